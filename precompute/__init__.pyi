@@ -1,0 +1,12 @@
+from .errors import UserError as UserError
+from .examples.demo import demo_survey as demo_survey
+from .explore.curation import label_topic as label_topic
+from .explore.findings import findings as findings
+from .explore.quotes import responses as responses
+from .exports import export as export
+from .exports import tables as tables
+from .preparation import prepare as prepare
+from .run.pipeline import fit as fit
+from .settings import Settings as Settings
+from .study.reader import Study as Study
+from .survey.reading import read_table as read_table

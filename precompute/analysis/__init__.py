@@ -1,0 +1,1 @@
+"""Statistics: plain functions from arrays to arrays and tables."""

@@ -1,0 +1,113 @@
+"""Least squares on shares, with sandwich errors, and the rule for what counts as clear."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy.special import stdtr, stdtrit
+
+from precompute import limits
+from precompute.analysis.sample import effective_size
+
+LEVEL = 0.05
+RATIO = 1.2
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """Arrays are (contrasts, outcomes)."""
+
+    value: np.ndarray
+    se: np.ndarray
+    freedom: float
+
+    @property
+    def margin(self) -> np.ndarray:
+        """Half the 95% interval."""
+        return np.asarray(stdtrit(self.freedom, 0.975) * self.se)
+
+    @property
+    def p(self) -> np.ndarray:
+        return np.asarray(2 * stdtr(self.freedom, -np.abs(self.value) / np.maximum(self.se, 1e-12)))
+
+
+class Regression:
+    def __init__(self, design: np.ndarray, outcomes: np.ndarray, weights: np.ndarray) -> None:
+        weighted = design * weights[:, None]
+        self.gram = design.T @ weighted
+        self.bread = np.linalg.pinv(self.gram, hermitian=True, rtol=1e-11)
+        self.influence = weighted @ self.bread
+        self.coefficients = self.influence.T @ outcomes
+        leverage = (self.influence * design).sum(axis=1, keepdims=True)
+        # HC3, which holds up in small groups.
+        self.squares = (
+            (outcomes - design @ self.coefficients) / np.maximum(1 - leverage, 1e-6)
+        ) ** 2
+        self.freedom = max(effective_size(weights) - design.shape[1], 1)
+
+    def estimate(self, contrasts: np.ndarray) -> Estimate:
+        """Combinations of the coefficients, blank where the data cannot separate them."""
+        unseen = np.abs(contrasts @ self.bread @ self.gram - contrasts).max(axis=1) > 1e-5
+        value = np.where(unseen[:, None], np.nan, contrasts @ self.coefficients)
+        se = np.sqrt(((self.influence @ contrasts.T) ** 2).T @ self.squares)
+        return Estimate(value, np.where(unseen[:, None], np.nan, se), self.freedom)
+
+
+def holm(p: np.ndarray) -> np.ndarray:
+    """Adjusted for all the tests in the array."""
+    order = np.argsort(p, axis=None)
+    tests = np.isfinite(p).sum() - np.arange(p.size)
+    adjusted = np.empty(p.size)
+    adjusted[order] = np.maximum.accumulate(p.ravel()[order] * tests).clip(max=1)
+    return adjusted.reshape(p.shape)
+
+
+def is_clear(p: np.ndarray, one: np.ndarray, other: np.ndarray) -> np.ndarray:
+    return np.asarray((p <= LEVEL) & (np.maximum(one, other) >= RATIO * np.minimum(one, other)))
+
+
+def proportion(hits: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each column's weighted share of hits, and Wilson's 95% interval at the effective size."""
+    share, pull = weights @ hits / weights.sum(), 1.959964**2 / effective_size(weights)
+    middle, margin = share + pull / 2, np.sqrt(pull * share * (1 - share).clip(0) + pull**2 / 4)
+    return share, (middle - margin) / (1 + pull), (middle + margin) / (1 + pull)
+
+
+def by_level(
+    shares: np.ndarray, groups: pd.Series, weights: np.ndarray, controls: np.ndarray | None = None
+) -> pd.DataFrame:
+    """For each level and topic: its mean share, and its contrast with the largest level.
+
+    With `controls`, means are those of an average respondent in every other respect.
+    """
+    names, members = groups.cat.categories, groups.cat.codes.to_numpy()
+    design = np.eye(len(names))[members]
+    if controls is not None:
+        design = np.c_[design, controls - np.average(controls, axis=0, weights=weights)]
+    regression, picks = Regression(design, shares, weights), np.eye(len(names), design.shape[1])
+    sizes = np.array([effective_size(weights[members == i]) for i in range(len(names))])
+    reference = sizes.argmax()
+    means, gaps = regression.estimate(picks), regression.estimate(picks - picks[reference])
+    small = sizes < limits.THIN
+    tested = ~small & (np.arange(len(names)) != reference)
+    p = holm(np.where(tested[:, None], gaps.p, np.nan))
+    margin = np.where(sizes[:, None] < 2, np.nan, means.margin)
+    main = np.eye(shares.shape[1], dtype=bool)[shares.argmax(axis=1)]
+    mains = [proportion(main[members == i], weights[members == i]) for i in range(len(names))]
+    columns = {
+        "level": np.asarray(names, object)[:, None],
+        "index": np.arange(shares.shape[1]),
+        "share": means.value,
+        "low": (means.value - margin).clip(0),
+        "high": (means.value + margin).clip(max=1),
+        "reference": names[reference],
+        "difference": gaps.value,
+        "difference_low": np.where(np.isnan(margin), np.nan, gaps.value - gaps.margin),
+        "difference_high": np.where(np.isnan(margin), np.nan, gaps.value + gaps.margin),
+        "p": p,
+        "clear": is_clear(p, means.value, means.value[reference]),
+        **dict(zip(("main", "main_low", "main_high"), np.stack(mains, axis=1), strict=True)),
+        "base": np.bincount(members)[:, None],
+        "small_base": small[:, None],
+    }
+    return pd.DataFrame({n: np.broadcast_to(v, p.shape).ravel() for n, v in columns.items()})

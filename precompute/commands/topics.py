@@ -1,0 +1,80 @@
+"""`fit` and `export`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from precompute.commands.console import given, note, options_of, showing_progress
+from precompute.settings import Settings
+
+if TYPE_CHECKING:
+    from precompute.preparation import Prepared
+    from precompute.study.reader import Study
+
+PATH = click.Path(path_type=Path)
+out_option = click.option(
+    "--out", type=PATH, required=True, metavar="STUDY", help="The study folder to write."
+)
+
+
+@click.command()
+@click.argument("file", type=PATH)
+@out_option
+@options_of(Settings)
+@click.option("--jobs", type=int, metavar="N", help="Threads to use.  [default: all cores]")
+def fit(file: Path, out: Path, jobs: int | None, **options: Any) -> None:
+    """Fit topic models to a survey's answers, and store the study."""
+    settings = Settings.checked(**given(options))
+    from precompute.preparation import prepare
+    from precompute.survey.reading import read_table
+
+    table = read_table(file, settings.sheet)
+    prepared = prepare(table, settings)
+    _announce(prepared)
+    from precompute.run.pipeline import fit_prepared
+
+    with showing_progress() as progress:
+        _conclude(fit_prepared(table, prepared, settings, out, jobs, progress))
+
+
+def _announce(prepared: "Prepared") -> None:
+    kept = prepared.kept
+    note(f"Using {kept.sum():,} of {len(kept):,} rows, with {len(prepared.corpus.stems):,} words.")
+    for reason, count in prepared.rows["status"][~kept].value_counts().items():
+        note(f"  left out: {count:,} {reason}")
+    for notice in prepared.notices:
+        note(f"Note: {notice}")
+
+
+def _conclude(study: "Study") -> None:
+    from precompute.explore.curation import unmatched
+    from precompute.explore.findings import cautions
+
+    for text in dict.fromkeys([*study.manifest.withheld.values(), *cautions(study)]):
+        note(f"Note: {text}")
+    if lost := unmatched(study):
+        note(
+            f"Note: {len(lost)} of your topic names match no topic now. The Topics page lists them."
+        )
+    click.echo(f'Done. See it with: stancetree serve "{study.folder}"')
+
+
+@click.command()
+@click.argument("study", type=PATH)
+@click.option(
+    "--to",
+    type=PATH,
+    required=True,
+    metavar="FOLDER",
+    help="A folder for CSV files, or a name ending in .xlsx.",
+)
+@click.option(
+    "--k", multiple=True, metavar="RANGE", help="Write the answers' shares only at these K."
+)
+def export(study: Path, to: Path, k: tuple[str, ...]) -> None:
+    """Write a study's tables."""
+    from precompute.exports import export as write
+
+    written = write(study, to, ",".join(k) or None)
+    click.echo(f"Wrote {to}" if written == [to] else f"Wrote {len(written)} tables to {to}")

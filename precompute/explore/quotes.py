@@ -1,0 +1,136 @@
+"""Answers as people read them: top responses, typical ones, and those that the user pinned."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from itertools import islice
+
+import numpy as np
+import pandas as pd
+import regex
+
+from precompute.analysis.sample import COMBINED
+from precompute.explore.passages import passage, topic_weights
+from precompute.study.notes import quote_key
+from precompute.study.reader import Study, remembered
+
+HIDDEN = "[hidden]"
+EMAIL = regex.compile(r"(?<![\w.+%'-])[\w.+%'-]++ ?(?:@|\(at\)|\[at\]) ?[\w-]+(?:\.[\w-]+)+")
+PHONE = regex.compile(r"(?<!\d)\+?\(?\d(?:[\s().\/\p{Pd}]{0,3}\d){6,}")
+NOT_A_PHONE = regex.compile(
+    r"(?:19|20)\d\d(?:\s*[\p{Pd}/]\s*(?:19|20)\d\d|-\d\d-\d\d)|\d\d?[./]\d\d?[./](?:19|20)\d\d"
+    r"|[1-9]\d{0,2}(?:[ .]\d{3})*[ .]000"
+)
+
+
+@dataclass(frozen=True)
+class Quote:
+    position: int  # in the file
+    text: str
+    passage: str  # all of a short text, the relevant part of a long one
+    side: str
+    times: int  # how many on its side wrote the same
+    key: str
+
+    def masked(self) -> "Quote":
+        return replace(self, text=mask(self.text), passage=mask(self.passage))
+
+
+def mask(text: str) -> str:
+    """Without e-mail addresses and phone numbers. Spans of years, dates and round sums stay."""
+    text = EMAIL.sub("[e-mail]", text)
+    return PHONE.sub(lambda found: found[0] if NOT_A_PHONE.fullmatch(found[0]) else "[phone]", text)
+
+
+@remembered(1)
+def _written(study: Study) -> pd.DataFrame:
+    rows = study.rows
+    same = rows["text"].str.lower().str.replace(r"\s+", " ", regex=True).str.strip(" .!")
+    group = pd.factorize(same)[0]
+    times = rows.groupby([group, rows["stance"]])["row"].transform("size")
+    text = rows["text"].where(~rows["cut"], rows["text"] + "…")
+    return pd.DataFrame({"text": text, "group": group, "times": times})
+
+
+@remembered(1)
+def _keys(study: Study) -> pd.Series:
+    return study.rows["text"].map(quote_key)
+
+
+def marked(study: Study, keys: tuple[str, ...]) -> np.ndarray:
+    """Which rows hold one of these pinned or hidden quotes."""
+    return _keys(study).isin(keys).to_numpy() if keys else np.zeros(len(study.rows), bool)
+
+
+def texts(study: Study, with_hidden: bool = False) -> pd.Series:
+    """Every row's answer. One that the export cut short ends in an ellipsis."""
+    text: pd.Series = _written(study)["text"]
+    return text if with_hidden else text.mask(marked(study, study.notes.hidden), HIDDEN)
+
+
+def quotes_at(
+    study: Study, positions: Iterable[int], count: int, relevance: dict[str, float] | None = None
+) -> list[Quote]:
+    """The first `count` distinct answers at these positions that are not hidden."""
+    written, hidden, seen = _written(study), set(study.notes.hidden), set()
+    groups = written["group"].to_numpy()
+
+    def distinct() -> Iterable[Quote]:
+        for position in map(int, positions):
+            side = study.stances[position]
+            if (groups[position], side) in seen:
+                continue
+            seen.add((groups[position], side))
+            text, key = written["text"].iat[position], quote_key(study.rows["text"].iat[position])
+            if text and key not in hidden:
+                part = passage(text, study.rows["language"].iat[position], relevance or {}, mask)
+                yield Quote(
+                    position, text, part, str(side), int(written["times"].iat[position]), key
+                )
+
+    return list(islice(distinct(), count))
+
+
+def responses(
+    study: Study,
+    k: int,
+    index: int,
+    side: str | None = None,
+    count: int = 5,
+    family: str = COMBINED,
+    typical: bool = False,
+) -> list[Quote]:
+    """A topic's top responses, or with `typical` a random draw of those whose main topic it is."""
+    model = study.model(k, family)
+    length = study.lengths[model.rows]
+    score = model.shares[:, index] * length / (length + 2)
+    # An answer that is hardly about the topic is no example of it, even if it is a side's best.
+    eligible = model.shares[:, index] > 1 / k
+    if typical:
+        score = np.random.default_rng([study.settings.seed, k, index]).random(len(score))
+        eligible = model.shares.argmax(axis=1) == index
+    if side:
+        eligible &= study.stances[model.rows] == side
+    order = np.argsort(-score[eligible], kind="stable")
+    return quotes_at(
+        study, model.rows[eligible][order], count, topic_weights(study, k, index, family)
+    )
+
+
+def pinned(study: Study, k: int, index: int | None = None) -> list[Quote]:
+    """Pinned quotes; with `index`, only those whose main topic that is."""
+    positions = np.flatnonzero(marked(study, study.notes.pinned))
+    if index is None or not len(positions):
+        return quotes_at(study, positions, len(positions))
+    model = study.model(k)
+    positions = np.intersect1d(positions, model.rows[model.shares.argmax(axis=1) == index])
+    return quotes_at(study, positions, len(positions), topic_weights(study, k, index, COMBINED))
+
+
+def showcase(study: Study, k: int, index: int, side: str | None, count: int) -> list[Quote]:
+    """Quotes fit to be shared: the pinned ones first, then top responses, all masked."""
+    chosen = [quote for quote in pinned(study, k, index) if side in (None, quote.side)]
+    keys = {quote.key for quote in chosen}
+    others = [
+        quote for quote in responses(study, k, index, side, 2 * count) if quote.key not in keys
+    ]
+    return [quote.masked() for quote in (chosen + others)[:count]]

@@ -1,0 +1,1 @@
+"""Topic models: the engines, the one result type, and held-out likelihood."""

@@ -1,0 +1,21 @@
+"""Word counts, with what every fit to them can share."""
+
+from functools import cached_property
+
+from scipy.sparse import csr_array
+
+from precompute.models.stm.blocks import Blocks
+from precompute.models.stm.spectral import Profiles
+
+
+class Documents:
+    def __init__(self, counts: csr_array) -> None:
+        self.counts = counts
+
+    @cached_property
+    def blocks(self) -> Blocks:
+        return Blocks.of(self.counts)
+
+    @cached_property
+    def profiles(self) -> Profiles:
+        return Profiles(self.counts)

@@ -1,0 +1,42 @@
+"""The one result type that every engine returns."""
+
+from dataclasses import dataclass, fields
+from typing import Any
+
+import numpy as np
+from scipy.special import softmax
+
+Arrays = dict[str, np.ndarray]
+
+
+@dataclass(frozen=True)
+class Fit:
+    beta: np.ndarray  # (K, words) each topic's word probabilities
+    gamma: np.ndarray  # (design columns, K - 1); mu = design @ gamma
+    sigma: np.ndarray  # (K - 1, K - 1)
+    eta: np.ndarray  # (documents, K - 1) log ratios to the last topic
+    bound: float = float("nan")
+    steps: int = 0
+    converged: bool = False
+
+    def arrays(self) -> Arrays:
+        return {name: np.asarray(value) for name, value in vars(self).items()}
+
+    @classmethod
+    def from_arrays(cls, arrays: Arrays) -> "Fit":
+        values: list[Any] = [arrays[field.name] for field in fields(cls)]
+        return cls(*(value if value.ndim else value.item() for value in values))
+
+    @property
+    def k(self) -> int:
+        return len(self.beta)
+
+    @property
+    def mixtures(self) -> np.ndarray:
+        """Theta, (documents, K)."""
+        return softmax(with_reference(self.eta), axis=1)
+
+
+def with_reference(log_ratios: np.ndarray) -> np.ndarray:
+    """Append the last topic's zero."""
+    return np.c_[log_ratios, np.zeros(len(log_ratios))]

@@ -1,0 +1,138 @@
+"""Variational EM for the Structural Topic Model."""
+
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+
+import numpy as np
+
+from precompute.models.fit import Fit
+from precompute.models.stm.blocks import Blocks, aligned, round_up
+from precompute.models.stm.estep import expect, workspace
+from precompute.models.stm.mstep import SMALLEST_PROBABILITY, update_prior, update_topics
+
+CALM_STEPS = 3
+NEWTON_TOLERANCE = 1e-4
+PATIENCE = 0.2
+
+
+class State:
+    """A model in the kernels' layout, with the buffers that every step reuses."""
+
+    def __init__(self, blocks: Blocks, design: np.ndarray, start: Fit) -> None:
+        topics, words = start.beta.shape
+        n, columns = topics - 1, design.shape[1]
+        self.blocks, self.chunks = blocks, blocks.chunks()
+        self.means = design[:, 1:].mean(axis=0)
+        centred = design[:, 1:] - self.means
+        spread, self.rotation = np.linalg.eigh(centred.T @ centred)
+        self.spread = np.r_[len(design), spread.clip(0)]
+        self.design = blocks.pack(np.c_[design[:, 0], centred @ self.rotation])
+        intercept, slopes = start.gamma[0], start.gamma[1:]
+        rotated = np.vstack([intercept + self.means @ slopes, self.rotation.T @ slopes])
+        self.coefficients = np.ascontiguousarray(rotated.T, np.float32)
+        self.beta = aligned(words, round_up(topics))
+        self.beta[:, :topics] = start.beta.T.clip(SMALLEST_PROBABILITY)
+        self.sigma = np.array(start.sigma, float, order="C")
+        self.precision = np.linalg.inv(self.sigma).astype(np.float32).ravel()
+        self.log_determinant = np.linalg.slogdet(self.sigma)[1]
+        self.eta = blocks.pack(start.eta)
+        self.used = aligned(len(blocks), topics, self.eta.shape[2])
+        self.word_sums = aligned(len(self.chunks), *self.beta.shape)
+        self.second = np.zeros((len(self.chunks), n, n))
+        self.cross = np.zeros((len(self.chunks), columns, n))
+        self.spare_memory: list[np.ndarray] = []
+
+    def expect(self, chunk: int, tolerance: float, patience: float) -> float:
+        """The E-step for one chunk. Chunks share no output, so threads may run them at once."""
+        blocks = self.blocks
+        try:
+            memory = self.spare_memory.pop()
+        except IndexError:
+            memory = workspace(len(self.sigma) + 1, len(self.spread), blocks.longest)
+        bound: float = expect(
+            *self.chunks[chunk],
+            blocks.starts,
+            blocks.words.ravel(),
+            blocks.counts,
+            self.design,
+            self.beta,
+            self.coefficients,
+            self.precision,
+            tolerance,
+            patience,
+            self.eta,
+            self.used,
+            self.word_sums[chunk],
+            self.second[chunk],
+            self.cross[chunk],
+            memory,
+        )
+        self.spare_memory.append(memory)
+        return bound
+
+    def maximise(self, sigma_prior: float) -> None:
+        update_topics(self.word_sums, self.beta)
+        self.log_determinant = update_prior(
+            self.second.sum(axis=0),
+            self.cross.sum(axis=0),
+            self.spread,
+            self.eta,
+            float(sigma_prior),
+            self.coefficients,
+            self.sigma,
+            self.precision,
+        )
+
+    def result(self, bound: float, steps: int, converged: bool) -> Fit:
+        beta = self.beta[:, : len(self.sigma) + 1].T.astype(float, order="C")
+        slopes = self.rotation @ self.coefficients.T[1:]
+        gamma = np.vstack([self.coefficients.T[0] - self.means @ slopes, slopes])
+        beta /= beta.sum(axis=1, keepdims=True)
+        eta = self.blocks.unpack(self.eta)
+        return Fit(beta, gamma, self.sigma, eta, bound, steps, converged)
+
+
+def first_guess(beta: np.ndarray, design: np.ndarray) -> Fit:
+    (documents, columns), n = design.shape, len(beta) - 1
+    return Fit(beta, np.zeros((columns, n)), 20 * np.eye(n), np.zeros((documents, n), np.float32))
+
+
+def run_em(
+    blocks: Blocks,
+    design: np.ndarray,
+    start: Fit,
+    *,
+    max_steps: int,
+    tolerance: float,
+    sigma_prior: float,
+    threads: int = 1,
+) -> Fit:
+    """Step until the bound's relative change, up or down, stays under `tolerance` three times.
+
+    The design's first column is the intercept. The result does not depend on `threads`.
+    """
+    state = State(blocks, design, start)
+    chunks = range(len(state.chunks))
+    bound, calm, steps = -np.inf, 0, 0
+    with ThreadPoolExecutor(threads) as pool:
+        each = pool.map if min(threads, len(chunks)) > 1 else map
+        while steps < max_steps and calm < CALM_STEPS:
+            parts = each(lambda chunk: state.expect(chunk, NEWTON_TOLERANCE, PATIENCE), chunks)
+            previous, bound = bound, sum(parts) - len(design) * state.log_determinant / 2
+            if not np.isfinite(bound):
+                raise FloatingPointError(f"The fit at K={start.k} broke down in step {steps + 1}.")
+            calm = calm + 1 if abs(bound - previous) < tolerance * abs(bound) else 0
+            state.maximise(sigma_prior)
+            steps += 1
+    return state.result(bound, steps, calm == CALM_STEPS)
+
+
+def infer(blocks: Blocks, design: np.ndarray, fit: Fit) -> tuple[np.ndarray, np.ndarray]:
+    """Under a fitted model, each document's eta and its expected words from each topic.
+
+    A document's result does not depend on the others beside it.
+    """
+    state = State(blocks, design, replace(fit, eta=design @ fit.gamma))
+    for chunk in range(len(state.chunks)):
+        state.expect(chunk, tolerance=1e-7, patience=0.0)
+    return blocks.unpack(state.eta), blocks.unpack(state.used)

@@ -1,0 +1,114 @@
+"""The M-step: topics, the Pooled regression and the covariance, from the E-step's sums.
+
+The design is centred and rotated so that its columns are orthogonal (`spread` holds their sums
+of squares, the intercept's first). The ridge prior does not change under a rotation, so every
+topic's regression is then a loop over columns.
+"""
+
+import numpy as np
+
+from precompute.models.stm.lanes import LANES, as_rows, fill, helper, kernel, larger, total
+
+SMALLEST_PROBABILITY = 1e-20  # keeps float32 products clear of denormal numbers
+
+
+@kernel
+def update_topics(word_sums: np.ndarray, beta: np.ndarray) -> None:
+    """word_sums: (chunks, vocabulary, wide). Overwrites beta, (vocabulary, wide)."""
+    chunks, words, wide = word_sums.shape
+    tiles, sums, rows = wide // LANES, as_rows(word_sums), as_rows(beta)
+    for t in range(tiles):
+        norm = lost = fill(0.0)
+        for place in range(t, words * tiles, tiles):
+            weight = sums[place]
+            for chunk in range(1, chunks):
+                weight += sums[chunk * words * tiles + place]
+            rows[place] *= weight
+            # Kahan's sum: an error in the norm would enter the bound once for every word.
+            term = rows[place] - lost
+            grown = norm + term
+            norm, lost = grown, (grown - norm) - term
+        norm = larger(norm, 1e-30)
+        for place in range(t, words * tiles, tiles):
+            rows[place] = larger(rows[place] / norm, SMALLEST_PROBABILITY)
+
+
+@helper
+def _pooled(spread: np.ndarray, xy: np.ndarray, yy: float, slopes: np.ndarray) -> None:
+    """Variational ridge regression with half-Cauchy priors on both scales, as R's stm has it."""
+    rows, columns = spread[0], len(spread)
+    noise, rate, shrink = 1.0, 1.0, float(columns)
+    for _ in range(1000):
+        error, size, change = yy + 1 / noise, 0.0, 0.0
+        for c in range(1, columns):
+            variance = 1 / (noise * spread[c] + shrink)
+            slope = noise * variance * xy[c]
+            error += spread[c] * (slope * slope + variance) - 2 * slope * xy[c]
+            size += slope * slope + variance
+            change += abs(slope - slopes[c])
+            slopes[c] = slope
+        if change < 1e-5:
+            break
+        noise = (1 + rows) / (error + 2 * rate)
+        rate = 1 / (noise + 1)
+        shrink = columns / (4 / (shrink + 1) + size)
+
+
+@helper
+def _invert(matrix: np.ndarray) -> float:
+    """Invert a positive definite matrix in place, and return the log of its determinant."""
+    log_determinant = 0.0
+    for p in range(len(matrix)):
+        pivot = matrix[p, p]
+        log_determinant += np.log(pivot)
+        matrix[p, p] = 1.0
+        for j in range(len(matrix)):
+            matrix[p, j] /= pivot
+        for i in range(len(matrix)):
+            if i != p:
+                multiple, matrix[i, p] = matrix[i, p], 0.0
+                for j in range(len(matrix)):
+                    matrix[i, j] -= multiple * matrix[p, j]
+    return log_determinant
+
+
+@kernel
+def update_prior(
+    second: np.ndarray,
+    cross: np.ndarray,
+    spread: np.ndarray,
+    etas: np.ndarray,
+    sigma_prior: float,
+    coefficients: np.ndarray,
+    sigma: np.ndarray,
+    precision: np.ndarray,
+) -> float:
+    """Overwrite coefficients, sigma and precision, and return sigma's log determinant."""
+    n, columns = coefficients.shape
+    documents = spread[0]
+    moved, xy, slopes = np.empty((n, columns)), np.empty(columns), np.empty(columns)
+    for k in range(n):
+        for c in range(columns):
+            xy[c], slopes[c] = cross[c, k] + spread[c] * coefficients[k, c], 0.0
+        squares = 0.0
+        for block in range(len(etas)):
+            eta = as_rows(etas)[block * n + k]
+            squares += total(eta * eta)
+        slopes[0] = xy[0] / documents
+        _pooled(spread, xy, max(squares - xy[0] * slopes[0], 0.0), slopes)
+        for c in range(columns):
+            moved[k, c], coefficients[k, c] = slopes[c] - coefficients[k, c], slopes[c]
+    inverse = np.empty((n, n))
+    for k in range(n):
+        for j in range(k + 1):
+            value = second[k, j]
+            for c in range(columns):
+                value += moved[k, c] * (spread[c] * moved[j, c] - cross[c, j])
+                value -= moved[j, c] * cross[c, k]
+            value *= (1.0 if j == k else 1 - sigma_prior) / documents
+            sigma[k, j] = sigma[j, k] = inverse[k, j] = inverse[j, k] = value
+    log_determinant = _invert(inverse)
+    for k in range(n):
+        for j in range(n):
+            precision[k * n + j] = inverse[k, j]
+    return log_determinant

@@ -1,0 +1,155 @@
+"""The tables that describe a family's models, built one level of the tree at a time."""
+
+from collections import defaultdict
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import csc_array
+
+from precompute.analysis import quality, tree
+from precompute.analysis.effects import by_level
+from precompute.analysis.measures import background_check
+from precompute.analysis.sample import COMBINED, Sample
+from precompute.analysis.words import top, word_scores
+from precompute.preparation import Prepared
+from precompute.study.model import Model
+from precompute.survey.respondents import SIDES
+from precompute.text.languages import NAMES, negations
+
+LISTED_WORDS = 20
+LABEL_WORDS = 3
+SMALLEST_FLOW = 0.01
+ONE_LANGUAGE = 0.7
+
+
+class Describer:
+    def __init__(self, prepared: Prepared, family: str, sample: Sample, sided: bool) -> None:
+        self.prepared, self.family, self.sample, self.sided = prepared, family, sample, sided
+        self.stems = prepared.corpus.stems[sample.words]
+        self.words = prepared.corpus.words[sample.words]
+        self.used = csc_array(sample.counts.sign())
+        self.above: tuple[Model, tree.Level] | None = None
+        self.tables: dict[str, list[pd.DataFrame]] = defaultdict(list)
+
+    def add(self, model: Model) -> None:
+        """Describe the next larger K."""
+        sample, fit = self.sample, model.fit
+        totals = sample.weights @ model.shares
+        oppose_share = (sample.weights * sample.opposes) @ model.shares / np.maximum(totals, 1e-300)
+        two_sided = self.sided and self.family == COMBINED
+        order_by = oppose_share if two_sided else -totals
+        if self.above is None:
+            level, parent_codes = tree.first_level(order_by), [""] * fit.k
+        else:
+            above, upper = self.above
+            level = tree.next_level(fit.beta, above.fit.beta, upper, order_by)
+            parent_codes = [tree.code(above.fit.k, place) for place in upper.places[level.parents]]
+            flows = tree.word_flows(sample.counts, sample.weights, fit, above.fit)
+            index, source = np.nonzero(flows >= SMALLEST_FLOW)
+            found = {"index": index, "source_k": above.fit.k, "source": source}
+            self._keep("flows", fit.k, pd.DataFrame(found | {"part": flows[index, source]}))
+        self.above = model, level
+        leading = self.words[top(fit.beta, quality.TOP_WORDS)]
+        topics = pd.DataFrame(
+            {
+                "index": range(fit.k),
+                "place": level.places,
+                "topic": [tree.code(fit.k, place) for place in level.places],
+                "parent": parent_codes,
+                "closeness": level.closeness,
+                "prevalence": totals / totals.sum(),
+                "oppose_share": oppose_share if self.sided else np.nan,
+                "exclusivity": quality.exclusivity(fit.beta),
+                "coherence": quality.coherence(fit.beta, self.used),
+                "top_words": [", ".join(words) for words in leading],
+                "language": self._languages(model),
+                "leans": self._add_reasons(model) if two_sided else "",
+            }
+        )
+        topics["label"] = _labels(leading, topics["language"])
+        self._keep("topics", fit.k, topics.sort_values("place"))
+        summary = {"bound": fit.bound, "steps": fit.steps, "converged": fit.converged}
+        self._keep("fits", fit.k, pd.DataFrame([summary | {"answers": len(model.rows)}]))
+        self._add_words(model)
+        if self.sided and len(fit.gamma) > 1:
+            self._add_background_check(model)
+
+    def _keep(self, name: str, k: int, table: pd.DataFrame) -> None:
+        table.insert(0, "k", k)
+        table.insert(0, "family", self.family)
+        self.tables[name].append(table)
+
+    def _add_words(self, model: Model) -> None:
+        beta, lists = model.fit.beta, []
+        for name, scores in word_scores(beta, self.sample.counts.sum(axis=0)).items():
+            best = top(scores, LISTED_WORDS)
+            index, rank = np.indices(best.shape).reshape(2, -1)
+            word = best.ravel()
+            found = {"index": index, "list": name, "rank": rank + 1, "word": self.words[word]}
+            lists.append(
+                pd.DataFrame(found | {"stem": self.stems[word], "probability": beta[index, word]})
+            )
+        self._keep("topic_words", model.fit.k, pd.concat(lists))
+
+    def _add_reasons(self, model: Model) -> np.ndarray:
+        """Each side's use of each topic. Returns the side that a topic belongs to, if any."""
+        sides = pd.Series(
+            pd.Categorical.from_codes(self.sample.opposes.astype(int), pd.Index(SIDES))
+        )
+        reasons = by_level(model.shares.astype(float), sides, self.sample.weights)
+        if "leans" in self.prepared.withheld:
+            reasons = reasons.assign(p=np.nan, clear=False)
+        clear = reasons.groupby("index")["clear"].any().to_numpy()
+        support, oppose = reasons["share"].to_numpy().reshape(2, -1)
+        reasons["p"] = reasons.groupby("index")["p"].transform("min")
+        columns = [
+            "index",
+            "level",
+            "share",
+            "low",
+            "high",
+            "main",
+            "main_low",
+            "main_high",
+            "base",
+            "p",
+        ]
+        self._keep("reasons", model.fit.k, reasons[columns].rename(columns={"level": "side"}))
+        return np.where(clear, np.where(oppose > support, "oppose", "support"), "")
+
+    def _languages(self, model: Model) -> np.ndarray:
+        """The minority language that supplies most of a topic, where one does."""
+        marks = np.full(model.fit.k, "", object)
+        spoken = self.prepared.rows["language"].to_numpy()[model.rows]
+        mass = model.shares * self.sample.counts.sum(axis=1)[:, None]
+        for code in self.prepared.languages[1:]:
+            part = mass[spoken == code].sum(axis=0) / np.maximum(mass.sum(axis=0), 1e-30)
+            marks[part >= ONE_LANGUAGE] = NAMES.get(code, "Other languages")
+        return marks
+
+    def _add_background_check(self, model: Model) -> None:
+        sample, fit = self.sample, model.fit
+        mu = sample.design @ fit.gamma
+        checks = [
+            {"side": side} | background_check(mu[members], fit.sigma, sample.weights[members])
+            for side, members in zip(SIDES, (~sample.opposes, sample.opposes), strict=True)
+            if members.sum() > 1
+        ]
+        self._keep("background_check", fit.k, pd.DataFrame(checks))
+
+
+def _labels(leading: np.ndarray, languages: pd.Series) -> list[str]:
+    """Each topic's first few words, and more where two topics would share a label."""
+    telling = [
+        [word for word in words if word not in negations()] or list(words) for words in leading
+    ]
+    for count in range(LABEL_WORDS, leading.shape[1] + LABEL_WORDS):
+        labels = [", ".join(words[:count]) for words in telling]
+        if len(set(labels)) == len(labels):
+            break
+    short = [", ".join(words[:LABEL_WORDS]) for words in telling]
+    labels = [s if short.count(s) == 1 else long for s, long in zip(short, labels, strict=True)]
+    return [
+        f"In {name}: {label}" if name else label
+        for name, label in zip(languages, labels, strict=True)
+    ]

@@ -1,0 +1,143 @@
+"""From a file to a study."""
+
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from precompute.analysis.sample import COMBINED, Sample, separate_samples
+from precompute.analysis.support import support_by_level
+from precompute.analysis.words import mean_tfidf
+from precompute.errors import UserError
+from precompute.preparation import Prepared, prepare
+from precompute.run.eligibility import withheld
+from precompute.run.executor import executing
+from precompute.run.progress import Listener, Meter
+from precompute.run.stages import Stage, Stages
+from precompute.run.tasks import Inputs, stream
+from precompute.settings import Settings
+from precompute.study.folder import Manifest
+from precompute.study.reader import Study
+from precompute.study.writer import Writer, writing
+from precompute.survey.covariates import groups
+from precompute.survey.reading import Source, read_table
+from precompute.survey.respondents import NOT_RESPONDENTS, SIDES
+from precompute.survey.table import Table
+from precompute.text.corpus import presence
+
+
+def fit(
+    source: Source,
+    out: str | PathLike[str],
+    *,
+    jobs: int | None = None,
+    progress: Listener | None = None,
+    **options: Any,
+) -> Study:
+    """Fit a survey file or DataFrame, and store the study in the folder `out`.
+
+    The options are those of `stancetree fit`, with underscores for hyphens.
+    """
+    settings = Settings.checked(**options)
+    table = read_table(source, settings.sheet)
+    return fit_prepared(table, prepare(table, settings), settings, Path(out), jobs, progress)
+
+
+def fit_prepared(
+    table: Table,
+    prepared: Prepared,
+    settings: Settings,
+    out: Path,
+    jobs: int | None = None,
+    progress: Listener | None = None,
+) -> Study:
+    if jobs is not None and jobs < 1:
+        raise UserError(f"--jobs {jobs} is not possible. Use 1 or more.")
+    inputs = inputs_of(prepared, settings)
+    with writing(out, manifest_of(table, prepared, settings)) as writer:
+        write_survey(writer, prepared, inputs.samples[COMBINED], settings)
+        run(Stages(prepared, inputs, writer).plan(), inputs, writer, jobs, progress)
+    return Study(out)
+
+
+def run(
+    stages: list[Stage], inputs: Inputs, writer: Writer, jobs: int | None, progress: Listener | None
+) -> None:
+    meter = Meter(sum(cost for _, cost, _ in stages), writer.folder, progress)
+    with executing(inputs, meter.advance, jobs) as executor:
+        for name, _, work in stages:
+            meter.begin(name)
+            work(executor)
+            writer.publish()
+
+
+def inputs_of(prepared: Prepared, settings: Settings) -> Inputs:
+    """The families' samples. Also records in `prepared` which analyses they cannot bear."""
+    rows = np.flatnonzero(prepared.kept)
+    combined = Sample(
+        rows,
+        np.arange(len(prepared.corpus.stems)),
+        prepared.counts,
+        prepared.design.matrix[rows],
+        prepared.rows["weight"].to_numpy()[rows],
+        (prepared.rows["stance"] == "oppose").to_numpy()[rows],
+    )
+    samples = {COMBINED: combined}
+    if settings.stance:
+        samples |= separate_samples(combined, stream(settings.seed, "equal samples"))
+    prepared.withheld = withheld(samples, settings, prepared.stance_covariate) | prepared.withheld
+    return Inputs(samples, settings)
+
+
+def manifest_of(table: Table, prepared: Prepared, settings: Settings) -> Manifest:
+    chosen = [*settings.text, *prepared.covariates, *filter(None, [settings.stance])]
+    questions = {name: table.questions.get(table.column(name)) for name in chosen}
+    return Manifest(
+        source=table.name,
+        checksum=table.checksum,
+        synthetic=table.synthetic,
+        settings=settings.model_dump(mode="json"),
+        withheld=prepared.withheld,
+        notices=prepared.notices,
+        questions={name: text for name, text in questions.items() if text},
+        languages=prepared.languages,
+        stance_covariate=prepared.stance_covariate,
+    )
+
+
+def write_survey(writer: Writer, prepared: Prepared, sample: Sample, settings: Settings) -> None:
+    """Everything that needs no model."""
+    rows, corpus, counts = prepared.rows, prepared.corpus, prepared.corpus.counts
+    writer.table("rows", rows)
+    writer.arrays(
+        "counts",
+        {"data": counts.data.astype(np.int32), "indices": counts.indices, "indptr": counts.indptr},
+    )
+    writer.arrays(
+        "design", {"matrix": prepared.design.matrix, "terms": np.array(prepared.design.terms)}
+    )
+    vocabulary = pd.DataFrame(
+        {"stem": corpus.stems, "word": corpus.words, "answers": presence(sample.counts)}
+    )
+    vocabulary["tfidf"] = mean_tfidf(sample.counts, sample.weights)
+    if settings.stance:
+        for side, members in zip(SIDES, (~sample.opposes, sample.opposes), strict=True):
+            vocabulary[f"tfidf_{side}"] = mean_tfidf(
+                sample.counts[members], sample.weights[members]
+            )
+    writer.table("vocabulary", vocabulary)
+    if len(prepared.covariates.columns):
+        writer.table("covariates", prepared.covariates)
+    if settings.stance:
+        asked = (~rows["status"].isin(NOT_RESPONDENTS) & (rows["stance_value"] != "")).to_numpy()
+        known = rows["stance"].to_numpy()[asked], rows["weight"].to_numpy()[asked]
+        columns = {"": pd.Series("Everyone", rows.index, "category")} | dict(
+            prepared.covariates.items()
+        )
+        levels = {
+            name: support_by_level(groups(column[asked]), *known)
+            for name, column in columns.items()
+        }
+        writer.table("support", pd.concat(levels, names=["covariate"]).reset_index("covariate"))

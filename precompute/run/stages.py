@@ -1,0 +1,190 @@
+"""The stages that fill a study, in the order that a reader needs them."""
+
+import time
+from collections.abc import Callable, Iterable
+
+import numpy as np
+import pandas as pd
+
+from precompute.analysis import chance
+from precompute.analysis.measures import measure_curves, measure_table
+from precompute.analysis.quality import heldout_curve, quality_scores
+from precompute.analysis.sample import COMBINED
+from precompute.preparation import Prepared
+from precompute.run import tasks
+from precompute.run.describe import Describer
+from precompute.run.executor import Executor
+from precompute.run.tasks import Inputs, Task, fit_cost
+from precompute.study.folder import from_bytes
+from precompute.study.model import Model
+from precompute.study.writer import Writer
+from precompute.survey.respondents import SIDES
+
+SECONDS_BETWEEN_TREES = 2
+PREDICTION_COST = 2.5e7
+
+Stage = tuple[str, float, Callable[[Executor], None]]  # what to call it, its cost, and the work
+
+
+class Stages:
+    def __init__(self, prepared: Prepared, inputs: Inputs, writer: Writer) -> None:
+        self.prepared, self.inputs, self.writer = prepared, inputs, writer
+        self.settings, self.withheld = inputs.settings, prepared.withheld
+        self.ks = self.settings.k
+        self.describers: list[Describer] = []
+        self.measured: dict[str, np.ndarray] = {}  # (splits, Ks, sides, clouds, measures)
+        self.heldout: dict[str, pd.DataFrame] = {}
+        self.band = pd.DataFrame(columns=["k", "cloud", "measure", "chance_low", "chance_high"])
+
+    def plan(self) -> list[Stage]:
+        def sweep(family: str, ks: Iterable[int] = self.ks) -> float:
+            return sum(fit_cost(self.inputs.samples[family], k) for k in ks)
+
+        splits = self.settings.splits
+        stages: list[Stage] = [("Fitting the topics", 2 * sweep(COMBINED), self.tree)]
+        if "heldout" not in self.withheld:
+            stages.append(("Testing on held-out words", splits * sweep(COMBINED), self.splits))
+        if "accuracy" not in self.withheld:
+            stages.append(
+                ("Predicting the stance", PREDICTION_COST * (len(self.ks) + 3), self.predict)
+            )
+        if "separate" not in self.withheld:
+            cost = (2 + splits) * sum(map(sweep, SIDES))
+            stages.append(("Fitting each side alone", cost, self.separate))
+        if "verdicts" not in self.withheld:
+            likely = chance.tested_ks(self.ks, self.ks[len(self.ks) * 2 // 3])
+            cost = (1 + self.settings.shuffles) * sweep(COMBINED, likely)
+            stages.append(("Testing against chance", cost, self.test))
+        return stages
+
+    def tree(self, executor: Executor, family: str = COMBINED) -> None:
+        sample = self.inputs.samples[family]
+        work = [Task(tasks.fit_model, (family, k), 2 * fit_cost(sample, k)) for k in self.ks]
+        self.describe(family, map(Model.from_arrays, executor.run(work, len(work))))
+
+    def describe(self, family: str, models: Iterable[Model]) -> None:
+        """Store and describe a family's models. The combined tree is shown as it grows."""
+        sample, shown, measured = self.inputs.samples[family], time.monotonic(), []
+        self.describers.append(Describer(self.prepared, family, sample, bool(self.settings.stance)))
+        for done, model in enumerate(models, 1):
+            self.writer.arrays(f"{family}-{model.fit.k}", model.arrays())
+            self.describers[-1].add(model)
+            measured.append(tasks.measure_sides(model.fit, sample))
+            if family == COMBINED and time.monotonic() - shown > SECONDS_BETWEEN_TREES:
+                self._write_trees(self.ks[:done])
+                self.writer.publish()
+                shown = time.monotonic()
+        self.measured[family] = np.array([measured])
+        if family == COMBINED:
+            self._write_trees(self.ks)
+            self._write_curves()
+
+    def splits(self, executor: Executor, family: str = COMBINED) -> None:
+        sample, count = self.inputs.samples[family], self.settings.splits
+        work = [
+            Task(tasks.fit_split, (family, split, k), fit_cost(sample, k))
+            for split in range(count)
+            for k in self.ks
+        ]
+        results = list(executor.run(work, len(work)))
+        scores, measured = (_grid(results, name, count) for name in ("heldout", "measures"))
+        self.measured[family] = measured
+        self.heldout[family] = heldout_curve(scores, self.ks)
+        if family == COMBINED:
+            self._write_curves()
+
+    def separate(self, executor: Executor) -> None:
+        for side in SIDES:
+            self.tree(executor, side)
+            if "heldout" not in self.withheld:
+                self.splits(executor, side)
+        self._write_trees(self.ks)
+        self._write_curves()
+
+    def predict(self, executor: Executor) -> None:
+        sample = self.inputs.samples[COMBINED]
+        kinds = ["majority", *["covariates"] * (sample.design.shape[1] > 1), "words"]
+        cases = [(kind, 0) for kind in kinds] + [("topics", k) for k in self.ks]
+        work = (
+            Task(tasks.predict_stance, (kind, self._mixtures(k) if k else None), PREDICTION_COST)
+            for kind, k in cases
+        )
+        curves, effects = [], []
+        for (kind, k), found in zip(cases, executor.run(work, len(cases)), strict=True):
+            scores = pd.DataFrame(found["accuracy"])
+            curve = {"features": kind, "k": k, "n": found["sizes"]}
+            curves.append(pd.DataFrame(curve | {"mean": scores.mean(), "sd": scores.std()}))
+            if kind == "words":
+                words = {"word": self.prepared.corpus.words, "effect": found["effect"]}
+                self.writer.table("predictive_words", pd.DataFrame(words))
+            elif kind == "topics":
+                effects.append(pd.DataFrame({"k": k, "index": range(k), "effect": found["effect"]}))
+        accuracy = pd.concat(curves)
+        accuracy["k"] = accuracy["k"].astype("Int64").replace(0, pd.NA)
+        self.writer.table("predictive_topics", pd.concat(effects))
+        self.writer.table("accuracy", accuracy)
+
+    def test(self, executor: Executor) -> None:
+        curve = self.heldout[COMBINED]
+        best = curve["k"][curve["best"].astype(bool)]
+        ks = chance.tested_ks(self.ks, int(best.iloc[0]) if len(best) else self.ks[0])
+        found = differences(executor, ks, self.measured[COMBINED][:, np.isin(self.ks, ks)])
+        self.band = chance.chance_band(found)
+        self._write_curves()
+        self.writer.table("verdicts", chance.verdicts(found))
+
+    def _mixtures(self, k: int) -> np.ndarray:
+        stored = (self.writer.results / f"{COMBINED}-{k}.npz").read_bytes()
+        return Model.from_arrays(from_bytes(stored)).fit.mixtures
+
+    def _write_trees(self, ks: tuple[int, ...]) -> None:
+        for name in list(self.describers[0].tables):
+            parts = [part for describer in self.describers for part in describer.tables[name]]
+            table = pd.concat(parts, ignore_index=True)
+            self.writer.table(name, table)
+            if name == "topics":
+                self.writer.table("quality", quality_scores(table))
+        self.writer.manifest.ks = list(ks)
+
+    def _write_curves(self) -> None:
+        if curves := {family: curve for family, curve in self.heldout.items() if len(curve)}:
+            self.writer.table("heldout", _stack(curves))
+        if not self.settings.stance:
+            return
+        values = {COMBINED: self.measured[COMBINED]}
+        if "oppose" in self.measured:
+            own = [self.measured[side][:, :, i] for i, side in enumerate(SIDES)]
+            values["separate"] = np.stack(own, axis=2)
+        by_split = _stack(
+            {family: measure_table(found, self.ks) for family, found in values.items()}
+        )
+        if COMBINED in self.heldout:
+            self.writer.table("measures_by_split", by_split)
+        band = self.band.astype({"k": int, "chance_low": float, "chance_high": float})
+        self.writer.table(
+            "measures", measure_curves(by_split).merge(band.assign(family=COMBINED), how="left")
+        )
+
+
+def differences(executor: Executor, ks: tuple[int, ...], splits: np.ndarray) -> chance.Differences:
+    """Run both shuffle tests. `splits` holds the splits' measures at the same K."""
+    inputs = executor.inputs
+    work = [
+        Task(tasks.fit_shuffle, (shuffle, k), fit_cost(inputs.samples[COMBINED], k))
+        for shuffle in range(1 + inputs.settings.shuffles)
+        for k in ks
+    ]
+    results = list(executor.run(work, len(work)))
+    found = _grid(results, "difference", 1 + inputs.settings.shuffles)
+    stances = np.stack([result["stance_shuffled"] for result in results[: len(ks)]], axis=1)
+    return chance.Differences(ks, found[0], found[1:], stances, splits[:, :, 1] - splits[:, :, 0])
+
+
+def _grid(results: list[dict[str, np.ndarray]], name: str, repeats: int) -> np.ndarray:
+    """One entry of every result, as (repeats, Ks, ...)."""
+    values = np.array([result[name] for result in results])
+    return values.reshape(repeats, -1, *values.shape[1:])
+
+
+def _stack(by_family: dict[str, pd.DataFrame]) -> pd.DataFrame:
+    return pd.concat(by_family, names=["family"]).reset_index("family")

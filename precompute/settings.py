@@ -1,0 +1,169 @@
+"""Every setting of a study, declared and validated once.
+
+The command line builds its options from these fields, and the browser fills in the same ones.
+"""
+
+import re
+import shlex
+from collections.abc import Callable
+from typing import Annotated, Any, Self
+
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
+
+from precompute import limits
+from precompute.errors import UserError, nearest
+
+Texts = Annotated[
+    tuple[str, ...],
+    BeforeValidator(lambda value: [value] if isinstance(value, str | int) else value),
+]
+
+
+def flag(field: str) -> str:
+    return "--" + field.replace("_", "-")
+
+
+def parse_ks(text: str) -> list[int]:
+    """From '2-12' or '5,10,15-20'."""
+    ks: list[int] = []
+    for part in re.sub(r"\s*(-|–|\.\.)\s*", "-", text).replace(",", " ").split():
+        if not (found := re.fullmatch(r"(\d{1,9})(?:-(\d{1,9}))?", part)):
+            raise UserError(f"--k {text!r} is not a range like 2-24 or a list like 5,10,20.")
+        first, last = int(found[1]), int(found[2] or found[1])
+        if last < first:
+            raise UserError(f"--k {part} runs backwards. Write {last}-{first}.")
+        ks.extend([first, last] if last > limits.TOPICS else range(first, last + 1))
+    return ks
+
+
+def format_ks(ks: tuple[int, ...]) -> str:
+    unbroken = len(ks) > 1 and ks[-1] - ks[0] == len(ks) - 1
+    return f"{ks[0]}-{ks[-1]}" if unbroken else ",".join(map(str, ks))
+
+
+def option(description: str, default: Any = None, value: str = "COL", **bounds: Any) -> Any:
+    return Field(default, description=description, json_schema_extra={"value": value}, **bounds)
+
+
+class Options(BaseModel):
+    """Settings whose mistakes are reported as `UserError`, under their command-line names."""
+
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", coerce_numbers_to_str=True, allow_inf_nan=False
+    )
+
+    title: str | None = option("A name for the study.", value="TEXT")
+    sheet: str | None = option("The workbook's sheet; by default the fullest.", value="NAME")
+
+    @classmethod
+    def checked(cls, **values: Any) -> Self:
+        try:
+            return cls(**values)
+        except ValidationError as error:
+            raise UserError(_explain(error.errors()[0], cls.model_fields)) from error
+
+    def arguments(self, quote: Callable[[str], str] = shlex.quote) -> list[str]:
+        """The command-line options that give these settings."""
+        words: list[str] = []
+        for name, value in self.model_dump(exclude_defaults=True).items():
+            if name == "k":
+                value = format_ks(value)
+            for one in value if isinstance(value, tuple) else [value]:
+                words.append(flag(name) if one is True else f"{flag(name)} {quote(str(one))}")
+        return words
+
+
+def _explain(problem: Any, fields: dict[str, Any]) -> str:
+    if problem["type"] == "value_error":
+        return str(problem["ctx"]["error"])
+    name = str(problem["loc"][0])
+    if problem["type"] == "extra_forbidden":
+        return f"There is no setting {name!r}. The nearest are {nearest(name, fields)}."
+    return f"{flag(name)} {problem['input']!r}: {problem['msg'].replace('Input', 'it', 1)}."
+
+
+class Cleaning(Options):
+    language: str | None = option(
+        "The answers' language, as en or en,fr; detected by default.", value="CODE"
+    )
+    drop_word: Texts = option("Leave this word out.", (), "WORD")
+    merge_word: Texts = option("Count one word as another, as polution=pollution.", (), "A=B")
+    phrase: Texts = option("Count these neighbouring words as one.", (), "WORDS")
+    non_answer: Texts = option("Leave out answers that say just this.", (), "TEXT")
+    keep_answer: Texts = option("Keep answers that say just this, such as None.", (), "TEXT")
+
+    @field_validator("merge_word")
+    @classmethod
+    def _pairs(cls, merges: tuple[str, ...]) -> tuple[str, ...]:
+        for merge in merges:
+            if not re.fullmatch(r"\s*[^=\s]+\s*=\s*[^=\s]+\s*", merge):
+                raise UserError(f"--merge-word {merge!r} is not two words, as polution=pollution.")
+        return merges
+
+
+class Settings(Cleaning):
+    text: Texts = option("The answers; repeat it where each side had its own column.", ())
+    clean_text: str | None = option("Already cleaned words to model; people still read --text.")
+    stance: str | None = option("The column that says which side a respondent is on.")
+    support: Texts = option("A stance value that counts as support.", (), "VALUE")
+    oppose: Texts = option("A stance value that counts as opposition.", (), "VALUE")
+    support_name: str = option("What to call the first side.", "Supporters", "TEXT", min_length=1)
+    oppose_name: str = option("What to call the second side.", "Opponents", "TEXT", min_length=1)
+    covariate: Texts = option("Something known about respondents, such as age.", ())
+    categorical: Texts = option("A covariate whose numbers are codes, not amounts.", ())
+    id: str | None = option("Respondents' ids, which are copied to the exports.")
+    weight: str | None = option("Survey weights.")
+    keep_unfinished: bool = option("Keep the rows that Qualtrics marks as unfinished.", False)
+    k: tuple[int, ...] = option(
+        "Numbers of topics: a range or a list.", tuple(range(2, 25)), "RANGE"
+    )
+    splits: int = option("Held-out splits; 0 turns them off.", 10, "N", ge=0, le=1000)
+    shuffles: int = option("Refits on shuffled answers; 0 turns them off.", 99, "N", ge=0, le=9999)
+    seed: int = option("Seeds every random draw.", 0, "N", ge=0)
+    max_steps: int = option("The most EM steps in a fit.", 500, "N", ge=1)
+    tolerance: float = option("Stop when the bound changes less than this.", 1e-5, "X", ge=0)
+    anchor_floor: float = option(
+        "The least share of answers that an anchor word must occur in.", 0.01, "X", ge=0, le=1
+    )
+    sigma_prior: float = option(
+        "How far topic correlations are pulled toward zero.", 0.6, "X", ge=0, le=1
+    )
+
+    @field_validator("k", mode="before")
+    @classmethod
+    def _read_ks(cls, value: Any) -> Any:
+        return parse_ks(str(value)) if isinstance(value, str | int) else value
+
+    @field_validator("k")
+    @classmethod
+    def _possible_ks(cls, ks: tuple[int, ...]) -> tuple[int, ...]:
+        for k in ks or (0,):
+            if not 2 <= k <= limits.TOPICS:
+                raise UserError(f"--k {k} is not possible. Use 2 to {limits.TOPICS} topics.")
+        return tuple(sorted(set(ks)))
+
+    @model_validator(mode="after")
+    def _complete(self) -> Self:
+        if not self.text:
+            raise UserError("Name the column of answers with --text.")
+        if not self.stance and (self.support or self.oppose):
+            raise UserError(
+                "--support and --oppose need the column that they are in: add --stance."
+            )
+        if self.stance and not (self.support and self.oppose):
+            raise UserError(f"Say which values of {self.stance!r} are --support and --oppose.")
+        if self.support_name == self.oppose_name:
+            raise UserError(f"Both sides are named {self.support_name!r}. Give each its own name.")
+        return self
+
+    @property
+    def side_names(self) -> dict[str, str]:
+        return {"support": self.support_name, "oppose": self.oppose_name}

@@ -1,0 +1,110 @@
+"""The study folder's layout, and how its files are read. docs/study-folder.md describes it."""
+
+import io
+import json
+import os
+import zipfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from secrets import token_hex
+from typing import Any, Literal
+
+import numpy as np
+from pydantic import BaseModel, Field, ValidationError
+
+from precompute.errors import UserError
+from precompute.models.fit import Arrays
+
+FORMAT = 1
+MANIFEST = "study.json"
+PROGRESS = "progress.json"
+NOTES = "notes.json"
+LOCK = ".lock"
+
+
+class Manifest(BaseModel):
+    format: int = FORMAT
+    kind: Literal["topics", "scaling"] = "topics"
+    source: str
+    checksum: str
+    synthetic: bool = False
+    settings: dict[str, Any]
+    versions: dict[str, str] = {}
+    results: str = Field("results-0", pattern=r"^results-[0-9a-f]+$")
+    revision: int = 0
+    complete: bool = False
+    ks: list[int] = []  # those ready to read
+    tables: list[str] = []
+    withheld: dict[str, str] = {}  # why an analysis is not done, by its name
+    notices: list[str] = []
+    questions: dict[str, str] = {}
+    languages: list[str] = []
+    stance_covariate: str | None = None
+
+
+def read_manifest(folder: Path) -> Manifest:
+    if not (folder / MANIFEST).is_file():
+        raise UserError(
+            f"{str(folder)!r} is not a study: it has no {MANIFEST}. Give the folder that "
+            "`stancetree fit --out` wrote."
+        )
+    with reading(folder / MANIFEST):
+        content = json.loads((folder / MANIFEST).read_bytes())
+        if (version := content["format"]) > FORMAT:
+            raise UserError(
+                f"{str(folder)!r} was written by a newer stancetree (format {version}; this one "
+                f"reads up to {FORMAT}). Update stancetree to open it."
+            )
+        return Manifest.model_validate(content)
+
+
+class DamagedStudy(UserError):
+    pass
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[None]:
+    """Turn any sign of a damaged file into a message."""
+    try:
+        yield
+    except UserError:
+        raise
+    except (
+        OSError,
+        EOFError,
+        ValueError,
+        KeyError,
+        TypeError,
+        zipfile.BadZipFile,
+        ValidationError,
+    ) as error:
+        raise DamagedStudy(
+            f"The study's file {str(path)!r} is missing or damaged. Restore it from a copy, or run "
+            "the same fit again: that rebuilds the results and keeps your notes."
+        ) from error
+
+
+def write_atomically(path: Path, write: Callable[[Path], object]) -> None:
+    """Readers see the old file or the new one, never a part."""
+    partial = path.with_name(f".partial-{token_hex(4)}-{path.name}")
+    try:
+        write(partial)
+        os.replace(partial, path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def write_json(path: Path, content: BaseModel) -> None:
+    write_atomically(path, lambda to: to.write_text(content.model_dump_json(indent=1), "utf-8"))
+
+
+def to_bytes(arrays: Arrays) -> bytes:
+    buffer = io.BytesIO()
+    np.savez(buffer, allow_pickle=False, **arrays)
+    return buffer.getvalue()
+
+
+def from_bytes(data: bytes) -> Arrays:
+    with np.load(io.BytesIO(data), allow_pickle=False) as archive:
+        return dict(archive)

@@ -1,0 +1,124 @@
+"""What the user typed: a title, topic names and themes, pinned and hidden quotes, slides.
+
+Nothing here is keyed by a topic's code or a row's number, so it all outlives a refit. A note on a
+topic carries that topic's top words and finds it again by them; a quote is known by its text.
+"""
+
+import hashlib
+from collections.abc import Callable
+from functools import lru_cache
+from pathlib import Path
+from typing import Annotated
+
+import numpy as np
+import pandas as pd
+from filelock import FileLock
+from pydantic import BaseModel, ConfigDict, StringConstraints, ValidationError
+
+from precompute.errors import UserError
+from precompute.study import folder as files
+from precompute.survey.values import key
+
+SAME_TOPIC = 0.8  # the least cosine between top words
+LONGEST = 200
+
+Short = Annotated[str, StringConstraints(strip_whitespace=True, max_length=LONGEST)]
+
+
+class Frozen(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+
+class TopicNote(Frozen):
+    family: str
+    k: int
+    words: tuple[tuple[str, float], ...]
+    name: Short = ""
+    theme: Short = ""
+
+
+class Slide(Frozen):
+    id: str
+    view: str = ""  # the address of an added view; blank for a slide of the built-in story
+    title: Short = ""
+    topic: TopicNote | None = None  # the added view's selected topic
+
+
+class Notes(Frozen):
+    title: Short = ""
+    topics: tuple[TopicNote, ...] = ()
+    pinned: tuple[str, ...] = ()
+    hidden: tuple[str, ...] = ()
+    slides: tuple[Slide, ...] | None = None  # None until the story is edited
+    events: tuple[tuple[Short, Short], ...] = ()  # when, and what
+
+
+def quote_key(text: str) -> str:
+    return hashlib.sha256(key(text).strip(" .!").encode()).hexdigest()[:16]
+
+
+def read_notes(folder: Path) -> Notes:
+    path = folder / files.NOTES
+    try:
+        return _parse(path.read_bytes()) if path.exists() else Notes()
+    except ValidationError as error:
+        raise UserError(
+            f"The notes in {str(path)!r} are damaged. Restore that file from a copy, or move it "
+            "away to start without them."
+        ) from error
+
+
+@lru_cache(8)
+def _parse(content: bytes) -> Notes:
+    return Notes.model_validate_json(content)
+
+
+def edit_notes(folder: Path, change: Callable[[Notes], dict[str, object]]) -> None:
+    """Apply a change to the notes as they stand on disk, so that two editors lose nothing."""
+    with FileLock(folder / ".notes.lock", timeout=10):
+        notes = read_notes(folder)
+        try:
+            changed = Notes.model_validate(dict(notes) | change(notes))
+        except ValidationError as error:
+            raise UserError(f"That text is too long. Use at most {LONGEST} characters.") from error
+        files.write_json(folder / files.NOTES, changed)
+
+
+def signatures(
+    topic_words: pd.DataFrame, family: str, k: int
+) -> dict[int, tuple[tuple[str, float], ...]]:
+    """Each topic's most probable stems, by its index."""
+    chosen = topic_words.query("k == @k and family == @family and list == 'probability'")
+    return {
+        int(words["index"].iloc[0]): tuple(
+            zip(words["stem"], words["probability"].round(6), strict=True)
+        )
+        for _, words in chosen.groupby("index")
+    }
+
+
+def match_topics(
+    notes: tuple[TopicNote, ...], topics: pd.DataFrame, topic_words: pd.DataFrame
+) -> list[int | None]:
+    """Pair notes with topics of their family and K, most alike first and each at most once."""
+    pairs = []
+    for family, k in {(note.family, note.k) for note in notes}:
+        level = topics[(topics["family"] == family) & (topics["k"] == k)]
+        found = signatures(topic_words, family, k)
+        pairs += [
+            (_cosine(dict(note.words), dict(found[index])), number, place)
+            for number, note in enumerate(notes)
+            if (note.family, note.k) == (family, k)
+            for place, index in zip(level.index, level["index"], strict=True)
+        ]
+    matched: list[int | None] = [None] * len(notes)
+    for likeness, number, place in sorted(pairs, reverse=True):
+        if likeness >= SAME_TOPIC and matched[number] is None and place not in matched:
+            matched[number] = place
+    return matched
+
+
+def _cosine(one: dict[str, float], other: dict[str, float]) -> float:
+    """Of the square roots, so that one dominant word does not decide."""
+    shared = sum(np.sqrt(one[stem] * other[stem]) for stem in one.keys() & other.keys())
+    return float(shared / np.sqrt(sum(one.values()) * sum(other.values()) + 1e-300))

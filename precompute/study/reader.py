@@ -1,0 +1,182 @@
+"""A stored study, read lazily. It is a snapshot: open it again to see what a running fit added."""
+
+from collections.abc import Callable
+from functools import cached_property, lru_cache, wraps
+from os import PathLike
+from pathlib import Path
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import csr_array
+
+from precompute.analysis.sample import COMBINED
+from precompute.errors import UserError
+from precompute.models.fit import Arrays
+from precompute.settings import Settings, format_ks
+from precompute.study import folder as files
+from precompute.study.model import Model
+from precompute.study.notes import Notes, match_topics, read_notes
+from precompute.survey.respondents import KEPT
+from precompute.text.corpus import Corpus, lengths
+
+OPENING_K = 7
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+
+def remembered(
+    size: int,
+) -> Callable[[Callable[Concatenate[Any, P], R]], Callable[Concatenate[Any, P], R]]:
+    """Keep a function's latest results on the study that is its first argument."""
+
+    def decorate(function: Callable[Concatenate[Any, P], R]) -> Callable[Concatenate[Any, P], R]:
+        @wraps(function)
+        def recall(study: Any, /, *args: P.args, **kwargs: P.kwargs) -> R:
+            if function not in study.memory:
+                study.memory[function] = lru_cache(size)(function)
+            result: R = study.memory[function](study, *args, **kwargs)
+            return result
+
+        return recall
+
+    return decorate
+
+
+class Study:
+    def __init__(self, folder: str | PathLike[str]) -> None:
+        self.folder = Path(folder)
+        self.manifest = files.read_manifest(self.folder)
+        self.memory: dict[Any, Any] = {}
+
+    def __repr__(self) -> str:
+        return f"Study({str(self.folder)!r})"
+
+    @cached_property
+    def settings(self) -> Settings:
+        with files.reading(self.folder / files.MANIFEST):
+            return Settings.model_validate(self.manifest.settings)
+
+    @property
+    def title(self) -> str:
+        return self.notes.title or self.manifest.settings.get("title") or self.manifest.source
+
+    @property
+    def notes(self) -> Notes:
+        """What the user typed, as it stands now."""
+        return read_notes(self.folder)
+
+    @property
+    def ks(self) -> list[int]:
+        return self.manifest.ks
+
+    @property
+    def sided(self) -> bool:
+        return self.settings.stance is not None
+
+    def has(self, table: str) -> bool:
+        return table in self.manifest.tables
+
+    def question(self, column: str) -> str:
+        return self.manifest.questions.get(column, column)
+
+    @remembered(64)
+    def table(self, name: str) -> pd.DataFrame:
+        """A stored result table, by one of the names in `manifest.tables`."""
+        if not self.has(name):
+            reason = self.manifest.withheld.get(name, "Its fit has not got that far.")
+            raise UserError(f"The study has no table {name!r}. {reason}")
+        path = self.folder / self.manifest.results / f"{name}.parquet"
+        with files.reading(path):
+            return pd.read_parquet(path)
+
+    def arrays(self, name: str) -> Arrays:
+        path = self.folder / self.manifest.results / f"{name}.npz"
+        with files.reading(path):
+            return files.from_bytes(path.read_bytes())
+
+    @property
+    def rows(self) -> pd.DataFrame:
+        return self.table("rows")
+
+    @cached_property
+    def kept(self) -> np.ndarray:
+        return np.flatnonzero(self.rows["status"] == KEPT)
+
+    @cached_property
+    def weights(self) -> np.ndarray:
+        return self.rows["weight"].to_numpy()
+
+    @cached_property
+    def stances(self) -> np.ndarray:
+        return self.rows["stance"].to_numpy(str)
+
+    @cached_property
+    def covariates(self) -> pd.DataFrame:
+        return self.table("covariates") if self.has("covariates") else self.rows[[]]
+
+    @cached_property
+    def corpus(self) -> Corpus:
+        """Word counts for every row of the file."""
+        parts, vocabulary = self.arrays("counts"), self.table("vocabulary")
+        shape = len(self.rows), len(vocabulary)
+        with files.reading(self.folder / self.manifest.results / "counts.npz"):
+            counts = csr_array(
+                (parts["data"].astype(float), parts["indices"], parts["indptr"]), shape
+            )
+            counts.check_format()
+        return Corpus(counts, *(vocabulary[name].to_numpy(object) for name in ("stem", "word")))
+
+    @cached_property
+    def lengths(self) -> np.ndarray:
+        return lengths(self.corpus.counts)
+
+    def check_k(self, k: int) -> int:
+        if k not in self.ks:
+            fitted = (
+                f"It has K={format_ks(tuple(self.ks))}." if self.ks else "Its fit has not finished."
+            )
+            raise UserError(f"The study has no model with {k} topics. {fitted}")
+        return k
+
+    @remembered(12)
+    def model(self, k: int, family: str = COMBINED) -> Model:
+        return Model.from_arrays(self.arrays(f"{family}-{self.check_k(k)}"))
+
+    @cached_property
+    def families(self) -> list[str]:
+        return list(self.table("topics")["family"].unique())
+
+    def topics(self, k: int | None = None, family: str | None = COMBINED) -> pd.DataFrame:
+        """Topics in tree order. `name` is the user's name for one, or else its top words."""
+        topics = self._named(self.notes.topics)
+        chosen = topics["k"].isin(self.ks) if k is None else topics["k"] == self.check_k(k)
+        return topics[chosen & (topics["family"] == family) if family else chosen]
+
+    @remembered(2)
+    def _named(self, notes: tuple[Any, ...]) -> pd.DataFrame:
+        topics = self.table("topics").assign(name=lambda t: t["label"], named=False, theme="")
+        for note, place in zip(notes, self.matches(notes), strict=True):
+            if place is not None:
+                topics.loc[place, "theme"] = note.theme
+                if note.name:
+                    topics.loc[place, ["name", "named"]] = note.name, True
+        return topics
+
+    @remembered(2)
+    def matches(self, notes: tuple[Any, ...]) -> list[int | None]:
+        """For each note on a topic, its row in the topics table, or None if it has no match."""
+        return match_topics(notes, self.table("topics"), self.table("topic_words"))
+
+    def best_k(self, family: str = COMBINED) -> int | None:
+        if not self.has("heldout"):
+            return None
+        curve = self.table("heldout")
+        best = curve["k"][curve["best"] & (curve["family"] == family)]
+        return int(best.iloc[0]) if len(best) else None
+
+    @property
+    def opening_k(self) -> int:
+        nearest = min(self.ks, key=lambda k: abs(k - OPENING_K))
+        return min(nearest, self.best_k() or nearest)

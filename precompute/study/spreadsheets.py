@@ -1,0 +1,49 @@
+"""Tables as CSV and Excel files, in which text stays text."""
+
+import io
+from collections.abc import Iterable
+from typing import Any
+
+import pandas as pd
+import xlsxwriter
+
+FORMULA_START = r"^(\s*[=+\-@]|[\t\r])"
+SHEET_ROWS, CELL_CHARACTERS = 1_048_575, 32_767
+
+
+def _guarded(column: pd.Series) -> pd.Series:
+    """A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first."""
+    if column.dtype.kind != "O":
+        return column
+    text = column.astype(str)
+    guarded = text.str.replace(FORMULA_START, r"'\1", regex=True)
+    return guarded.mask(text.str.fullmatch(r"-\d+"), text) if column.name == "id" else guarded
+
+
+def csv_bytes(table: pd.DataFrame) -> bytes:
+    header = _guarded(pd.Series(table.columns, dtype=str)).tolist()
+    safe = pd.DataFrame({i: _guarded(column) for i, (_, column) in enumerate(table.items())})
+    text = safe.to_csv(index=False, header=header, lineterminator="\r\n")
+    return text.encode("ascii" if text.isascii() else "utf-8-sig")  # Excel needs the mark
+
+
+def workbook_bytes(tables: Iterable[tuple[str, pd.DataFrame]]) -> bytes:
+    """One sheet for each table. Every string is written as a string."""
+    buffer = io.BytesIO()
+    with xlsxwriter.Workbook(buffer, {"constant_memory": True, "nan_inf_to_errors": True}) as book:
+        bold = book.add_format({"bold": True})
+        for name, table in tables:
+            for part, first in enumerate(range(0, max(len(table), 1), SHEET_ROWS)):
+                sheet = book.add_worksheet(f"{name} {part + 1}" if part else name)
+                sheet.add_write_handler(str, _write_text)
+                sheet.freeze_panes(1, 0)
+                sheet.set_column(0, len(table.columns), 14)
+                sheet.write_row(0, 0, list(table.columns), bold)
+                rows = table.iloc[first : first + SHEET_ROWS].astype(object)
+                for number, row in enumerate(rows.where(rows.notna(), None).to_numpy().tolist(), 1):
+                    sheet.write_row(number, 0, row)
+    return buffer.getvalue()
+
+
+def _write_text(sheet: Any, row: int, column: int, text: str, *style: Any) -> Any:
+    return sheet.write_string(row, column, text[:CELL_CHARACTERS], *style) if text else 0

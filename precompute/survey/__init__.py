@@ -1,0 +1,1 @@
+"""From a file to respondents: reading, the stance, weights and covariates."""

@@ -1,0 +1,84 @@
+"""One record for each row of the file: its id, answer, side and weight."""
+
+import numpy as np
+import pandas as pd
+
+from precompute.errors import UserError, nearest
+from precompute.settings import Settings
+from precompute.survey.layout import PREVIEW, UNFINISHED, platform_status
+from precompute.survey.table import Table
+from precompute.survey.values import key, keys, levels, numbers
+
+SIDES = "support", "oppose"
+NEITHER = "neither"
+KEPT = "kept"
+NEITHER_SIDE = "neither side"
+NON_ANSWER = "non-answer"
+NO_WEIGHT = "no weight"
+NOT_RESPONDENTS = PREVIEW, UNFINISHED, NO_WEIGHT
+
+
+def respondents(table: Table, settings: Settings) -> pd.DataFrame:
+    """`status` is blank unless there is already a reason to leave the row out."""
+    rows = pd.DataFrame({"row": np.arange(1, len(table) + 1)})
+    rows["id"] = table[settings.id] if settings.id else rows["row"].astype(str)
+    rows["text"] = answers(table, settings.text)
+    rows["cut"] = np.any([_was_cut(table[name]) for name in settings.text], axis=0)
+    rows["stance"] = _stances(table, settings)
+    rows["stance_value"] = levels(table[settings.stance]) if settings.stance else ""
+    rows["weight"] = _weights(table, settings.weight) if settings.weight else 1.0
+    status = platform_status(table, settings.keep_unfinished)
+    status[(status == "") & ~(rows["weight"] > 0)] = NO_WEIGHT
+    rows["status"] = status
+    return rows
+
+
+def answers(table: Table, columns: tuple[str, ...]) -> pd.Series:
+    first, *others = (table[name] for name in dict.fromkeys(map(table.column, columns)))
+    for other in others:
+        first = (first + "\n" + other).str.strip()
+    return first.str.replace(r"(_x000D_|\r)\n?", "\n", regex=True).str.normalize("NFC")
+
+
+def _was_cut(column: pd.Series) -> np.ndarray:
+    """Answers piled up at the greatest length were cut there; one less is a trimmed space."""
+    lengths = column.drop_duplicates().str.len()
+    longest = lengths.max()
+    piled, below = (lengths >= longest - 1).sum(), lengths.between(longest - 11, longest - 2).sum()
+    cut = longest >= 50 and piled >= max(3, below)
+    return np.asarray(cut & (column.str.len() >= longest - 1))
+
+
+def _stances(table: Table, settings: Settings) -> np.ndarray:
+    stance = np.full(len(table), NEITHER, object)
+    if not settings.stance:
+        return stance
+    name = table.column(settings.stance)
+    labels, codes = keys(table[name]), keys(table.codes.get(name, table[name]))
+    for side, values in zip(SIDES, (settings.support, settings.oppose), strict=True):
+        for value in values:
+            chosen = labels == key(value)
+            if not chosen.any() and not (chosen := codes == key(value)).any():
+                near = nearest(value, [v for v in table[name].value_counts().index[:500] if v])
+                raise UserError(
+                    f"No row of {name!r} has the value {value!r}. The nearest are {near}."
+                )
+            if not np.isin(stance[chosen], [NEITHER, side]).all():
+                raise UserError(
+                    f"{value!r} counts as both support and oppose. Give it to one side."
+                )
+            stance[chosen] = side
+    return stance
+
+
+def _weights(table: Table, name: str) -> pd.Series:
+    column = table[name]
+    weights, others = numbers(column, table.decimal_comma)
+    for problem, wrong in ("not a number", column.isin(others)), ("negative", weights < 0):
+        if wrong.any():
+            row = int(wrong.to_numpy().argmax())
+            raise UserError(
+                f"The weight {column[row]!r} in row {row + 1} of {name!r} is {problem}. "
+                "Correct it, or blank it to leave the row out."
+            )
+    return weights

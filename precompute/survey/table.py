@@ -1,0 +1,47 @@
+"""A survey file as a table of text, whatever format it came in."""
+
+from dataclasses import dataclass, field
+
+import pandas as pd
+
+from precompute.errors import UserError, nearest, quoted
+from precompute.survey.values import key
+
+SYNTHETIC = "synthetic"
+
+
+@dataclass
+class Table:
+    cells: pd.DataFrame  # trimmed text; a labelled code appears as its label
+    questions: dict[str, str] = field(default_factory=dict)
+    codes: dict[str, pd.Series] = field(default_factory=dict)  # behind the labels
+    decimal_comma: bool = False  # how to read 1,234
+    notices: list[str] = field(default_factory=list)
+    name: str = "table"
+    checksum: str = ""
+
+    @property
+    def synthetic(self) -> bool:
+        """Whether the file says of itself that it is made up, as the demo does."""
+        return SYNTHETIC in self.cells and bool((self.cells[SYNTHETIC] == "yes").all())
+
+    def column(self, wanted: str) -> str:
+        """The column's own name, found by name or question, whatever their case or spacing."""
+        if wanted in self.cells:
+            return wanted
+        for texts in {name: name for name in self.cells}, self.questions:
+            found = [name for name, text in texts.items() if key(text) == key(wanted)]
+            if len(found) == 1:
+                return found[0]
+        copies = [name for name in self.cells if key(name).startswith(f"{key(wanted)} (")]
+        if len(copies) > 1:
+            raise UserError(f"Several columns are named {wanted!r}. Choose from {quoted(copies)}.")
+        raise UserError(
+            f"{self.name} has no column {wanted!r}. The nearest are {nearest(wanted, self.cells)}."
+        )
+
+    def __getitem__(self, wanted: str) -> pd.Series:
+        return self.cells[self.column(wanted)]
+
+    def __len__(self) -> int:
+        return len(self.cells)

@@ -1,0 +1,49 @@
+"""Answers that decline to answer, such as "Don't know" and "n/a"."""
+
+import regex
+
+from precompute.settings import Cleaning
+
+PHRASES = {
+    "any": r"|n ?a|nan|null|nil|x+|ok|(.)\1{2,}|asdf\w*|test",
+    "en": r"(sorry )?(i )?(really |just )?(dont|do not) (really )?(know|care)( why| enough| sorry)?"
+    r"|idk|dk|dunno|(im |i am )?(not (really |too )?sure|unsure)( why)?|not applicable|no|nope"
+    r"|(there are |i have )?(none|nothing|no)( (really|else|at all|at this time|to add|to say"
+    r"|comes? to mind|that i can think of|thanks|thank you|in particular))?|not really"
+    r"|(i have |i dont have |i do not have )?(no |any )(further |other |real |particular |major )?"
+    r"(comments?|idea|clue|opinion|answer|reasons?|concerns?|thoughts?)( here| at all)?"
+    r"|(i )?(prefer|rather|would rather) not( to)? (say|answer)|refused?|pass|skip"
+    r"|(same as|see|as) (above|before|previous)( answer)?|just because|because",
+    "fr": r"((je|j) ?)?(ne )?sai[st] pas( trop| vraiment)?|nsp|jsp|s ?o|rien( [àa] (dire|ajouter))?"
+    r"|ras|non|aucune?( (id[ée]e|commentaires?|raison|opinion))?"
+    r"|(pas de|sans) (commentaires?|opinion|avis|raison)",
+    "es": r"no (lo )?s[ée]|ns( ?nc)?|nada|ningun[oa]|ni idea|sin comentarios?|no (sabe|aplica|opino)",
+    "de": r"((das )?wei(ß|ss) (ich )?|ich wei(ß|ss) (es )?)nicht|k ?a|nichts|nix|nein"
+    r"|keine?( (ahnung|angaben?|meinung|kommentar|grund|begründung))?|(einfach|nur|ist) so|egal",
+    "it": r"non (lo )?(so|saprei)|boh|niente|nulla|nessuno|nessun(a idea| commento| motivo)",
+    "pt": r"n[ãa]o sei|nenhuma?|sem (coment[áa]rios?|opini[ãa]o)",
+    "nl": r"(ik )?weet (het |ik )?niet|geen( (idee|mening|commentaar|reden))?|n ?v ?t|niets|nee",
+}
+PATTERN = regex.compile("|".join(f"(?:{phrases})" for phrases in PHRASES.values()))
+LONGEST = 60
+APOSTROPHE, SEPARATOR = regex.compile("['’`´]"), regex.compile(r"[^\p{L}\p{M}]+")
+
+
+def gist(text: str) -> str:
+    """Lower-case words alone, so that "N/A." and "n a" are the same."""
+    return SEPARATOR.sub(" ", APOSTROPHE.sub("", text.lower())).strip()
+
+
+def is_stock_phrase(text: str) -> bool:
+    return len(text) <= LONGEST and bool(PATTERN.fullmatch(gist(text)))
+
+
+def find_non_answers(texts: list[str], cleaning: Cleaning, built_in: bool = True) -> set[str]:
+    """Those of the texts that are non-answers, after the user's additions and exceptions."""
+    added, kept = set(map(gist, cleaning.non_answer)), set(map(gist, cleaning.keep_answer))
+    return {
+        text
+        for text in set(texts)
+        if ((built_in and is_stock_phrase(text)) or (added and gist(text) in added))
+        and gist(text) not in kept
+    }

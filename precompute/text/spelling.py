@@ -1,0 +1,33 @@
+"""Likely misspellings, offered to the user and never applied without them."""
+
+import numpy as np
+import pandas as pd
+from rapidfuzz.distance import OSA
+from rapidfuzz.process import extractOne
+from spellchecker import SpellChecker
+
+from precompute.text.corpus import Corpus, presence
+
+TIMES_COMMONER = 3
+
+
+def misspellings(corpus: Corpus, languages: list[str], most: int = 40) -> pd.DataFrame:
+    """Words in no dictionary that are one slip away from a commoner word of this survey.
+
+    The correction comes from the survey, since a dictionary turns "polution" into "solution".
+    """
+    known = [code for code in languages if code in SpellChecker.languages()]
+    found = []
+    if known:
+        dictionary = SpellChecker(language=known)
+        answers = presence(corpus.counts)
+        order = np.argsort(-answers, kind="stable")
+        words, answers = corpus.words[order], answers[order]
+        spelt = np.array([word in dictionary or " " in word for word in words], bool)
+        targets, uses = list(words[spelt][:3000]), answers[spelt][:3000]
+        for word, count in zip(words[~spelt][:5000], answers[~spelt], strict=False):
+            commoner = targets[: int((uses >= TIMES_COMMONER * count).sum())]
+            match = extractOne(word, commoner, scorer=OSA.distance, score_cutoff=1)
+            if match and len(word) >= 5:
+                found.append((word, match[0], count))
+    return pd.DataFrame(found[:most], columns=["word", "correction", "answers"])
