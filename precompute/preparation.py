@@ -1,6 +1,9 @@
 """From a table and settings to everything a fit needs, with every row accounted for."""
 
+import json
+from contextlib import closing
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -8,6 +11,7 @@ from scipy.sparse import csr_array
 
 from precompute import limits
 from precompute.errors import UserError, listed
+from precompute.run.cache import Cache, digest
 from precompute.settings import Cleaning, Settings
 from precompute.survey import covariates as cov
 from precompute.survey.respondents import (
@@ -23,6 +27,8 @@ from precompute.text.cleaning import unspaced_script
 from precompute.text.corpus import Corpus, as_written, count_words, lengths, presence
 from precompute.text.languages import NAMES, assign_languages, detect_languages, parse_languages
 from precompute.text.non_answers import find_non_answers
+from precompute.text.spelling import misspellings
+from precompute.text.translation import default_model, translate
 
 
 @dataclass
@@ -41,6 +47,10 @@ class Accounted:
     @property
     def counts(self) -> csr_array:
         return csr_array(self.corpus.counts[self.kept])
+
+    @cached_property
+    def misspellings(self) -> pd.DataFrame:
+        return misspellings(self.untrimmed, self.languages)
 
 
 @dataclass
@@ -70,7 +80,7 @@ def account(table: Table, settings: Settings) -> Accounted:
     leave_out("blank answer", (rows["text"] == "") & (source == ""))
     declined = find_non_answers(rows["text"].tolist(), settings, built_in=not precleaned)
     leave_out(NON_ANSWER, rows["text"].isin(declined))
-    if not precleaned:
+    if not (precleaned or settings.translate):
         leave_out("no spaces between words", _unspaced(source.where(status == "", "")))
     texts = source.where(status == "", "").tolist()
     written = rows["text"].where(status == "", "").tolist()
@@ -78,7 +88,10 @@ def account(table: Table, settings: Settings) -> Accounted:
     if precleaned:
         languages = languages[:1]
     rows["language"] = assign_languages(texts, languages)
-    untrimmed = count_words(texts, rows["language"].tolist(), settings, precleaned)
+    counted_as = rows["language"].tolist()
+    if settings.translate:
+        texts, counted_as = _in_english(texts, counted_as, settings), ["en"] * len(texts)
+    untrimmed = count_words(texts, counted_as, settings, precleaned)
 
     sided = (rows["stance"] != NEITHER).to_numpy() | (settings.stance is None)
     corpus = untrimmed.with_words(np.flatnonzero(presence(untrimmed.counts[sided]) >= 2))
@@ -98,6 +111,21 @@ def account(table: Table, settings: Settings) -> Accounted:
     return Accounted(rows, corpus, untrimmed, languages)
 
 
+def _in_english(texts: list[str], languages: list[str], settings: Settings) -> list[str]:
+    """Translations are cached, since they take longer than all the fits."""
+    english = pd.Series(texts, dtype=object)
+    with closing(Cache()) as cache:
+        for code, own in english.groupby(np.array(languages)):
+            if code != "en":
+                model = settings.translation_model or default_model(code)
+                key = digest("translation", model, code, own.tolist())
+                if (found := cache.get(key)) is None:
+                    text = json.dumps(translate(own.tolist(), code, model))
+                    cache.put(key, found := {"text": np.array(text.encode())})
+                english[own.index] = json.loads(found["text"].item())
+    return english.tolist()
+
+
 def _unspaced(texts: pd.Series) -> pd.Series:
     scripts = texts.map(unspaced_script)
     if scripts.notna().sum() > 0.2 * (texts != "").sum():
@@ -110,6 +138,12 @@ def _unspaced(texts: pd.Series) -> pd.Series:
 
 def prepare(table: Table, settings: Settings) -> Prepared:
     """Account for the rows, and refuse what cannot be fitted."""
+    for name in settings.covariate:  # before the slow part
+        table.column(name)
+    return complete(table, settings, account(table, settings))
+
+
+def complete(table: Table, settings: Settings, found: Accounted) -> Prepared:
     coded = set(map(table.column, settings.categorical))
     names = dict.fromkeys(map(table.column, settings.covariate))
     if settings.id and (name := table.column(settings.id)) in names:
@@ -117,8 +151,7 @@ def prepare(table: Table, settings: Settings) -> Prepared:
     covariates = pd.DataFrame(
         {name: cov.read_covariate(table, name, name in coded) for name in names}, table.cells.index
     )
-    found = account(table, settings)
-    rows, kept = found.rows, found.kept
+    rows, kept = found.rows.copy(), found.kept
     _check_size(found, settings)
     rows["weight"] /= rows["weight"][kept].mean()
     design = cov.design_matrix(covariates, kept)

@@ -119,8 +119,13 @@ class Settings(Cleaning):
     oppose_name: str = option("What to call the second side.", "Opponents", "TEXT", min_length=1)
     covariate: Texts = option("Something known about respondents, such as age.", ())
     categorical: Texts = option("A covariate whose numbers are codes, not amounts.", ())
+    caption: Texts = option("What to call a column in charts, as agedec=Age.", (), "COL=TEXT")
     id: str | None = option("Respondents' ids, which are copied to the exports.")
     weight: str | None = option("Survey weights.")
+    translate: bool = option("Translate the answers into English first, on this computer.", False)
+    translation_model: str | None = option(
+        "A Hugging Face model or folder; by default opus-mt.", value="NAME"
+    )
     keep_unfinished: bool = option("Keep the rows that Qualtrics marks as unfinished.", False)
     k: tuple[int, ...] = option(
         "Numbers of topics: a range or a list.", tuple(range(2, 25)), "RANGE"
@@ -150,6 +155,13 @@ class Settings(Cleaning):
                 raise UserError(f"--k {k} is not possible. Use 2 to {limits.TOPICS} topics.")
         return tuple(sorted(set(ks)))
 
+    @field_validator("caption")
+    @classmethod
+    def _captions(cls, captions: tuple[str, ...]) -> tuple[str, ...]:
+        if wrong := [caption for caption in captions if "=" not in caption]:
+            raise UserError(f"--caption {wrong[0]!r} is not a column and a text, as agedec=Age.")
+        return captions
+
     @model_validator(mode="after")
     def _complete(self) -> Self:
         if not self.text:
@@ -160,6 +172,10 @@ class Settings(Cleaning):
             )
         if self.stance and not (self.support and self.oppose):
             raise UserError(f"Say which values of {self.stance!r} are --support and --oppose.")
+        if self.translation_model and not self.translate:
+            raise UserError("--translation-model has no effect alone: add --translate.")
+        if self.translate and self.clean_text:
+            raise UserError("--clean-text is used as it is, so it cannot go with --translate.")
         if self.support_name == self.oppose_name:
             raise UserError(f"Both sides are named {self.support_name!r}. Give each its own name.")
         return self

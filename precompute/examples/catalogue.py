@@ -61,6 +61,14 @@ EXAMPLES = {
         "carbontax_q3_2019data.csv",
         {
             "title": "Canada's carbon tax, 2019",
+            "caption": [
+                "agedec=age",
+                "prov=province",
+                "livingenv=where they live",
+                "caruse=car use",
+                "partisanship=left-right position",
+                "partyvote=party vote",
+            ],
             "text": "res",
             "clean_text": "resclean",
             "id": "id",

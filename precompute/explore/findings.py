@@ -20,6 +20,13 @@ MEANINGS = {
     "alignment_positive": ("positive alignment", "tie their reasons together more tightly"),
     "alignment_negative": ("negative alignment", "more often give one reason in place of another"),
 }
+ASPECTS = {
+    "specificity": "dwelling on a few reasons",
+    "variability": "variety among a side's members",
+    "expressivity": "freedom in combining reasons",
+    "alignment_positive": "bundling of reasons",
+    "alignment_negative": "giving one reason in place of another",
+}
 FEW_ANSWERS = 200
 NO_VERDICT_YET = "No verdict is in yet: the test against chance has not finished."
 

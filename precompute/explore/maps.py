@@ -2,10 +2,11 @@
 
 import numpy as np
 import pandas as pd
+from scipy.ndimage import gaussian_filter
 
 from precompute.study.reader import Study, remembered
 
-DENSITY_BINS = 36
+DENSITY_BINS = 40
 
 
 def _points(study: Study, positions: np.ndarray, places: np.ndarray) -> pd.DataFrame:
@@ -45,12 +46,16 @@ def thinned(points: pd.DataFrame, most: int) -> pd.DataFrame:
 
 
 def density(points: pd.DataFrame) -> pd.DataFrame:
-    """The share of each side in each cell of a common grid."""
-    edges = [np.histogram_bin_edges(points[axis], DENSITY_BINS) for axis in "xy"]
+    """The share of each side in each cell of a common grid, lightly smoothed."""
+    spans = [(points[axis].min(), points[axis].max()) for axis in "xy"]
+    edges = [
+        low + (high - low + 1e-6) * np.linspace(-0.1, 1.1, DENSITY_BINS + 1) for low, high in spans
+    ]
     x, y = np.meshgrid(*((edge[1:] + edge[:-1]) / 2 for edge in edges), indexing="ij")
     grids = []
     for side, own in points.groupby("side"):
         mass = np.histogram2d(own["x"], own["y"], edges, weights=own["weight"])[0]
+        mass = gaussian_filter(mass, 1, mode="constant")
         grids.append(
             pd.DataFrame(
                 {"side": side, "x": x.ravel(), "y": y.ravel(), "share": mass.ravel() / mass.sum()}

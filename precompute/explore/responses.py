@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+import Stemmer
 
 from precompute.analysis.sample import effective_size
 from precompute.explore.quotes import marked, texts
 from precompute.study.reader import Study, remembered
 from precompute.survey.respondents import KEPT, NEITHER, NON_ANSWER, SIDES
+from precompute.text.languages import NAMES
 from precompute.text.non_answers import gist
-
-ORDERS = "row", "share", "longest", "shortest"
 
 
 @dataclass(frozen=True)
@@ -53,6 +53,15 @@ def find_responses(
             "text", key=lambda t: t.str.len(), ascending=order == "shortest", kind="stable"
         )
     return found
+
+
+def find_word(study: Study, typed: str) -> int | None:
+    """A word's place in the vocabulary, in whatever form it is typed."""
+    typed, corpus = typed.strip().lower(), study.corpus
+    names = [NAMES[code].lower() for code in study.manifest.languages if code in NAMES]
+    stems = [typed, *(Stemmer.Stemmer(name).stemWord(typed) for name in names)]
+    places = [*np.flatnonzero(corpus.words == typed), *np.flatnonzero(np.isin(corpus.stems, stems))]
+    return int(places[0]) if places else None
 
 
 def using_word(study: Study, word: int) -> np.ndarray:

@@ -1,12 +1,15 @@
 """Finished tasks, kept on disk so that a repeated or wider run pays only for what is new."""
 
+import hashlib
 import logging
 import os
 import sqlite3
 import zipfile
 from pathlib import Path
+from typing import Any
 
 import diskcache
+import numpy as np
 from platformdirs import user_cache_path
 
 from precompute.models.fit import Arrays
@@ -16,6 +19,15 @@ SIZE_LIMIT = 2 * 1024**3
 UNUSABLE = OSError, sqlite3.Error, diskcache.Timeout
 
 log = logging.getLogger(__name__)
+
+
+def digest(*parts: Any) -> str:
+    found = hashlib.sha256()
+    for part in parts:
+        is_array = isinstance(part, np.ndarray)
+        found.update(repr((part.shape, part.dtype.str) if is_array else part).encode())
+        found.update(np.ascontiguousarray(part).data if is_array else b"")
+    return found.hexdigest()
 
 
 def cache_folder() -> Path:

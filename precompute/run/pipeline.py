@@ -93,7 +93,9 @@ def inputs_of(prepared: Prepared, settings: Settings) -> Inputs:
 
 def manifest_of(table: Table, prepared: Prepared, settings: Settings) -> Manifest:
     chosen = [*settings.text, *prepared.covariates, *filter(None, [settings.stance])]
-    questions = {name: table.questions.get(table.column(name)) for name in chosen}
+    captions = (caption.split("=", 1) for caption in settings.caption)
+    known = table.questions | {table.column(name): text for name, text in captions}
+    questions = {name: known.get(table.column(name)) for name in chosen}
     return Manifest(
         source=table.name,
         checksum=table.checksum,

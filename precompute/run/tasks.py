@@ -1,6 +1,5 @@
 """Every fit, split and shuffle as a plain function of the study's inputs and a few numbers."""
 
-import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
@@ -20,20 +19,12 @@ from precompute.models.fit import Arrays, Fit
 from precompute.models.heldout import heldout_score, hide_words
 from precompute.models.shares import shares, without_covariates
 from precompute.models.stm.spectral import Start
+from precompute.run.cache import digest
 from precompute.settings import Settings
 from precompute.study.model import Model
 from precompute.text.corpus import lengths
 
 MODEL_SETTINGS = {"seed", "max_steps", "tolerance", "anchor_floor", "sigma_prior", "engine"}
-
-
-def digest(*parts: Any) -> str:
-    found = hashlib.sha256()
-    for part in parts:
-        is_array = isinstance(part, np.ndarray)
-        found.update(repr((part.shape, part.dtype.str) if is_array else part).encode())
-        found.update(np.ascontiguousarray(part).data if is_array else b"")
-    return found.hexdigest()
 
 
 def stream(seed: int, *purpose: str | int) -> np.random.Generator:

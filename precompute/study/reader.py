@@ -5,9 +5,11 @@ from functools import cached_property, lru_cache, wraps
 from os import PathLike
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar
+from zipfile import ZipFile
 
 import numpy as np
 import pandas as pd
+from pyarrow import parquet
 from scipy.sparse import csr_array
 
 from precompute.analysis.sample import COMBINED
@@ -18,6 +20,7 @@ from precompute.study import folder as files
 from precompute.study.model import Model
 from precompute.study.notes import Notes, match_topics, read_notes
 from precompute.survey.respondents import KEPT
+from precompute.survey.table import caption
 from precompute.text.corpus import Corpus, lengths
 
 OPENING_K = 7
@@ -77,6 +80,20 @@ class Study:
 
     def has(self, table: str) -> bool:
         return table in self.manifest.tables
+
+    def caption(self, column: str) -> str:
+        return caption(column, self.manifest.questions)
+
+    def check(self) -> None:
+        """Refuse a study that lacks a file, or has one cut short, without reading them whole."""
+        results, families = self.folder / self.manifest.results, self.families if self.ks else []
+        for path in (results / f"{name}.parquet" for name in self.manifest.tables):
+            with files.reading(path):
+                parquet.read_metadata(path)
+        models = [f"{family}-{k}" for family in families for k in self.ks]
+        for path in (results / f"{name}.npz" for name in models + ["counts"] * bool(models)):
+            with files.reading(path):
+                ZipFile(path).close()
 
     def question(self, column: str) -> str:
         return self.manifest.questions.get(column, column)

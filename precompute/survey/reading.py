@@ -144,12 +144,14 @@ def _read_workbook(data: bytes, wanted: str | None) -> Table:
     visible = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
     sheets = [
         book.get_sheet_by_name(name, load_merged_cells=False)
-        for name in ([wanted] if wanted else visible)
+        for name in book.sheet_names
+        if name in visible or name == wanted
     ]
-    sheet = max(sheets, key=lambda sheet: sheet.height * sheet.width)
+    sheet = max(sheets, key=lambda sheet: (sheet.name == wanted, sheet.height * sheet.width))
     limits.check_shape(sheet.height - 3, sheet.width)
     table = table_from_rows([list(map(as_text, row)) for row in sheet.to_python()])
     if others := [other.name for other in sheets if other.height > 1 and other is not sheet]:
+        table.sheets = [sheet.name, *others]
         table.notices.append(
             f"Read the sheet {sheet.name!r}, not {quoted(others)}; --sheet chooses."
         )

@@ -10,6 +10,12 @@ from precompute.survey.values import key
 SYNTHETIC = "synthetic"
 
 
+def caption(column: str, questions: dict[str, str]) -> str:
+    """What to call a column in a title: its question, where that is short enough."""
+    question = questions.get(column, "").removesuffix(" - Selected Choice")
+    return question if 0 < len(question) <= 45 else column
+
+
 @dataclass
 class Table:
     cells: pd.DataFrame  # trimmed text; a labelled code appears as its label
@@ -17,6 +23,7 @@ class Table:
     codes: dict[str, pd.Series] = field(default_factory=dict)  # behind the labels
     decimal_comma: bool = False  # how to read 1,234
     notices: list[str] = field(default_factory=list)
+    sheets: list[str] = field(default_factory=list)  # a workbook's, the one read first
     name: str = "table"
     checksum: str = ""
 

@@ -1,0 +1,31 @@
+// The report's own script: draws its charts, and swaps the tree's levels without a server.
+(() => {
+  const app = window.stancetree;
+  const level = document.getElementById("level");
+  let selected;
+
+  // The selected topic's ancestor at K, or a descendant; failing both, the largest topic.
+  const follow = (k) => {
+    const nodes = [...level.querySelectorAll(".tree [data-topic]")];
+    const here = nodes.filter(({ dataset }) => parseInt(dataset.topic) === k);
+    return here.find((node) => node.classList.contains("lit"))?.dataset.topic;
+  };
+
+  app.go = ({ k, topic }) => {
+    const tree = level.querySelector(".tree");
+    const focused = tree?.contains(document.activeElement);
+    k = Number(k);
+    selected = topic ?? follow(k);
+    if (Number(tree?.dataset.k) !== k) {
+      level.replaceChildren(document.querySelector(`template[data-k="${k}"]`).content.cloneNode(true));
+    }
+    selected ??= level.querySelector("article").dataset.about;
+    for (const article of level.querySelectorAll("article")) article.classList.toggle("selected", article.dataset.about === selected);
+    app.highlight(level.querySelector(".tree"), selected);
+    app.showK(k);
+    if (focused) level.querySelector(".tree .selected").focus({ preventScroll: true });
+  };
+
+  if (level) app.go({ k: level.dataset.k });
+  for (const plot of document.querySelectorAll("[data-figure]")) Plotly.newPlot(plot, JSON.parse(plot.dataset.figure));
+})();

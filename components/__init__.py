@@ -1,0 +1,1 @@
+"""Figures and widgets: plain functions from result tables. They estimate nothing."""

@@ -1,0 +1,108 @@
+"""How well words and topics predict the stance, always beside the baselines."""
+
+from typing import Any
+
+import pandas as pd
+
+from components import theme
+from components.chart import Chart
+from components.theme import axis, figure, hover
+
+BASELINES = {
+    "majority": ("Always the larger side", "dot"),
+    "covariates": ("Background alone", "dash"),
+    "words": ("All words", "dashdot"),
+}
+TECHNICAL = "Logistic regression over 20 random 2:1 splits; the band is one standard deviation."
+
+
+def _baselines(accuracy: pd.DataFrame, last: int) -> list[dict[str, Any]]:
+    scores = accuracy.groupby("features")["mean"].last()
+    return [
+        {
+            "x": [1, max(last, 2)],
+            "y": [scores[kind]] * 2,
+            "mode": "lines",
+            "line": {"color": theme.NEUTRAL, "dash": dash, "width": 1.5},
+            "name": f"{name}: {scores[kind]:.0%}",
+            "hoverinfo": "skip",
+        }
+        for kind, (name, dash) in BASELINES.items()
+        if kind in scores
+    ]
+
+
+def _curve(curve: pd.DataFrame, name: str, what: str) -> list[dict[str, Any]]:
+    line = {
+        "x": list(curve["n"]),
+        "y": list(curve["mean"]),
+        "mode": "lines+markers",
+        "line": {"color": theme.ACCENT, "width": 2.5},
+        "name": name,
+        **hover(
+            f"Best {n:,} {what}: {mean:.1%}"
+            for n, mean in zip(curve["n"], curve["mean"], strict=True)
+        ),
+    }
+    return [
+        theme.band(
+            curve["n"],
+            curve["mean"] - curve["sd"],
+            curve["mean"] + curve["sd"],
+            "",
+            "rgba(176,122,18,0.15)",
+        ),
+        line,
+    ]
+
+
+def topic_accuracy_chart(accuracy: pd.DataFrame, k: int) -> Chart:
+    topics = accuracy[accuracy["features"] == "topics"]
+    others: dict[str, list[Any]] = {"x": [], "y": [], "customdata": []}
+    for other, curve in topics[topics["k"] != k].groupby("k"):
+        others["x"] += [*curve["n"], None]
+        others["y"] += [*curve["mean"], None]
+        others["customdata"] += [other] * (len(curve) + 1)
+    faint = others | {
+        "mode": "lines",
+        "line": {"color": theme.BAND, "width": 1.2},
+        "name": "Other K",
+        "meta": {"param": "k"},
+    }
+    faint |= hover(f"K = {other}" for other in others["customdata"])
+    own = topics[topics["k"] == k]
+    traces = [
+        *_curve(own, f"Topics at K = {k}: {own['mean'].iloc[-1]:.0%}", "topics"),
+        *_baselines(accuracy, topics["n"].max()),
+        faint,
+    ]
+    return Chart(
+        "topic-accuracy",
+        "How well do topics tell a respondent's side?",
+        "The share of unseen respondents placed on the right side. Mixtures draw on the covariates as well as the words.",
+        TECHNICAL,
+        figure(
+            traces,
+            xaxis=axis("Number of best topics used", tickformat="d"),
+            yaxis=axis("Placed correctly", tickformat=".0%"),
+        ),
+        accuracy[(accuracy["features"] != "words") | ~accuracy.duplicated("features", keep="last")],
+        "max(400px, 100vh - 290px)",
+    )
+
+
+def word_accuracy_chart(accuracy: pd.DataFrame) -> Chart:
+    words = accuracy[accuracy["features"] == "words"]
+    traces = [*_curve(words, "Best words", "words"), *_baselines(accuracy, words["n"].max())]
+    return Chart(
+        "word-accuracy",
+        "How well do words tell a respondent's side?",
+        "The share of unseen respondents placed on the right side, using only the best few words.",
+        TECHNICAL,
+        figure(
+            traces,
+            xaxis=axis("Number of best words used", type="log", tickvals=list(words["n"])),
+            yaxis=axis("Placed correctly", tickformat=".0%"),
+        ),
+        accuracy[accuracy["features"] != "topics"].drop(columns="k"),
+    )

@@ -1,0 +1,81 @@
+"""A chart with its title, how to read it, and the table behind it."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+from dash import dcc, html
+from dash.development.base_component import Component
+from markupsafe import Markup
+
+from components.markup import embed, tag
+from components.theme import CONFIG, Figure
+from components.widgets import frame_table, go
+
+
+@dataclass
+class Chart:
+    id: str
+    title: str
+    reading: str
+    technical: str
+    figure: Figure | Markup  # for Plotly, or an SVG
+    table: pd.DataFrame
+    height: int | str = 360  # pixels, or a CSS length
+
+
+def drawing(chart: Chart) -> Component:
+    if isinstance(chart.figure, Markup):
+        return embed(chart.figure, className="drawing")
+    height = f"{chart.height}px" if isinstance(chart.height, int) else chart.height
+    config: Any = CONFIG
+    return dcc.Graph(
+        id=f"{chart.id}-plot",
+        figure=chart.figure,
+        config=config,
+        className="plot",
+        style={"height": height},
+    )
+
+
+def heading(chart: Chart) -> Markup:
+    technical = chart.technical and tag("span", chart.technical, class_="technical")
+    return tag(
+        "header", tag("h2", chart.title), tag("p", chart.reading, " ", technical, class_="reading")
+    )
+
+
+def card(chart: Chart, as_table: bool = False, *below: Any) -> Component:
+    saves = (
+        tag(
+            "button",
+            kind.upper(),
+            class_="link",
+            data_save=kind,
+            aria_label=f"Download {kind.upper()}: {chart.title}",
+        )
+        for kind in (("csv",) if as_table else ("svg", "png", "csv"))
+    )
+    tools = tag(
+        "div",
+        go("Chart" if as_table else "Table", table=None if as_table else chart.id),
+        saves,
+        class_="tools control",
+    )
+    body = (
+        embed(frame_table(chart.title, chart.table), className="as-table")
+        if as_table
+        else drawing(chart)
+    )
+    parts = [embed(heading(chart), tools, className="chart-head"), body]
+    return html.Section(
+        [*parts, embed(below)] if below else parts, id=chart.id, className="card chart"
+    )
+
+
+def static_card(chart: Chart) -> Markup:
+    """For the report, where no server makes the table on demand."""
+    data = tag(
+        "details", tag("summary", "Table"), frame_table(chart.title, chart.table), class_="control"
+    )
+    return tag("section", heading(chart), drawing(chart), data, id=chart.id, class_="card chart")

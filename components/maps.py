@@ -1,0 +1,214 @@
+"""Answers as points: the principal plane, its density, and the plane of two topics."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from components import theme
+from components.chart import Chart
+from components.theme import axis, figure, hover, safe, side_marker
+
+HEIGHT = "max(400px, 100vh - 290px)"
+SEGMENT_COLOURS = (
+    "#17806d",
+    "#b07a12",
+    "#865ebe",
+    "#74808f",
+    "#c2589b",
+    "#6f8f1f",
+    "#8c6d55",
+    "#2aa3a3",
+)
+SEGMENT_SYMBOLS = (
+    "circle",
+    "square",
+    "diamond",
+    "triangle-up",
+    "cross",
+    "x",
+    "star",
+    "triangle-down",
+)
+
+
+def _dots(points: pd.DataFrame, name: str, marker: dict[str, Any], crowd: int) -> dict[str, Any]:
+    return {
+        "x": points["x"].round(4).tolist(),
+        "y": points["y"].round(4).tolist(),
+        "mode": "markers",
+        "name": safe(name),
+        "marker": {**marker, "size": 5 if crowd > 800 else 8, "opacity": 0.55},
+        **hover(points["hover"]),
+    }
+
+
+def _by_side(points: pd.DataFrame, names: dict[str, str]) -> list[dict[str, Any]]:
+    return [
+        _dots(own, name, side_marker(side), len(points))
+        for side, name in reversed(names.items())
+        if len(own := points[points["side"] == side])
+    ]
+
+
+def _lasso(polygon: np.ndarray | None) -> list[dict[str, Any]]:
+    if polygon is None:
+        return []
+    path = "M" + "L".join(f"{x},{y}" for x, y in polygon) + "Z"
+    return [
+        {"type": "path", "path": path, "line": {"color": theme.ACCENT, "width": 2, "dash": "dot"}}
+    ]
+
+
+def _principal_axes(explained: np.ndarray, poles: list[tuple[str, str]]) -> dict[str, Any]:
+    return {
+        f"{name}axis": axis(
+            f"← {theme.shorten(low, 28)}     ·     {theme.shorten(high, 28)} →"
+            if share > 1e-9
+            else "",
+            showticklabels=False,
+            showgrid=False,
+            **({} if share > 1e-9 else {"range": [-1, 1]}),
+        )
+        for name, share, (low, high) in zip("xy", explained, poles, strict=True)
+    }
+
+
+def _explained(explained: np.ndarray) -> str:
+    return f"PCA of topic mixtures; the axes hold {explained[0]:.0%} and {explained[1]:.0%} of the variance."
+
+
+def map_chart(
+    points: pd.DataFrame,
+    table: pd.DataFrame,
+    explained: np.ndarray,
+    poles: list[tuple[str, str]],
+    names: dict[str, str],
+    polygon: np.ndarray | None,
+) -> Chart:
+    """`points` are those to draw, and `table` all of them."""
+    thinned = f" It shows a random {len(points):,} of {len(table):,}." * (len(points) < len(table))
+    return Chart(
+        "map",
+        "Do the sides separate?" if "support" in names else "Which answers are alike?",
+        f"Each point is an answer; close points mix topics alike. Hover to read one, or draw around several.{thinned}",
+        _explained(explained),
+        figure(
+            _by_side(points, names),
+            **_principal_axes(explained, poles),
+            dragmode="lasso",
+            shapes=_lasso(polygon),
+            legend={"traceorder": "reversed"},
+        ),
+        table,
+        HEIGHT,
+    )
+
+
+def density_chart(
+    grid: pd.DataFrame, explained: np.ndarray, poles: list[tuple[str, str]], names: dict[str, str]
+) -> Chart:
+    traces = [
+        {
+            "type": "contour",
+            "x": own["x"].tolist(),
+            "y": own["y"].tolist(),
+            "z": np.sqrt(own["share"] / own["share"].max()).round(3).tolist(),
+            "name": safe(names[str(side)]),
+            "showlegend": True,
+            "showscale": False,
+            "autocontour": False,
+            "contours": {"coloring": "none", "start": 0.2, "end": 0.9, "size": 0.14},
+            "line": theme.side_line(str(side)) | {"width": 1.5, "smoothing": 1},
+            "hoverinfo": "skip",
+        }
+        for side, own in grid.groupby("side")
+    ]
+    return Chart(
+        "density",
+        "Where each side's answers gather",
+        "Like a relief map: the innermost rings hold the most answers.",
+        _explained(explained),
+        figure(traces[::-1], **_principal_axes(explained, poles)),
+        grid,
+        HEIGHT,
+    )
+
+
+def plane_chart(
+    points: pd.DataFrame,
+    table: pd.DataFrame,
+    topics: tuple[str, str],
+    boundary: tuple[float, float, float] | None,
+    examples: pd.DataFrame,
+    names: dict[str, str],
+    polygon: np.ndarray | None,
+) -> Chart:
+    """`examples` are the points of the two topics' top responses."""
+    traces, right, top = _by_side(points, names), 1.06 * table["x"].max(), 1.06 * table["y"].max()
+    if boundary and any(boundary[:2]):
+        a, b, c = boundary
+        ends = (
+            [(x, -(a * x + c) / b) for x in (0, 1)]
+            if abs(b) > abs(a)
+            else [(-(b * y + c) / a, y) for y in (0, 1)]
+        )
+        x, y = zip(*ends, strict=True)
+        line = {"color": theme.NEUTRAL, "dash": "dash", "width": 2}
+        traces.insert(
+            0,
+            {
+                "x": x,
+                "y": y,
+                "mode": "lines",
+                "line": line,
+                "name": "Best dividing line",
+                "hoverinfo": "skip",
+            },
+        )
+    ring = {"symbol": "circle-open", "color": theme.ACCENT, "size": 15, "line": {"width": 2.5}}
+    traces.insert(0, _dots(examples, "Top response", {}, 0) | {"marker": ring})
+    return Chart(
+        "plane",
+        "Two topics against each other",
+        "Each point is an answer, placed by how much it mixes in each topic. Draw around points to read them.",
+        "Topic mixtures" + (", with a logistic regression's boundary." if boundary else "."),
+        figure(
+            traces,
+            xaxis=axis(topics[0], tickformat=".0%", range=[0, right]),
+            yaxis=axis(topics[1], tickformat=".0%", range=[0, top]),
+            dragmode="lasso",
+            shapes=_lasso(polygon),
+            legend={"traceorder": "reversed"},
+        ),
+        table,
+        HEIGHT,
+    )
+
+
+def segments_chart(
+    points: pd.DataFrame,
+    segments: pd.DataFrame,
+    explained: np.ndarray,
+    poles: list[tuple[str, str]],
+) -> Chart:
+    traces = [
+        _dots(
+            points[points["segment"] == number],
+            f"Segment {number}",
+            {"color": colour, "symbol": symbol},
+            len(points),
+        )
+        for number, colour, symbol in zip(
+            segments["segment"], SEGMENT_COLOURS, SEGMENT_SYMBOLS, strict=False
+        )
+    ]
+    return Chart(
+        "segments",
+        "Groups that mix their reasons alike",
+        "The same map, coloured by segment. Segments describe this sample; they are not tested against chance.",
+        "Bayesian Gaussian mixture over the topic mixtures.",
+        figure(traces, **_principal_axes(explained, poles), showlegend=True),
+        segments,
+        HEIGHT,
+    )

@@ -1,0 +1,189 @@
+"""Controls and small pieces of page. assets/controls.js gives the attributes their meaning:
+
+`data-go` changes the address, `data-param` puts an input's value in it, and `data-act` asks the
+server for one of the actions in dashboard/actions.py.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import pandas as pd
+from markupsafe import Markup
+
+from components.markup import tag
+from precompute import limits
+
+TABLE_ROWS = 200
+
+
+def go(label: Any, class_: str = "link", disabled: bool = False, **changes: Any) -> Markup:
+    return tag("button", label, class_=f"{class_} control", data_go=changes, disabled=disabled)
+
+
+def act(
+    label: Any, action: str, arguments: dict[str, Any] | None = None, /, **attributes: Any
+) -> Markup:
+    attributes["class_"] = f"{attributes.get('class_', 'button')} control"
+    return tag("button", label, data_act=[action, arguments or {}], **attributes)
+
+
+def choice(
+    label: str,
+    param: str,
+    options: Mapping[str, str],
+    chosen: str,
+    class_: str = "segments",
+    **also: Any,
+) -> Markup:
+    """A row of buttons, one of which is pressed."""
+    buttons = (
+        tag(
+            "button",
+            text,
+            data_go={param: value, **also},
+            aria_pressed=str(value == chosen).lower(),
+        )
+        for value, text in options.items()
+    )
+    return tag("div", buttons, class_=f"{class_} control", role="group", aria_label=label)
+
+
+def select(label: str, options: Mapping[str, str], chosen: str, **attributes: Any) -> Markup:
+    items = (
+        tag("option", text, value=value, selected=value == chosen)
+        for value, text in options.items()
+    )
+    return tag(
+        "label", tag("span", label), tag("select", items, **attributes), class_="field control"
+    )
+
+
+def text_field(label: str, value: str, hide_label: bool = False, **attributes: Any) -> Markup:
+    box = tag(
+        "input",
+        value=value,
+        **{"type": "text", "autocomplete": "off", "maxlength": 200, **attributes},
+    )
+    return tag(
+        "label",
+        tag("span", label, class_="unseen" if hide_label else None),
+        box,
+        class_="field control",
+    )
+
+
+def toolbar(*controls: Any) -> Markup:
+    return tag("div", controls, class_="toolbar control")
+
+
+def message(title: str, text: Any = "", kind: str = "empty") -> Markup:
+    """The empty, waiting or error state of a panel."""
+    role = "alert" if kind == "error" else None
+    return tag("div", tag("strong", title), tag("p", text), class_=f"message {kind}", role=role)
+
+
+def panel(title: str, reading: Any, *content: Any, class_: str = "") -> Markup:
+    head = tag("header", tag("h2", title), reading and tag("p", reading, class_="reading"))
+    return tag("section", head, content, class_=f"card {class_}")
+
+
+def tiles(facts: Iterable[tuple[str, str]]) -> Markup:
+    return tag(
+        "div",
+        (tag("div", tag("b", value), tag("span", what)) for value, what in facts),
+        class_="tiles",
+    )
+
+
+def side_mark(side: str, name: str) -> Markup:
+    return tag("span", name, class_=f"side {side}")
+
+
+def bar(share: float, class_: str = "") -> Markup:
+    return tag("span", tag("i", style=f"width:{100 * share:.0f}%"), class_=f"bar {class_}")
+
+
+def table(
+    label: str,
+    header: Sequence[Any],
+    rows: Iterable[Iterable[Any]],
+    numeric: Iterable[int] = (),
+    class_: str = "",
+) -> Markup:
+    kinds = dict.fromkeys(numeric, "number")
+    head = tag(
+        "tr", (tag("th", cell, class_=kinds.get(i), scope="col") for i, cell in enumerate(header))
+    )
+    body = (
+        tag("tr", (tag("td", cell, class_=kinds.get(i)) for i, cell in enumerate(row)))
+        for row in rows
+    )
+    grid = tag("table", tag("thead", head), tag("tbody", body))
+    return tag("div", grid, class_=f"table {class_}", role="region", aria_label=label, tabindex=0)
+
+
+def frame_table(label: str, frame: pd.DataFrame) -> Markup:
+    """Any result table, or the top of a long one."""
+
+    def cell(value: Any) -> str:
+        if pd.isna(value):
+            return ""
+        return f"{value:.4g}" if isinstance(value, float) else str(value)
+
+    shown = frame.head(TABLE_ROWS).astype(object).to_numpy()
+    header = [str(name).replace("_", " ") for name in frame.columns]
+    numeric = [i for i, kind in enumerate(frame.dtypes) if kind.kind in "fi"]
+    rest = len(frame) > TABLE_ROWS and tag(
+        "p", f"The first {TABLE_ROWS} of {len(frame):,} rows. The CSV has all.", class_="small"
+    )
+    return tag(
+        "div", table(label, header, (map(cell, row) for row in shown), numeric, "scrolls"), rest
+    )
+
+
+def k_slider(ks: list[int], best: int | None) -> Markup:
+    """It does not hold the present K, so it is never redrawn under the pointer."""
+    every = 1 + len(ks) // 30
+    marks = (
+        tag(
+            "span",
+            k if i % every == 0 or k == best else "",
+            data_k=k,
+            class_="best" if k == best else None,
+            title="Predicts held-out words best" if k == best else None,
+        )
+        for i, k in enumerate(ks)
+    )
+    track = tag(
+        "input",
+        type="range",
+        id="k-slider",
+        min=0,
+        max=len(ks) - 1,
+        data_ks=ks,
+        aria_label="Number of topics",
+    )
+    return tag(
+        "div",
+        tag("div", tag("b", id="k-value"), " topics", class_="k-label"),
+        tag("div", track, tag("div", marks, class_="marks", aria_hidden="true"), class_="track"),
+        class_="k-slider",
+    )
+
+
+def drop_zone(what: str, invitation: str, note: str) -> Markup:
+    """Takes a file for the action `upload_<what>`."""
+    picker = tag(
+        "input",
+        type="file",
+        class_="unseen",
+        data_upload=f"/upload/{what}",
+        data_limit=limits.FILE_BYTES,
+    )
+    return tag(
+        "label",
+        tag("strong", invitation),
+        tag("span", note, class_="small"),
+        picker,
+        class_="drop control",
+    )

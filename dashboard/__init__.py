@@ -1,0 +1,1 @@
+"""The Dash app: pages, the address, actions, jobs, the server and the report."""

@@ -1,0 +1,92 @@
+"""The `stancetree` command: the dashboard itself, `serve` and `report`, and the batch commands."""
+
+from pathlib import Path
+
+import click
+
+from precompute.commands import topics
+from precompute.commands.console import Command
+from precompute.commands.topics import PATH
+
+LOOPBACK = "127.0.0.1"
+
+
+def server_options(command: Command) -> Command:
+    command = click.option("--no-browser", is_flag=True, help="Do not open a browser.")(command)
+    ports = click.IntRange(0, 65535)
+    return click.option(
+        "--port", type=ports, metavar="N", help="[default: the first free from 8050]"
+    )(command)
+
+
+@click.group(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
+@click.option(
+    "--example", type=click.Choice(["demo", "carbon-tax"]), help="Fit and open an example survey."
+)
+@server_options
+@click.version_option(package_name="stancetree")
+@click.pass_context
+def stancetree(
+    context: click.Context, example: str | None, port: int | None, no_browser: bool
+) -> None:
+    """See how two sides of a public question reason.
+
+    With no command, opens the dashboard on a synthetic survey; your own can be dropped in there.
+    """
+    if context.invoked_subcommand:
+        return
+    from dashboard import server
+    from dashboard.library import Library, library_folder
+    from dashboard.view import Site
+
+    listener = server.listen(LOOPBACK, port)
+    site = Site(Library(library_folder(), first=example or "demo"))
+    entry = site.library.example(site.library.first)
+    site.jobs.resume(site.library)
+    site.jobs.fit_example(entry)
+    server.serve(site, LOOPBACK, listener, not no_browser)
+
+
+@stancetree.command()
+@click.argument("study", type=PATH)
+@server_options
+@click.option(
+    "--host",
+    default=LOOPBACK,
+    metavar="H",
+    help="Any other than this computer's own demands a token.",
+)
+@click.option("--read-only", is_flag=True, help="Allow no edit, upload or job.")
+def serve(study: Path, port: int | None, no_browser: bool, host: str, read_only: bool) -> None:
+    """Open a study in the dashboard."""
+    from dashboard import access, server
+    from dashboard.library import Library, library_folder
+    from dashboard.view import Site
+    from precompute.study.reader import Study
+
+    Study(study).check()
+    listener = server.listen(host, port)
+    private = (
+        access.is_loopback(host) and not read_only
+    )  # others never see the user's other studies
+    site = Site(Library(library_folder() if private else None, study), read_only)
+    site.jobs.resume(site.library)
+    server.serve(site, host, listener, not no_browser)
+
+
+@stancetree.command()
+@click.argument("study", type=PATH)
+@click.option("--to", type=PATH, required=True, metavar="FILE.html", help="The file to write.")
+@click.option(
+    "--k", type=int, metavar="K", help="The number of topics that it opens and prints at."
+)
+def report(study: Path, to: Path, k: int | None) -> None:
+    """Write a report: one HTML file that opens offline and can be mailed."""
+    from dashboard.report import write_report
+
+    write_report(study, to, k)
+    click.echo(f"Wrote {to}")
+
+
+for batch_command in topics.fit, topics.export:
+    stancetree.add_command(batch_command)

@@ -1,0 +1,138 @@
+"""The settings that a user is putting together for an uploaded file."""
+
+from functools import lru_cache
+from pathlib import Path
+from threading import Lock
+from typing import Any
+
+from dashboard.library import Draft, Entry
+from precompute.errors import UserError
+from precompute.preparation import Accounted, Prepared, account, complete, proposed_ks
+from precompute.settings import Settings
+from precompute.survey import proposal
+from precompute.survey.reading import read_table
+from precompute.survey.table import Table
+
+LISTS = {name for name, field in Settings.model_fields.items() if field.default == ()}
+# Settings that do not change which rows and words are counted.
+AFTER_COUNTING = {
+    *(
+        "title",
+        "support_name",
+        "oppose_name",
+        "covariate",
+        "caption",
+        "categorical",
+        "formula",
+        "time",
+    ),
+    *("label", "k", "splits", "shuffles", "seed", "max_steps", "tolerance", "anchor_floor"),
+    *("sigma_prior", "engine", "translate", "translation_model"),
+}
+
+_editing = Lock()
+
+
+@lru_cache(2)
+def _read(path: Path, sheet: str | None) -> tuple[Table, list[proposal.Column]]:
+    table = read_table(path, sheet)
+    return table, proposal.describe_columns(table)
+
+
+def table_of(entry: Entry) -> tuple[Table, list[proposal.Column]]:
+    return _read(entry.upload, entry.draft.options.get("sheet"))
+
+
+def options_of(entry: Entry) -> dict[str, Any]:
+    """The draft's options, with a list wherever there may be several values."""
+    options = entry.draft.options
+    return options | {
+        name: [value] if isinstance(value := options.get(name, []), str) else list(value)
+        for name in LISTS
+    }
+
+
+def begin(entry: Entry, path: Path, sheet: str | None = None) -> None:
+    options = proposal.propose(*_read(path, sheet)) | ({"sheet": sheet} if sheet else {})
+    entry.save(Draft(name=path.name, options=options))
+
+
+def change(entry: Entry, field: str, value: Any, how: str = "set") -> None:
+    """`how` is "set", or for a list "add" or "remove". A blank sets the default."""
+    if field == "sheet":
+        return begin(entry, entry.upload, value)
+    with _editing:
+        draft, options = entry.draft, options_of(entry)
+        if field == "confirmed":
+            draft.confirmed = True
+        elif field in ("support", "oppose", "neither"):
+            for side in "support", "oppose":
+                options[side] = [other for other in options[side] if other != value] + [value] * (
+                    side == field
+                )
+            draft.confirmed = False
+        elif field in LISTS:
+            others = [] if how == "set" else [other for other in options[field] if other != value]
+            options[field] = others + [value] * bool(value and how != "remove")
+        elif value in ("", None):
+            options.pop(field, None)
+        else:
+            options[field] = value
+        draft.options = options
+        _follow_up(entry, draft, field, value, how)
+        entry.save(draft)
+
+
+def _follow_up(entry: Entry, draft: Draft, field: str, value: Any, how: str) -> None:
+    """Propose again whatever hangs on the field that changed."""
+    options = draft.options
+    if field == "covariate":
+        coded = any(c.name == value and proposal.is_coded(c) for c in table_of(entry)[1])
+        options["categorical"] = [n for n in options["categorical"] if n != value] + [value] * (
+            coded and how == "add"
+        )
+    if field == "text" and how == "set" and value:
+        options.pop("clean_text", None)
+        stance = proposal.propose_stance(*table_of(entry), value)[1]
+        if stance and stance != options.get("stance") and not draft.confirmed:
+            options["stance"], field = stance, "stance"
+    if field == "stance":
+        stance, draft.confirmed = options.get("stance"), False
+        options |= (
+            proposal.propose_sides(table_of(entry)[0], stance)
+            if stance
+            else {"support": [], "oppose": []}
+        )
+        options["covariate"] = [name for name in options["covariate"] if name != stance]
+
+
+@lru_cache(2)
+def _accounted(path: Path, settings: Settings) -> Accounted:
+    return account(_read(path, settings.sheet)[0], settings)
+
+
+def counted(entry: Entry) -> Accounted:
+    """The rows and words as the draft would count them; without the stance until it has sides."""
+    options = {
+        name: value for name, value in options_of(entry).items() if name not in AFTER_COUNTING
+    }
+    if not (options["support"] and options["oppose"]):
+        options |= {"stance": None, "support": [], "oppose": []}
+    return _accounted(entry.upload, Settings.checked(**options))
+
+
+def checked(entry: Entry) -> tuple[Settings, Prepared]:
+    """The draft as settings that can be fitted, or the error that says why not."""
+    options = options_of(entry)
+    if options.get("stance") and not (options["support"] and options["oppose"]):
+        raise UserError("Choose at least one value for each side, or choose no stance.")
+    found = counted(entry)
+    settings = Settings.checked(**{"k": proposed_ks(found), **options})
+    return settings, complete(table_of(entry)[0], settings, found)
+
+
+def ready_settings(entry: Entry) -> Settings:
+    settings = checked(entry)[0]
+    if settings.stance and not entry.draft.confirmed:
+        raise UserError("Confirm first which values count for each side.")
+    return settings

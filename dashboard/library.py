@@ -1,0 +1,161 @@
+"""The studies that a server offers: the one it was asked to serve, and the user's own.
+
+Each of the user's is a folder with the uploaded file, the settings being drafted, the state of
+its job, and the study itself, which is the only part meant to be sent to anyone.
+"""
+
+import os
+import re
+import shutil
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from secrets import token_hex
+from typing import IO, Any, Literal
+
+from platformdirs import user_data_path
+from pydantic import BaseModel
+
+from precompute.errors import UserError
+from precompute.examples.catalogue import EXAMPLES
+from precompute.study import folder as files
+from precompute.study.reader import Study
+from precompute.study.writer import is_being_written
+
+SERVED = "served"
+
+
+class Draft(BaseModel):
+    name: str  # the uploaded file's
+    options: dict[str, Any] = {}
+    confirmed: bool = False  # that the stance values are on the right sides
+
+
+class Job(BaseModel):
+    options: dict[str, Any]
+    state: Literal["running", "done", "cancelled", "failed"] = "running"
+    error: str = ""
+
+
+@lru_cache(4)
+def _opened(folder: Path, manifest: bytes) -> Study:
+    return Study(folder)
+
+
+@dataclass(frozen=True)
+class Entry:
+    id: str
+    folder: Path  # the study's
+    home: Path | None = None  # None for a study that lives outside the library
+
+    def path(self, name: str) -> Path:
+        if self.home is None:
+            raise UserError(
+                "This study was fitted by a command. Run that command again to change it."
+            )
+        return self.home / name
+
+    @property
+    def upload(self) -> Path:
+        return self.path("upload") / self.draft.name
+
+    @property
+    def draft(self) -> Draft:
+        with files.reading(self.path("draft.json")):
+            return Draft.model_validate_json(self.path("draft.json").read_bytes())
+
+    @property
+    def job(self) -> Job | None:
+        if self.home is None or not self.path("job.json").exists():
+            return None
+        with files.reading(self.path("job.json")):
+            return Job.model_validate_json(self.path("job.json").read_bytes())
+
+    def save(self, record: Draft | Job) -> None:
+        files.write_json(self.path(f"{type(record).__name__.lower()}.json"), record)
+
+    @property
+    def busy(self) -> bool:
+        job = self.job
+        return job.state == "running" if job else is_being_written(self.folder)
+
+    @property
+    def study(self) -> Study | None:
+        """The study as it stands now, if its fit has begun."""
+        manifest = self.folder / files.MANIFEST
+        if self.home and not manifest.exists():
+            return None
+        with files.reading(manifest):
+            return _opened(self.folder, manifest.read_bytes())
+
+    @property
+    def title(self) -> str:
+        study = self.study
+        return study.title if study else self.draft.options.get("title") or self.draft.name
+
+
+def library_folder() -> Path:
+    chosen = os.environ.get("STANCETREE_HOME")
+    return Path(chosen or user_data_path("stancetree", appauthor=False)).resolve() / "studies"
+
+
+class Library:
+    def __init__(self, root: Path | None, served: Path | None = None, first: str = SERVED) -> None:
+        """Without a `root`, only the served study can be reached."""
+        self.root, self.served, self.first = root, served, first
+
+    def entry(self, id: str | None) -> Entry:
+        id = id or self.first
+        if id == SERVED and self.served:
+            return Entry(id, self.served)
+        if (
+            self.root
+            and re.fullmatch(r"[a-z0-9-]{1,40}", id)
+            and (self.root / id / "draft.json").exists()
+        ):
+            return self._at(id)
+        raise UserError("There is no such study here. It may have been deleted.")
+
+    def _at(self, id: str) -> Entry:
+        if self.root is None:
+            raise UserError(
+                "This server shows one study only. Run `stancetree` on your own computer."
+            )
+        return Entry(id, self.root / id / "study", self.root / id)
+
+    def entries(self) -> list[Entry]:
+        drafts = self.root.glob("*/draft.json") if self.root else ()
+        own = [
+            self._at(path.parent.name) for path in sorted(drafts, key=lambda p: -p.stat().st_mtime)
+        ]
+        return [self.entry(SERVED), *own] if self.served else own
+
+    def receive(self, name: str, content: IO[bytes]) -> tuple[Entry, Path]:
+        """Store an upload. It is no entry of the library until its draft is saved."""
+        entry = self._at(token_hex(4))
+        path = entry.path("upload") / _file_name(name)
+        path.parent.mkdir(parents=True)
+        try:
+            with path.open("wb") as file:
+                shutil.copyfileobj(content, file)
+        except OSError:
+            self.delete(entry)
+            raise
+        return entry, path
+
+    def example(self, name: str) -> Entry:
+        example, entry = EXAMPLES[name], self._at(name)
+        if not entry.path("draft.json").exists():
+            entry.path("upload").mkdir(parents=True, exist_ok=True)
+            example.write(entry.path("upload") / example.file_name)
+            entry.save(Draft(name=example.file_name, options=example.options, confirmed=True))
+        return entry
+
+    def delete(self, entry: Entry) -> None:
+        shutil.rmtree(entry.path(""))
+
+
+def _file_name(name: str) -> str:
+    """A name that is one file's on every system, and as near to the user's as can be."""
+    plain = re.sub(r'[\\/:*?"<>|\x00-\x1f]', "_", name).strip(" .")[-60:].strip(" .") or "survey"
+    return f"_{plain}" if re.match(r"(?i)(con|prn|aux|nul|com\d|lpt\d)(\.|$)", plain) else plain

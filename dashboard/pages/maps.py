@@ -1,0 +1,180 @@
+"""Do the sides separate?"""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from markupsafe import Markup
+
+from components import maps as charts
+from components.accuracy import topic_accuracy_chart
+from components.markup import embed, tag
+from components.theme import safe, wrapped
+from components.widgets import go, message, side_mark, table
+from dashboard.pages.shared import beside, controls, more_button, not_ready, quote_count, side_card
+from dashboard.view import View
+from precompute.explore import maps, quotes
+from precompute.study.reader import Study, remembered
+
+MOST_POINTS = 3300
+HOVER_CHARACTERS = 300
+
+
+def render(view: View) -> list[Any]:
+    tabs = {"answers": "Answers", "density": "Density", "plane": "Two topics"}
+    if view.sides:
+        tabs["prediction"] = "Prediction"
+    tab, buttons = view.choose("View", "tab", tabs)
+    extra, content = {
+        "answers": _answers,
+        "density": _density,
+        "plane": _plane,
+        "prediction": _prediction,
+    }[tab](view)
+    warning = Markup()
+    if (name := view.study.manifest.stance_covariate) and tab != "prediction":
+        text = f"The covariate “{name}” tells the model each respondent's side, so the sides would separate here whatever they wrote."
+        warning = message("This separation is built in", text, "caution")
+    return [controls(buttons, extra), embed(warning), content]
+
+
+@remembered(4)
+def _hover_texts(
+    study: Study, positions: tuple[int, ...], hidden: tuple[str, ...], masked: bool
+) -> list[str]:
+    texts = quotes.texts(study).iloc[list(positions)]
+    return [
+        wrapped(quotes.mask(text[: 2 * HOVER_CHARACTERS]) if masked else text) or safe("(no text)")
+        for text in texts
+    ]
+
+
+def drawable(view: View, points: pd.DataFrame) -> pd.DataFrame:
+    points = maps.thinned(points, MOST_POINTS)
+    return points.assign(
+        hover=_hover_texts(
+            view.study, tuple(points["position"]), view.study.notes.hidden, view.masked
+        )
+    )
+
+
+def _table(points: pd.DataFrame) -> pd.DataFrame:
+    return points.assign(row=points["position"] + 1)[["row", "side", "x", "y"]]
+
+
+def principal_axes(view: View) -> tuple[np.ndarray, list[tuple[str, str]]]:
+    """What each axis explains, and the topics that pull hardest toward its two ends."""
+    plane, names = view.study.model(view.k).projection, view.topics.set_index("index")["name"]
+    return plane.explained, [(names[axis.argmin()], names[axis.argmax()]) for axis in plane.axes.T]
+
+
+def _polygon(view: View) -> np.ndarray | None:
+    try:
+        corners = np.array(view.params["lasso"].split("_")[:200], float).reshape(-1, 2)
+    except (KeyError, ValueError):
+        return None
+    return corners if np.isfinite(corners).all() else None
+
+
+def _caught(view: View, points: pd.DataFrame, otherwise: list[Any]) -> Markup:
+    if (polygon := _polygon(view)) is None:
+        return side_card("Answers", "", otherwise)
+    found, count = maps.inside(points, polygon), quote_count(view, 10)
+    listed = quotes.quotes_at(view.study, found["position"], count)
+    split = ", ".join(
+        f"{view.groups[str(side)]} {n:,}" for side, n in found["side"].value_counts().items()
+    )
+    return side_card(
+        "Answers in the lasso",
+        view.params["lasso"],
+        tag(
+            "header",
+            tag("h2", f"{len(found):,} answers in the lasso"),
+            tag("p", split, " ", go("Clear", lasso=None), class_="reading"),
+        ),
+        view.quotes(listed, with_sides=True),
+        more_button(count, len(listed)),
+    )
+
+
+def _top(view: View, topic: pd.Series, count: int) -> list[quotes.Quote]:
+    return quotes.responses(view.study, view.k, topic["index"], count=count)
+
+
+def _answers(view: View) -> tuple[Any, Any]:
+    points = maps.principal_points(view.study, view.k)
+    chart = charts.map_chart(
+        drawable(view, points), _table(points), *principal_axes(view), view.groups, _polygon(view)
+    )
+    hint = [
+        tag(
+            "header",
+            tag("h2", "Read a region"),
+            tag("p", "Draw around points on the map to list their answers here.", class_="reading"),
+        ),
+        tag("h3", f"Meanwhile, the top responses for “{view.topic['name']}”"),
+        view.quotes(_top(view, view.topic, 4), with_sides=True),
+    ]
+    return "", beside(view.card(chart), _caught(view, points, hint))
+
+
+def _density(view: View) -> tuple[Any, Any]:
+    grid = maps.density(maps.principal_points(view.study, view.k))
+    return "", view.card(charts.density_chart(grid, *principal_axes(view), view.groups))
+
+
+def _plane(view: View) -> tuple[Any, Any]:
+    study, pair = view.study, (view.topic, view.other_topic)
+    first, second = (int(topic["index"]) for topic in pair)
+    points = maps.topic_points(study, view.k, first, second)
+    withheld = study.manifest.withheld.get("accuracy")
+    boundary = None if withheld else maps.boundary(study, view.k, first, second)
+    tops = [_top(view, topic, 1) for topic in pair]
+    examples = points[
+        points["position"].isin([quote.position for found in tops for quote in found])
+    ]
+    chart = charts.plane_chart(
+        drawable(view, points),
+        _table(points),
+        (pair[0]["name"], pair[1]["name"]),
+        boundary,
+        drawable(view, examples),
+        view.groups,
+        _polygon(view),
+    )
+    listing = [tag("h2", "A top response for each")] + [
+        tag("div", tag("h3", topic["name"]), view.quotes(found, with_sides=True))
+        for topic, found in zip(pair, tops, strict=True)
+    ]
+    note = (
+        view.sides
+        and withheld
+        and tag("p", f"No dividing line is drawn. {withheld}", class_="small")
+    )
+    selects = [
+        view.topic_select("Across", "topic", pair[0]),
+        view.topic_select("Up", "other", pair[1]),
+    ]
+    return selects, beside(view.card(chart, note), _caught(view, points, listing))
+
+
+def _prediction(view: View) -> tuple[Any, Any]:
+    if not view.study.has("accuracy"):
+        return "", embed(not_ready(view, "accuracy", "Prediction of the stance"))
+    effects = view.topics.merge(view.study.table("predictive_topics")).sort_values(
+        "effect", key=abs, ascending=False
+    )
+    sides = np.where(effects["effect"] > 0, "oppose", "support")
+    rows = (
+        [name, side_mark(side, view.sides[side])]
+        for name, side in zip(effects["name"], sides, strict=True)
+    )
+    ranking = side_card(
+        "Best topics",
+        "",
+        tag("h2", "The best topics, in order"),
+        table("Topics by predictive weight", ["Topic", "Points to"], rows),
+    )
+    return "", beside(
+        view.card(topic_accuracy_chart(view.study.table("accuracy"), view.k)), ranking
+    )

@@ -1,0 +1,80 @@
+"""Pieces that several pages put together in the same way."""
+
+from typing import Any
+
+from dash import html
+from dash.development.base_component import Component
+from markupsafe import Markup
+
+from components.chart import Chart
+from components.markup import embed, tag
+from components.tree import tree_chart
+from components.widgets import go, message, toolbar
+from dashboard.view import View
+from precompute.analysis.sample import COMBINED
+from precompute.explore.lineage import sources
+from precompute.explore.responses import sample_facts
+from precompute.study.reader import Study
+
+MOST_QUOTES = 200
+
+
+def grid(class_: str, *children: Any) -> Component:
+    return html.Div(
+        [embed(child) if isinstance(child, Markup) else child for child in children],
+        className=class_,
+    )
+
+
+def beside(main: Any, side: Markup) -> Component:
+    return grid("with-side", main, embed(side, className="side-panel"))
+
+
+def controls(*parts: Any) -> Component:
+    return embed(toolbar(*parts) if any(parts) else "")
+
+
+def not_ready(view: View, name: str, title: str) -> Markup:
+    """Why an analysis is not there: withheld, under way, or never finished."""
+    if reason := view.study.manifest.withheld.get(name):
+        return message(f"{title} is not shown", reason)
+    if view.study.manifest.complete:
+        return message(f"{title} is not shown", "There is too little text to compute it.")
+    return message(
+        f"{title} is not in yet", "It fills in here when the fit gets that far.", "waiting"
+    )
+
+
+def quote_count(view: View, first: int) -> int:
+    return view.number("more", first, 1, MOST_QUOTES)
+
+
+def more_button(count: int, shown: int) -> Markup:
+    """Offered while the list is as long as was asked for."""
+    return (
+        go("Show more", "button small more", more=count + 5)
+        if count <= shown and count < MOST_QUOTES
+        else Markup()
+    )
+
+
+def side_card(label: str, about: object, *content: Any) -> Markup:
+    """It keeps its scroll position for as long as it is `about` the same thing."""
+    return tag(
+        "section", content, class_="card", data_about=str(about), tabindex=0, aria_label=label
+    )
+
+
+def tree(study: Study, k: int, last: int, family: str = COMBINED) -> Chart:
+    """The tree through the level `last`, opened at K."""
+    topics = study.topics(family=family)
+    split = (
+        sample_facts(study)["oppose_share"] if study.sided and family == COMBINED else float("nan")
+    )
+    return tree_chart(
+        topics[topics["k"] <= last], k, sources(study, k, family), split, study.settings.side_names
+    )
+
+
+def a_few_past(study: Study, k: int) -> int:
+    return [other for other in study.ks if other >= k][:4][-1]

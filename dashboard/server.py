@@ -1,0 +1,76 @@
+"""Building the Dash app and serving it."""
+
+import errno
+import logging
+import socket
+import webbrowser
+from secrets import token_urlsafe
+from threading import Thread
+
+import click
+import waitress
+from dash import Dash
+
+from dashboard import access, callbacks, frame, transfers
+from dashboard.jobs import ROOT
+from dashboard.view import Site
+from precompute import limits
+from precompute.errors import UserError
+
+PORTS = range(8050, 8100)
+THREADS = 8
+INDEX = """<!DOCTYPE html>
+<html lang="en">
+<head>{%metas%}<title>{%title%}</title><link rel="icon" href="/assets/favicon.svg">{%css%}</head>
+<body>{%app_entry%}{%config%}{%scripts%}{%renderer%}<!--{%favicon%}--></body>
+</html>"""
+
+
+def create_app(site: Site, host: str = "127.0.0.1", token: str | None = None) -> Dash:
+    app = Dash(
+        __name__,
+        title="stancetree",
+        update_title="",
+        assets_folder=str(ROOT / "assets"),
+        assets_path_ignore=["report"],
+        index_string=INDEX,
+    )
+    app.layout = frame.layout()
+    callbacks.register(app, site)
+    transfers.register(app.server, site)
+    access.guard(app.server, host, token, app.csp_hashes())
+    return app
+
+
+def listen(host: str, port: int | None) -> socket.socket:
+    """On the given port, or else on the first free one."""
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    for number in PORTS if port is None else [port]:
+        try:
+            return socket.create_server((host, number), family=family)
+        except OSError as error:
+            if error.errno != errno.EADDRINUSE:
+                raise UserError(
+                    f"Cannot listen on {host} port {number}. Check --host and --port."
+                ) from error
+    raise UserError(f"Port {port or PORTS[0]} is in use. Choose another with --port.")
+
+
+def serve(site: Site, host: str, listener: socket.socket, browser: bool) -> None:
+    token = None if access.is_loopback(host) else token_urlsafe(24)
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+    server = waitress.create_server(
+        create_app(site, host, token).server,
+        sockets=[listener],
+        threads=THREADS,
+        connection_limit=400,
+        max_request_body_size=limits.FILE_BYTES,
+    )
+    name = (
+        socket.gethostname() if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
+    )
+    address = f"http://{name}:{listener.getsockname()[1]}/" + (f"?token={token}" if token else "")
+    click.echo(f"stancetree is at {address}\nPress Ctrl-C to stop.")
+    if browser:
+        Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+    server.run()

@@ -1,0 +1,133 @@
+"""What an address asks for. Anything in it that the study lacks falls back to a default."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+from urllib.parse import parse_qsl, urlencode, urlsplit
+
+import pandas as pd
+from dash.development.base_component import Component
+from markupsafe import Markup
+
+from components.chart import Chart, card
+from components.quotes import quote_list
+from components.widgets import choice, select
+from dashboard.jobs import Jobs
+from dashboard.library import Entry, Library
+from precompute.analysis.sample import COMBINED
+from precompute.errors import UserError
+from precompute.explore.lineage import follow, topic_row
+from precompute.explore.quotes import Quote
+from precompute.study.reader import Study
+from precompute.survey.respondents import NEITHER
+
+
+@dataclass(frozen=True)
+class Site:
+    library: Library
+    read_only: bool = False
+    jobs: Jobs = field(default_factory=Jobs)
+
+
+class View:
+    def __init__(self, site: Site, address: str, shared: bool = False) -> None:
+        """A `shared` view is for other eyes: nothing to edit, and no hidden quotes."""
+        parts = urlsplit(address)
+        self.site, self.address = site, address
+        self.page, self.params = parts.path.strip("/"), dict(parse_qsl(parts.query))
+        self.editable = not (shared or site.read_only)
+        self.masked = shared
+        self.charts: dict[str, Chart] = {}  # those drawn so far
+
+    @cached_property
+    def entry(self) -> Entry:
+        return self.site.library.entry(self.params.get("study"))
+
+    @cached_property
+    def study(self) -> Study:
+        if (study := self.entry.study) is None:
+            raise UserError("This study has not been fitted yet.")
+        return study
+
+    def one_of(self, name: str, options: Iterable[str]) -> str:
+        """The address's value if it is among the options, or else the first of them."""
+        options = list(options)
+        return self.params[name] if self.params.get(name) in options else options[0]
+
+    def number(self, name: str, default: int, low: int, high: int) -> int:
+        text = self.params.get(name, "")
+        return min(max(int(text) if text.isdecimal() and len(text) < 10 else default, low), high)
+
+    def link(self, path: str, **more: str) -> str:
+        query = {
+            key: self.params[key] for key in ("study", "k", "topic") if key in self.params
+        } | more
+        return f"/{path}?{urlencode(query)}".rstrip("?")
+
+    @cached_property
+    def k(self) -> int:
+        wanted = self.number("k", self.study.opening_k, 0, 10_000)
+        return min(self.study.ks, key=lambda k: abs(k - wanted))
+
+    @cached_property
+    def family(self) -> str:
+        return self.one_of("family", self.study.families)
+
+    @cached_property
+    def topics(self) -> pd.DataFrame:
+        return self.study.topics(self.k, self.family)
+
+    def topic_in(self, name: str, rank: int) -> pd.Series:
+        """The address's topic, followed to the present K, or else the `rank`-th largest."""
+        code = follow(self.study, self.params.get(name, ""), self.k, self.family)
+        by_size = self.topics.sort_values("prevalence", ascending=False)["topic"]
+        return topic_row(self.study, code or by_size.iloc[rank], self.family)
+
+    @cached_property
+    def topic(self) -> pd.Series:
+        return self.topic_in("topic", 0)
+
+    @cached_property
+    def other_topic(self) -> pd.Series:
+        """A second topic, for comparisons."""
+        candidates = (self.topic_in(name, rank) for name, rank in (("other", 1), ("", 1), ("", 0)))
+        return next(topic for topic in candidates if topic["topic"] != self.topic["topic"])
+
+    @property
+    def sides(self) -> dict[str, str]:
+        """The two sides' names, or none in a study without a stance."""
+        return self.study.settings.side_names if self.study.sided else {}
+
+    @property
+    def groups(self) -> dict[str, str]:
+        return self.sides | {NEITHER: "Neither side" if self.study.sided else "Answers"}
+
+    @property
+    def families(self) -> dict[str, str]:
+        names = {side: f"{name} alone" for side, name in self.sides.items()} | {
+            COMBINED: "Both sides"
+        }
+        return {family: names[family] for family in self.study.families}
+
+    def card(self, chart: Chart, *below: Any) -> Component:
+        self.charts[chart.id] = chart
+        return card(chart, self.params.get("table") == chart.id, *below)
+
+    def choose(
+        self, label: str, name: str, options: Mapping[str, str], **also: Any
+    ) -> tuple[str, Markup]:
+        """A choice kept in the address: its value, and its buttons if there is more than one."""
+        value = self.one_of(name, options)
+        return value, choice(label, name, options, value, **also) if len(options) > 1 else Markup()
+
+    def topic_select(self, label: str, name: str, chosen: pd.Series) -> Markup:
+        options = {
+            code: f"{code}  {text}" for code, text in self.topics[["topic", "name"]].to_numpy()
+        }
+        return select(label, options, chosen["topic"], data_param=name)
+
+    def quotes(self, found: list[Quote], with_sides: bool = False) -> Markup:
+        found = [quote.masked() for quote in found] if self.masked else found
+        names = self.groups if with_sides and self.study.sided else None
+        return quote_list(found, names, self.study.notes if self.editable else None)
