@@ -2,7 +2,8 @@
 (() => {
   const app = (window.stancetree ??= {});
   const SHARED = ["study", "k", "topic"]; // what a change of page keeps
-  const PASSING = ["lasso", "offset", "more"]; // what any other change drops
+  const PASSING = ["lasso", "offset", "more", "item"]; // what other changes drop
+  const LINGERING = ["more", "table"]; // changes that drop nothing
   const MERGE_WITHIN = 800; // ms: a drag or a typed word is one step for Back
   let last = {};
 
@@ -17,7 +18,7 @@
     const query = new URLSearchParams(location.search);
     const own = query.has("family"); // its topic codes mean something else elsewhere
     for (const key of [...query.keys()]) {
-      const keep = page ? SHARED.includes(key) && !(own && key === "topic") : !PASSING.includes(key);
+      const keep = page ? SHARED.includes(key) && !(own && key === "topic") : !PASSING.includes(key) || LINGERING.some((name) => name in changes);
       if (!keep) query.delete(key);
     }
     for (const [key, value] of Object.entries(changes)) {
@@ -47,7 +48,8 @@
     app.conclude(outcome);
   };
 
-  app.conclude = ({ say, go }) => {
+  app.conclude = ({ say, go, file }) => {
+    if (file) Object.assign(document.createElement("a"), { download: file[0], href: URL.createObjectURL(new Blob([file[1]])) }).click();
     const toast = document.getElementById("toast");
     toast.textContent = say ?? "";
     clearTimeout(toast.timer);

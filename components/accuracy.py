@@ -50,7 +50,7 @@ def _curve(curve: pd.DataFrame, name: str, what: str) -> list[dict[str, Any]]:
             curve["mean"] - curve["sd"],
             curve["mean"] + curve["sd"],
             "",
-            "rgba(176,122,18,0.15)",
+            theme.ACCENT_BAND,
         ),
         line,
     ]

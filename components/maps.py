@@ -9,27 +9,8 @@ from components import theme
 from components.chart import Chart
 from components.theme import axis, figure, hover, safe, side_marker
 
+LEGEND = {"traceorder": "reversed"}
 HEIGHT = "max(400px, 100vh - 290px)"
-SEGMENT_COLOURS = (
-    "#17806d",
-    "#b07a12",
-    "#865ebe",
-    "#74808f",
-    "#c2589b",
-    "#6f8f1f",
-    "#8c6d55",
-    "#2aa3a3",
-)
-SEGMENT_SYMBOLS = (
-    "circle",
-    "square",
-    "diamond",
-    "triangle-up",
-    "cross",
-    "x",
-    "star",
-    "triangle-down",
-)
 
 
 def _dots(points: pd.DataFrame, name: str, marker: dict[str, Any], crowd: int) -> dict[str, Any]:
@@ -98,7 +79,7 @@ def map_chart(
             **_principal_axes(explained, poles),
             dragmode="lasso",
             shapes=_lasso(polygon),
-            legend={"traceorder": "reversed"},
+            legend=LEGEND,
         ),
         table,
         HEIGHT,
@@ -179,7 +160,7 @@ def plane_chart(
             yaxis=axis(topics[1], tickformat=".0%", range=[0, top]),
             dragmode="lasso",
             shapes=_lasso(polygon),
-            legend={"traceorder": "reversed"},
+            legend=LEGEND,
         ),
         table,
         HEIGHT,
@@ -200,7 +181,7 @@ def segments_chart(
             len(points),
         )
         for number, colour, symbol in zip(
-            segments["segment"], SEGMENT_COLOURS, SEGMENT_SYMBOLS, strict=False
+            segments["segment"], theme.GROUP_COLOURS, theme.GROUP_SYMBOLS, strict=False
         )
     ]
     return Chart(

@@ -6,6 +6,7 @@ import pandas as pd
 
 from components import theme
 from components.chart import Chart
+from components.intervals import picks
 from components.theme import axis, figure, hover, safe
 
 QUESTIONS = {
@@ -42,8 +43,7 @@ def _line(curve: pd.DataFrame, column: str, name: str, line: dict[str, Any]) -> 
         "mode": "lines" if curve[column].count() > 1 else "markers",
         "line": line,
         "name": safe(name),
-        "customdata": list(curve["k"]),
-        "meta": {"param": "k"},
+        **picks("k", curve["k"]),
         **hover(
             f"K = {k}: {value:.3g}" for k, value in zip(curve["k"], curve[column], strict=True)
         ),

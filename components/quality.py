@@ -6,6 +6,7 @@ import pandas as pd
 
 from components import theme
 from components.chart import Chart
+from components.intervals import picks
 from components.theme import axis, figure, hover, safe, side_line, side_marker
 
 
@@ -17,8 +18,7 @@ def _by_k(curve: pd.DataFrame, column: str, family: str, name: str) -> dict[str,
         "line": side_line(family),
         "marker": side_marker(family, size=6),
         "name": safe(name),
-        "customdata": list(curve["k"]),
-        "meta": {"param": "k"},
+        **picks("k", curve["k"]),
         **hover(
             f"K = {k}: {value:.3f}" for k, value in zip(curve["k"], curve[column], strict=True)
         ),
@@ -88,8 +88,7 @@ def trade_off_chart(topics: pd.DataFrame, means: pd.DataFrame, selected: str) ->
         "name": f"Topics at K = {len(topics)}",
         **theme.point_labels(topics["coherence"], topics["exclusivity"], labels, (360, 200)),
         "marker": {"size": 10, "color": [theme.ACCENT if one else theme.NEUTRAL for one in chosen]},
-        "customdata": list(topics["topic"]),
-        "meta": {"param": "topic"},
+        **picks("topic", topics["topic"]),
         **hover(map(safe, topics["name"])),
     }
 

@@ -1,9 +1,11 @@
 """Who supports, and whose reason each topic is."""
 
+import numpy as np
 import pandas as pd
 
 from components import theme
 from components.chart import Chart
+from components.intervals import dots, picks
 from components.theme import axis, figure, hover, safe, side_marker, whiskers
 
 SIDES = "support", "oppose"
@@ -116,30 +118,19 @@ def reasons_chart(reasons: pd.DataFrame, names: dict[str, str], main: bool, test
     value, low, high = ("main", "main_low", "main_high") if main else ("share", "low", "high")
     wide = reasons.pivot(index="topic", columns="side", values=value)
     order = (wide["oppose"] - wide["support"]).sort_values().index
-    traces, bases = [], {}
-    for side, shift in zip(SIDES, (-0.13, 0.13), strict=True):
-        own = reasons[reasons["side"] == side].set_index("topic").loc[order]
-        bases[side] = own["base"].iloc[0]
-        traces.append(
-            {
-                "x": list(own[value]),
-                "y": [place + shift for place in range(len(own))],
-                "mode": "markers",
-                "name": safe(f"{names[side]} ({bases[side]:,})"),
-                "marker": side_marker(side, size=9),
-                "error_x": whiskers(own[value], own[low], own[high], theme.COLOURS[side]),
-                "customdata": list(order),
-                "meta": {"param": "topic"},
-                **hover(
-                    safe(f"{n}: {v:.1%} ({a:.1%} to {b:.1%})")
-                    for n, v, a, b in own[["name", value, low, high]].to_numpy()
-                ),
-            }
-        )
+    traces = []
+    for side, shift in zip(names, (-0.16, 0.16, 0), strict=True):
+        if len(own := reasons[reasons["side"] == side]):
+            own = own.set_index("topic").loc[order].set_axis(np.arange(len(order)) + shift)
+            name = f"{names[side]} ({own['base'].iloc[0]:,})"
+            traces.append(
+                dots(own, (value, low, high), own["name"], ".1%", name, **side_marker(side))
+                | picks("topic", order)
+            )
+            named = own[["name", "leans"]]
     stars = tested and not main
     labels = [
-        theme.shorten(name, 34) + " ★" * bool(leans and stars)
-        for name, leans in own[["name", "leans"]].to_numpy()
+        theme.shorten(name, 34) + " ★" * bool(leans and stars) for name, leans in named.to_numpy()
     ]
     return Chart(
         "main-reasons" if main else "reasons",

@@ -13,6 +13,18 @@ SYMBOLS = {"support": "circle", "oppose": "diamond", "neither": "square"}
 DASHES = {"support": "solid", "oppose": "dash", "neither": "dot"}
 NEUTRAL, ACCENT, INK, MUTED, GRID = "#74808f", "#b07a12", "#1d2229", "#5a626e", "#e8e6e1"
 BAND = "rgba(134,140,150,0.22)"
+ACCENT_BAND = "rgba(176,122,18,0.16)"
+GROUP_COLOURS = (
+    "#17806d",
+    "#b07a12",
+    "#865ebe",
+    "#74808f",
+    "#c2589b",
+    "#6f8f1f",
+    "#8c6d55",
+    "#2aa3a3",
+)
+GROUP_SYMBOLS = "circle", "square", "diamond", "triangle-up", "cross", "x", "star", "triangle-down"
 SEQUENTIAL = [[0, "rgba(23,128,109,0.04)"], [1, "rgba(23,128,109,1)"]]
 DIVERGING = [[0, "rgba(134,94,190,1)"], [0.5, "rgba(134,140,150,0.05)"], [1, "rgba(23,128,109,1)"]]
 PLACES = {
@@ -171,15 +183,15 @@ def point_labels(
 ) -> dict[str, Any]:
     """Put each label, in order, on a side of its point that is free; drop it where none is.
 
-    `size` is about how many pixels the points span.
+    `size` is about how many pixels the points span. Points past the last text get no label.
     """
     across, up = (
         (v - v.min()) / (np.ptp(v) or 1) * span
         for v, span in zip(np.array([x, y], float), size, strict=True)
     )
-    taken = [(a, b, 10.0, 10.0) for a, b in zip(across, up, strict=True)]
+    taken = [(a, b, 10.0, 10.0) for a, b in zip(across[: len(texts)], up, strict=False)]
     shown, places = [], []
-    for a, b, text in zip(across, up, texts, strict=True):
+    for a, b, text in zip(across, up, texts, strict=False):
         width = 6.2 * len(text)
         boxes = {
             name: (a + dx * (width / 2 + 8), b + dy * 14, width, 14.0)

@@ -4,6 +4,7 @@ import pandas as pd
 
 from components import theme
 from components.chart import Chart
+from components.intervals import picks
 from components.markup import tag
 from components.theme import axis, figure, hover, safe
 
@@ -68,8 +69,7 @@ def rank_chart(id: str, title: str, weights: pd.Series, side: str) -> Chart:
         "x": list(range(len(top))),
         "y": list(top),
         "marker": {"color": theme.COLOURS.get(side, theme.NEUTRAL)},
-        "customdata": words,
-        "meta": {"param": "word"},
+        **picks("word", words),
         **hover(safe(f"{word}: {weight:.3f}") for word, weight in top.items()),
     }
     ticks = {

@@ -2,15 +2,19 @@
 
 import logging
 from collections.abc import Callable
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import IO, Any
 from urllib.parse import urlencode
 
 from dashboard import drafts
+from dashboard.library import store_upload
 from dashboard.view import View
 from precompute.errors import UserError, explain_system_error
-from precompute.explore import curation, story
+from precompute.explore import curation, story, trends
 from precompute.explore.lineage import close_descendants, topic_row
 from precompute.study.notes import edit_notes
+from precompute.study.spreadsheets import csv_bytes
 
 Outcome = dict[str, Any]
 
@@ -140,9 +144,9 @@ def open_example(view: View, name: str) -> Outcome:
 @action
 def upload_survey(view: View, name: str, content: IO[bytes]) -> Outcome:
     library = view.site.library
-    entry, path = library.receive(name, content)
+    entry = library.new_entry()
     try:
-        drafts.begin(entry, path)
+        drafts.begin(entry, store_upload(entry.path("upload"), name, content))
     except BaseException:
         library.delete(entry)
         raise
@@ -156,7 +160,7 @@ def change_draft(view: View, field: str, value: Any, how: str = "set") -> None:
 
 @action
 def start_fit(view: View) -> Outcome:
-    view.site.jobs.start(view.entry, drafts.ready_settings(view.entry).model_dump(mode="json"))
+    view.site.jobs.start(view.entry, drafts.ready_options(view.entry))
     return opening(view.entry.id, "topics")
 
 
@@ -169,3 +173,27 @@ def cancel_fit(view: View) -> None:
 def resume_fit(view: View) -> None:
     if job := view.entry.job:
         view.site.jobs.start(view.entry, job.options)
+
+
+@action
+def upload_answers(view: View, name: str, content: IO[bytes]) -> Outcome:
+    from precompute import scoring  # loads the engine
+
+    with TemporaryDirectory() as folder:
+        scores = scoring.score(view.study, store_upload(Path(folder), name, content), view.k)
+    return {
+        "say": scoring.summary(scores),
+        "file": [f"shares_k{view.k}.csv", csv_bytes(scores).decode()],
+    }
+
+
+@action
+def add_event(view: View, value: str) -> None:
+    when, _, what = value.partition("=")
+    if value.strip():
+        trends.add_event(view.study, when, what)
+
+
+@action
+def remove_event(view: View, when: str, what: str) -> None:
+    trends.remove_event(view.study, when, what)

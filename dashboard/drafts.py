@@ -8,7 +8,8 @@ from typing import Any
 from dashboard.library import Draft, Entry
 from precompute.errors import UserError
 from precompute.preparation import Accounted, Prepared, account, complete, proposed_ks
-from precompute.settings import Settings
+from precompute.scaling.settings import MODELS
+from precompute.settings import Options, Settings
 from precompute.survey import proposal
 from precompute.survey.reading import read_table
 from precompute.survey.table import Table
@@ -114,16 +115,20 @@ def _accounted(path: Path, settings: Settings) -> Accounted:
 def counted(entry: Entry) -> Accounted:
     """The rows and words as the draft would count them; without the stance until it has sides."""
     options = {
-        name: value for name, value in options_of(entry).items() if name not in AFTER_COUNTING
+        name: value
+        for name, value in options_of(entry).items()
+        if name in Settings.model_fields and name not in AFTER_COUNTING
     }
-    if not (options["support"] and options["oppose"]):
+    if entry.draft.options.get("model") or not (options["support"] and options["oppose"]):
         options |= {"stance": None, "support": [], "oppose": []}
     return _accounted(entry.upload, Settings.checked(**options))
 
 
 def checked(entry: Entry) -> tuple[Settings, Prepared]:
     """The draft as settings that can be fitted, or the error that says why not."""
-    options = options_of(entry)
+    options = {
+        name: value for name, value in options_of(entry).items() if name in Settings.model_fields
+    }
     if options.get("stance") and not (options["support"] and options["oppose"]):
         raise UserError("Choose at least one value for each side, or choose no stance.")
     found = counted(entry)
@@ -131,8 +136,20 @@ def checked(entry: Entry) -> tuple[Settings, Prepared]:
     return settings, complete(table_of(entry)[0], settings, found)
 
 
-def ready_settings(entry: Entry) -> Settings:
+def scaling_settings(entry: Entry) -> Options:
+    options = options_of(entry)
+    if not options["text"]:
+        raise UserError("Choose the column that holds the texts.")
+    kind = MODELS[options["model"]]
+    own = {name: value for name, value in options.items() if name in kind.model_fields}
+    return kind.checked(**own | {"text": options["text"][0]})
+
+
+def ready_options(entry: Entry) -> dict[str, Any]:
+    """What the job is to run: the settings, and for scaling the model."""
+    if model := options_of(entry).get("model"):
+        return scaling_settings(entry).model_dump(mode="json") | {"model": model}
     settings = checked(entry)[0]
     if settings.stance and not entry.draft.confirmed:
         raise UserError("Confirm first which values count for each side.")
-    return settings
+    return settings.model_dump(mode="json")

@@ -18,6 +18,7 @@ def end_with_parent() -> None:
 def main(home: Path) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server, whose end is ours
     from precompute.run.pipeline import fit
+    from precompute.scaling.pipeline import scale
 
     # On Windows a pending read of standard input can hold up the loading of libraries.
     Thread(target=end_with_parent, daemon=True).start()
@@ -25,7 +26,9 @@ def main(home: Path) -> None:
     job = entry.job
     assert job is not None
     try:
-        fit(entry.upload, entry.folder, **job.options)
+        (scale if "model" in job.options else fit)(
+            source=entry.upload, out=entry.folder, **job.options
+        )
     except (UserError, OSError) as error:
         message = explain_system_error(error) if isinstance(error, OSError) else str(error)
         entry.save(Job(options=job.options, state="failed", error=message))

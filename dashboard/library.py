@@ -130,18 +130,11 @@ class Library:
         ]
         return [self.entry(SERVED), *own] if self.served else own
 
-    def receive(self, name: str, content: IO[bytes]) -> tuple[Entry, Path]:
-        """Store an upload. It is no entry of the library until its draft is saved."""
+    def new_entry(self) -> Entry:
+        """It is not listed until its draft is saved."""
         entry = self._at(token_hex(4))
-        path = entry.path("upload") / _file_name(name)
-        path.parent.mkdir(parents=True)
-        try:
-            with path.open("wb") as file:
-                shutil.copyfileobj(content, file)
-        except OSError:
-            self.delete(entry)
-            raise
-        return entry, path
+        entry.path("upload").mkdir(parents=True)
+        return entry
 
     def example(self, name: str) -> Entry:
         example, entry = EXAMPLES[name], self._at(name)
@@ -153,6 +146,12 @@ class Library:
 
     def delete(self, entry: Entry) -> None:
         shutil.rmtree(entry.path(""))
+
+
+def store_upload(folder: Path, name: str, content: IO[bytes]) -> Path:
+    with (path := folder / _file_name(name)).open("wb") as file:
+        shutil.copyfileobj(content, file)
+    return path
 
 
 def _file_name(name: str) -> str:

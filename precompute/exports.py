@@ -1,5 +1,6 @@
 """A study's results as the tables that people take away. docs/exports.md lists them."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from os import PathLike
 from pathlib import Path
@@ -8,7 +9,16 @@ import numpy as np
 import pandas as pd
 
 from precompute.errors import UserError
-from precompute.explore import curation, findings, quotes
+from precompute.explore import (
+    curation,
+    effects,
+    findings,
+    positions,
+    quotes,
+    segments,
+    structure,
+    trends,
+)
 from precompute.explore.maps import principal_points
 from precompute.explore.responses import accounting, non_answers
 from precompute.settings import parse_ks
@@ -24,7 +34,7 @@ TOPIC_COLUMNS = [
 ]
 AS_STORED = (
     *("heldout", "measures", "measures_by_split", "verdicts", "quality", "fits", "support"),
-    *("background_check", "vocabulary", "predictive_words"),
+    *("background_check", "vocabulary", "predictive_words", "label_prediction"),
 )
 BY_TOPIC = "topic_words", "reasons", "predictive_topics"
 WORKBOOK = "tables.xlsx"
@@ -37,7 +47,7 @@ def export(
 ) -> list[Path]:
     """Write the tables as CSV files into the folder `to`, or as one workbook if it ends in .xlsx.
 
-    `k` limits the tables that have a row for each answer.
+    `k` limits the tables of answers and the analyses that are made for each K.
     """
     study, target = study if isinstance(study, Study) else Study(study), Path(to)
     ks = parse_ks(str(k)) if isinstance(k, str | int) else k
@@ -67,6 +77,10 @@ def workbook(study: Study, ks: Iterable[int] | None = None) -> bytes:
 
 
 def tables(study: Study, ks: Iterable[int] | None = None) -> Tables:
+    if study.is_scaling:
+        yield "positions", study.table("positions")
+        yield from ((name, study.table(name)) for name in ["quantiles"] if study.has(name))
+        return
     if not study.ks:
         raise UserError(
             "The study has no results yet. Wait for its fit, or run the same fit again."
@@ -79,9 +93,9 @@ def tables(study: Study, ks: Iterable[int] | None = None) -> Tables:
     yield "non_answers", non_answers(study.rows)
     yield "themes", pd.concat([curation.themes(study, k) for k in study.ks])
     yield from ((name, study.table(name)) for name in AS_STORED if study.has(name))
-    yield from ((name, named(study, study.table(name))) for name in BY_TOPIC if study.has(name))
+    yield from ((name, study.named(study.table(name))) for name in BY_TOPIC if study.has(name))
     if study.has("flows"):
-        flows = named(study, study.table("flows"))
+        flows = study.named(study.table("flows"))
         codes = study.topics(family=None).set_index(["family", "k", "index"])["topic"]
         sources = pd.MultiIndex.from_frame(flows[["family", "source_k", "source"]])
         yield "word_flows", flows.assign(source=codes[sources].to_numpy())
@@ -89,35 +103,59 @@ def tables(study: Study, ks: Iterable[int] | None = None) -> Tables:
         curves = study.table("accuracy")
         yield "accuracy", curves.drop_duplicates(["features", "k"], keep="last").drop(columns="n")
         yield "accuracy_curves", curves
+    if positions.models(study):
+        yield "positions", positions.all_level_positions(study)
     yield "top_responses", _top_responses(study, chosen)
+    gathered = defaultdict(list)
     for k in chosen:
-        model, points = study.model(k), principal_points(study, k)
-        who = study.rows.iloc[model.rows][["row", "id"]].reset_index(drop=True)
-        yield f"shares_k{k}", by_code(study, k, who, model.shares)
-        yield f"mixtures_k{k}", by_code(study, k, who, model.fit.mixtures)
+        yield from ((f"{name}_k{k}", table) for name, table in _at(study, k))
+        for name, table in _analyses(study, k):
+            gathered[name].append(table)
+    yield from ((name, pd.concat(parts)) for name, parts in gathered.items())
+
+
+def _at(study: Study, k: int) -> Tables:
+    """The tables that are written once for each chosen K."""
+    model, people = study.model(k), study.rows[["row", "id"]]
+    who, shared = (
+        people.iloc[model.rows].reset_index(drop=True),
+        "shares" not in study.manifest.withheld,
+    )
+    if shared:
+        yield "shares", study.by_code(k, who, model.shares)
+    yield "mixtures", study.by_code(k, who, model.fit.mixtures)
+    if len(model.others):
         yield (
-            f"map_k{k}",
-            study.rows[["row", "id"]].join(points.set_index("position")[["x", "y"]], how="inner"),
+            "neither_shares",
+            study.by_code(k, people.iloc[model.others].reset_index(drop=True), model.other_shares),
         )
+    points = principal_points(study, k).set_index("position")[["x", "y"]].round(6)
+    if study.has("segments"):
+        points["segment"] = pd.Series(segments.membership(study, k), model.rows, "Int8")
+    yield "map", people.join(points, how="inner")
 
 
-def named(study: Study, table: pd.DataFrame) -> pd.DataFrame:
-    """Replace a table's topic indexes by codes and names, in tree order."""
-    topics = study.topics(family=None) if "family" in table else study.topics()
-    keys = ["family", "k", "index"]
-    return (
-        topics[[*keys, "topic", "name"]]
-        .merge(table, on=[key for key in keys if key in table])
-        .drop(columns="index")
-    )
-
-
-def by_code(study: Study, k: int, who: pd.DataFrame, values: np.ndarray) -> pd.DataFrame:
-    topics = study.topics(k)
-    columns = pd.DataFrame(
-        values[:, topics["index"]].astype(float).round(7), columns=topics["topic"].tolist()
-    )
-    return pd.concat([who, columns], axis=1)
+def _analyses(study: Study, k: int) -> Tables:
+    """The tables that the chosen K share."""
+    yield "correlations", structure.correlations(study, k)
+    yield "topic_abundance", structure.topic_abundance(study, k)
+    yield "word_senses", structure.word_senses(study, k, np.arange(len(study.corpus.stems)))
+    if study.has("segments"):
+        yield "segments", segments.segments(study, k)
+    if "shares" in study.manifest.withheld:
+        return
+    yield "document_abundance", structure.document_abundance(study, k)
+    for by in effects.variables(study):
+        for adjusted in False, True:
+            yield "effects", effects.effects(study, k, by, adjusted).assign(adjusted=adjusted)
+        if effects.has_curve(study, by):
+            yield "effect_curves", effects.curves(study, k, by)
+    if study.settings.formula:
+        yield "coefficients", effects.coefficients(study, k)
+    if study.has("time"):
+        yield "trends", trends.trends(study, k).drop(columns="start")
+    if study.has("labels"):
+        yield "label_words", structure.label_words(study, k)
 
 
 def _top_responses(study: Study, ks: list[int]) -> pd.DataFrame:

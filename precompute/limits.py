@@ -9,6 +9,7 @@ CELLS = 100_000_000
 TOPICS = 200
 LEVELS = 300  # of one covariate
 DESIGN_COLUMNS = 1_000
+ACCOUNTS = 3_000  # or outlets, in the network models
 FEWEST_ANSWERS = 10
 THIN = 30  # a group with fewer (effective) answers is described, but nothing is concluded
 

@@ -14,11 +14,14 @@ from precompute.errors import UserError, listed
 from precompute.run.cache import Cache, digest
 from precompute.settings import Cleaning, Settings
 from precompute.survey import covariates as cov
+from precompute.survey.codes import read_labels, read_time
+from precompute.survey.formula import formula_columns, formula_design
 from precompute.survey.respondents import (
     KEPT,
     NEITHER,
     NEITHER_SIDE,
     NON_ANSWER,
+    NOT_RESPONDENTS,
     SIDES,
     respondents,
 )
@@ -61,53 +64,61 @@ class Prepared(Accounted):
     # Why an analysis is not done, by its name.
     withheld: dict[str, str] = field(default_factory=dict)
     stance_covariate: str | None = None
+    codes: dict[str, pd.DataFrame] = field(default_factory=dict)  # the time and the labels
+    frequency: np.ndarray | None = None  # of each word, where R counted them
 
 
 def languages_of(texts: list[str], cleaning: Cleaning) -> list[str]:
     return parse_languages(cleaning.language or "") or detect_languages(texts)
 
 
-def account(table: Table, settings: Settings) -> Accounted:
-    """Give each row one status: the first reason that applies, or `kept`."""
-    rows = respondents(table, settings)
-    status = rows["status"].to_numpy(object, copy=True)
+def clean_answers(
+    rows: pd.DataFrame, source: pd.Series, settings: Settings, languages: list[str] | None = None
+) -> tuple[Corpus, list[str]]:
+    """Count the words of `source`, in these languages or in those detected.
 
-    def leave_out(reason: str, applies: pd.Series | np.ndarray) -> None:
-        status[(status == "") & np.asarray(applies, bool)] = reason
-
+    Also sets each row's `language`, and the `status` of those whose answer is no use.
+    """
     precleaned = settings.clean_text is not None
-    source = table[settings.clean_text] if settings.clean_text else rows["text"]
-    leave_out("blank answer", (rows["text"] == "") & (source == ""))
+    _leave_out(rows, "blank answer", (rows["text"] == "") & (source == ""))
     declined = find_non_answers(rows["text"].tolist(), settings, built_in=not precleaned)
-    leave_out(NON_ANSWER, rows["text"].isin(declined))
+    _leave_out(rows, NON_ANSWER, rows["text"].isin(declined))
     if not (precleaned or settings.translate):
-        leave_out("no spaces between words", _unspaced(source.where(status == "", "")))
-    texts = source.where(status == "", "").tolist()
-    written = rows["text"].where(status == "", "").tolist()
-    languages = languages_of(written, settings)
-    if precleaned:
-        languages = languages[:1]
-    rows["language"] = assign_languages(texts, languages)
-    counted_as = rows["language"].tolist()
+        _leave_out(
+            rows, "no spaces between words", _unspaced(source.where(rows["status"] == "", ""))
+        )
+    texts, written = (
+        text.where(rows["status"] == "", "").tolist() for text in (source, rows["text"])
+    )
+    languages = (languages or languages_of(written, settings))[: 1 if precleaned else None]
+    rows["language"] = counted_as = assign_languages(texts, languages)
     if settings.translate:
         texts, counted_as = _in_english(texts, counted_as, settings), ["en"] * len(texts)
-    untrimmed = count_words(texts, counted_as, settings, precleaned)
+    return count_words(texts, counted_as, settings, precleaned), languages
 
+
+def _leave_out(rows: pd.DataFrame, reason: str, applies: pd.Series | np.ndarray) -> None:
+    rows.loc[(rows["status"] == "") & applies, "status"] = reason
+
+
+def account(table: Table, settings: Settings) -> Accounted:
+    """Give each row one status: the first reason that applies, or `kept`."""
+    if not settings.text:
+        raise UserError("Name the column of answers with --text.")
+    rows = respondents(table, settings)
+    source = table[settings.clean_text] if settings.clean_text else rows["text"]
+    untrimmed, languages = clean_answers(rows, source, settings)
     sided = (rows["stance"] != NEITHER).to_numpy() | (settings.stance is None)
     corpus = untrimmed.with_words(np.flatnonzero(presence(untrimmed.counts[sided]) >= 2))
-    if precleaned:
-        whole = [
-            t.rpartition(" ")[0] if cut else t for t, cut in zip(written, rows["cut"], strict=True)
-        ]
-        corpus = as_written(corpus, whole, languages[0])
+    if settings.clean_text:
+        whole = rows["text"].mask(rows["cut"], rows["text"].str.replace(r"\S+$", "", regex=True))
+        corpus = as_written(corpus, whole.tolist(), languages[0])
     # Whatever else is true of an answer on neither side, it was never going to be fitted.
-    status[~sided & np.isin(status, ["", "blank answer", NON_ANSWER])] = NEITHER_SIDE
-    leave_out(
-        "no cleaned words" if precleaned else "only function words", lengths(untrimmed.counts) == 0
-    )
-    leave_out("only rare words", lengths(corpus.counts) == 0)
-    leave_out(KEPT, sided)
-    rows["status"] = status.astype(str)
+    rows.loc[~sided & ~rows["status"].isin(NOT_RESPONDENTS), "status"] = NEITHER_SIDE
+    wordless = "no cleaned words" if settings.clean_text else "only function words"
+    _leave_out(rows, wordless, lengths(untrimmed.counts) == 0)
+    _leave_out(rows, "only rare words", lengths(corpus.counts) == 0)
+    _leave_out(rows, KEPT, sided)
     return Accounted(rows, corpus, untrimmed, languages)
 
 
@@ -145,7 +156,10 @@ def prepare(table: Table, settings: Settings) -> Prepared:
 
 def complete(table: Table, settings: Settings, found: Accounted) -> Prepared:
     coded = set(map(table.column, settings.categorical))
-    names = dict.fromkeys(map(table.column, settings.covariate))
+    in_formula = (
+        list(map(table.column, formula_columns(settings.formula))) if settings.formula else []
+    )
+    names = dict.fromkeys([*map(table.column, settings.covariate), *in_formula])
     if settings.id and (name := table.column(settings.id)) in names:
         raise UserError(f"{name!r} is the id, so it cannot be a covariate. Remove it from them.")
     covariates = pd.DataFrame(
@@ -156,6 +170,10 @@ def complete(table: Table, settings: Settings, found: Accounted) -> Prepared:
     rows["weight"] /= rows["weight"][kept].mean()
     design = cov.design_matrix(covariates, kept)
     notices = table.notices + cov.design_notices(covariates, design, kept)
+    if settings.formula:
+        design = formula_design(
+            settings.formula, [covariates[name] for name in in_formula], design, kept
+        )
     if not any(code in NAMES for code in found.languages) and not settings.clean_text:
         notices.append("The language is not one that we stem, so every word is counted as written.")
     if settings.id and (repeats := rows["id"][kept & (rows["id"] != "")].duplicated().sum()):
@@ -165,7 +183,19 @@ def complete(table: Table, settings: Settings, found: Accounted) -> Prepared:
     prepared = Prepared(
         rows, found.corpus, found.untrimmed, found.languages, covariates, design, notices
     )
-    if settings.stance:
+    if settings.time:
+        prepared.codes["time"] = time = read_time(table, settings.time)
+        if cov.blanks(time.iloc[:, 0])[kept].all():
+            raise UserError(
+                f"--time {settings.time!r} is blank for every answer used. Name another column."
+            )
+    if settings.label:
+        prepared.codes["labels"] = labels = read_labels(table, settings.label)
+        if not labels[kept].sum().sum():
+            raise UserError(
+                f"--label {settings.label[0]!r} labels no answer that is used. Name another column."
+            )
+    if settings.stance and settings.engine != "lda":
         opposes = (rows["stance"][kept] == "oppose").to_numpy()
         stance = table.column(settings.stance)
         prepared.stance_covariate = (

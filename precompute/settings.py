@@ -3,10 +3,10 @@
 The command line builds its options from these fields, and the browser fills in the same ones.
 """
 
+import os
 import re
 import shlex
-from collections.abc import Callable
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
     BaseModel,
@@ -25,6 +25,13 @@ Texts = Annotated[
     tuple[str, ...],
     BeforeValidator(lambda value: [value] if isinstance(value, str | int) else value),
 ]
+
+
+def quote(text: str) -> str:
+    """For a POSIX shell or, on Windows, for PowerShell."""
+    if os.name != "nt" or re.fullmatch(r"\w[\w.=/-]*", text):
+        return shlex.quote(text)
+    return "'" + re.sub("(['‘’‚‛])", r"\1\1", text) + "'"
 
 
 def flag(field: str) -> str:
@@ -70,7 +77,7 @@ class Options(BaseModel):
         except ValidationError as error:
             raise UserError(_explain(error.errors()[0], cls.model_fields)) from error
 
-    def arguments(self, quote: Callable[[str], str] = shlex.quote) -> list[str]:
+    def arguments(self) -> list[str]:
         """The command-line options that give these settings."""
         words: list[str] = []
         for name, value in self.model_dump(exclude_defaults=True).items():
@@ -119,9 +126,16 @@ class Settings(Cleaning):
     oppose_name: str = option("What to call the second side.", "Opponents", "TEXT", min_length=1)
     covariate: Texts = option("Something known about respondents, such as age.", ())
     categorical: Texts = option("A covariate whose numbers are codes, not amounts.", ())
+    formula: str | None = option(
+        "Splines and interactions, as '~ s(age) + sex * party'.", value="TEXT", max_length=2000
+    )
     caption: Texts = option("What to call a column in charts, as agedec=Age.", (), "COL=TEXT")
     id: str | None = option("Respondents' ids, which are copied to the exports.")
     weight: str | None = option("Survey weights.")
+    time: str | None = option("Dates, years or waves, for trends.")
+    label: Texts = option(
+        "Existing codes to validate against: one column, or several of 0 and 1.", ()
+    )
     translate: bool = option("Translate the answers into English first, on this computer.", False)
     translation_model: str | None = option(
         "A Hugging Face model or folder; by default opus-mt.", value="NAME"
@@ -129,6 +143,9 @@ class Settings(Cleaning):
     keep_unfinished: bool = option("Keep the rows that Qualtrics marks as unfinished.", False)
     k: tuple[int, ...] = option(
         "Numbers of topics: a range or a list.", tuple(range(2, 25)), "RANGE"
+    )
+    engine: Literal["native", "r", "lda"] = option(
+        "What fits the topics.", "native", "native|r|lda"
     )
     splits: int = option("Held-out splits; 0 turns them off.", 10, "N", ge=0, le=1000)
     shuffles: int = option("Refits on shuffled answers; 0 turns them off.", 99, "N", ge=0, le=9999)
@@ -164,8 +181,6 @@ class Settings(Cleaning):
 
     @model_validator(mode="after")
     def _complete(self) -> Self:
-        if not self.text:
-            raise UserError("Name the column of answers with --text.")
         if not self.stance and (self.support or self.oppose):
             raise UserError(
                 "--support and --oppose need the column that they are in: add --stance."

@@ -5,10 +5,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from dashboard.pages import (
+    effects,
     home,
     ideology,
     maps,
     overview,
+    positions,
     present,
     quality,
     responses,
@@ -44,12 +46,15 @@ def _render(view: View) -> list[Any]:
 HOME, SETUP = _aside("home", "Studies", home.render), _aside("setup", "Settings", setup.render)
 WAITING = _aside("waiting", "Fitting", waiting.render)
 SHOW = _aside("present", "Presentation", lambda view: present.show(view, _render))
+SCALING = _aside("positions", "Positions", positions.render_study)
 TOPICS = Page("topics", "Topics", topics.render)
 PAGES = [
     Page("overview", "Overview", overview.render),
     TOPICS,
     Page("map", "Map", maps.render),
     Page("ideology", "Ideology", ideology.render, lambda study: study.sided),
+    Page("effects", "Effects", effects.render, effects.applies),
+    Page("positions", "Positions", positions.render_groups, positions.applies, has_k=False),
     Page("quality", "Quality", quality.render),
     Page("words", "Words", words.render),
     Page("responses", "Responses", responses.render),
@@ -67,6 +72,8 @@ def route(view: View) -> tuple[Page, list[Page]]:
     ready = [page for page in PAGES if page.applies(study)] if study and study.ks else []
     if view.entry.home and (view.page == SETUP.slug or not (study or view.entry.job)):
         return SETUP, ready
+    if study and study.is_scaling and study.manifest.complete:
+        return SCALING, [SCALING]
     if not ready:
         return WAITING, []
     return next((page for page in [*ready, SHOW] if page.slug == view.page), TOPICS), ready

@@ -40,7 +40,9 @@ def cleaning_panel(form: Form) -> Markup:
         for value in options[field]
     ]
     switches = [form.select("Language", "language", languages)]
-    if options.get("translate") or (found and found.languages != ["en"] and can_translate()):
+    if options.get("translate") or (
+        found and not form.model and found.languages != ["en"] and can_translate()
+    ):
         switches.append(form.switch("Translate into English first, on this computer", "translate"))
     if options.get("keep_unfinished") or (found and UNFINISHED in set(found.rows["status"])):
         switches.append(form.switch("Keep unfinished responses", "keep_unfinished"))

@@ -27,6 +27,7 @@ class Form:
             entry.draft.confirmed,
         )
         self.table, self.columns = drafts.table_of(entry)
+        self.model = self.options.get("model", "")
         self.side_names = {side: self.value(f"{side}_name") for side in SIDES}
 
     @cached_property
@@ -38,7 +39,8 @@ class Form:
             return None
 
     def value(self, field: str) -> Any:
-        return self.options.get(field, Settings.model_fields[field].default)
+        default = Settings.model_fields[field].default if field in Settings.model_fields else None
+        return self.options.get(field, default)
 
     def caption(self, name: str) -> str:
         return caption(name, self.table.questions)
@@ -53,9 +55,12 @@ class Form:
         return select(label, options, self.value(field) or "", data_act=self.change(field))
 
     def text(self, label: str, field: str, default: str | None = None, **attributes: Any) -> Markup:
-        value = self.options.get(field, default or self.value(field) or "0")
+        value = self.options.get(field, default or self.value(field))
         return text_field(
-            label, str(value), data_act=self.change(field), **{"size": 14, **attributes}
+            label,
+            "" if value is None else str(value),
+            data_act=self.change(field),
+            **{"size": 14, **attributes},
         )
 
     def adder(self, label: str, field: str, example: str) -> Markup:

@@ -13,7 +13,8 @@ from components.theme import safe, wrapped
 from components.widgets import go, message, side_mark, table
 from dashboard.pages.shared import beside, controls, more_button, not_ready, quote_count, side_card
 from dashboard.view import View
-from precompute.explore import maps, quotes
+from precompute.explore import maps, quotes, segments
+from precompute.explore.findings import percent
 from precompute.study.reader import Study, remembered
 
 MOST_POINTS = 3300
@@ -21,7 +22,12 @@ HOVER_CHARACTERS = 300
 
 
 def render(view: View) -> list[Any]:
-    tabs = {"answers": "Answers", "density": "Density", "plane": "Two topics"}
+    tabs = {
+        "answers": "Answers",
+        "density": "Density",
+        "plane": "Two topics",
+        "segments": "Segments",
+    }
     if view.sides:
         tabs["prediction"] = "Prediction"
     tab, buttons = view.choose("View", "tab", tabs)
@@ -29,6 +35,7 @@ def render(view: View) -> list[Any]:
         "answers": _answers,
         "density": _density,
         "plane": _plane,
+        "segments": _segments,
         "prediction": _prediction,
     }[tab](view)
     warning = Markup()
@@ -119,7 +126,7 @@ def _answers(view: View) -> tuple[Any, Any]:
 
 
 def _density(view: View) -> tuple[Any, Any]:
-    grid = maps.density(maps.principal_points(view.study, view.k))
+    grid = maps.density(maps.principal_points(view.study, view.k)[: len(view.study.kept)])
     return "", view.card(charts.density_chart(grid, *principal_axes(view), view.groups))
 
 
@@ -156,6 +163,32 @@ def _plane(view: View) -> tuple[Any, Any]:
         view.topic_select("Up", "other", pair[1]),
     ]
     return selects, beside(view.card(chart, note), _caught(view, points, listing))
+
+
+def _segments(view: View) -> tuple[Any, Any]:
+    study, k = view.study, view.k
+    if not study.has("segments"):
+        return "", embed(not_ready(view, "segments", "The segmentation"))
+    found, fitted = segments.segments(study, k), segments.membership(study, k)
+    points = maps.principal_points(study, k)[: len(fitted)].assign(segment=fitted)
+    listing = []
+    for one in found.itertuples():
+        split = (
+            f", {percent(one.oppose_share)} of them {view.sides['oppose']}" if view.sides else ""
+        )
+        heading = tag("h3", f"Segment {one.segment}: {percent(one.size)} of respondents{split}")
+        listing.append(
+            [
+                heading,
+                tag("p", one.topics, class_="small"),
+                view.quotes(segments.typical(study, k, one.segment, 2), with_sides=True),
+            ]
+        )
+    chart = charts.segments_chart(drawable(view, points), found, *principal_axes(view))
+    return "", beside(
+        view.card(chart),
+        side_card("Segments", k, tag("h2", "Each segment, with typical answers"), listing),
+    )
 
 
 def _prediction(view: View) -> tuple[Any, Any]:

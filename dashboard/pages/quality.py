@@ -2,17 +2,54 @@
 
 from typing import Any
 
+from components import structure as charts
 from components.markup import tag
 from components.quality import heldout_chart, score_chart, trade_off_chart
 from components.widgets import message
 from dashboard.pages.shared import controls, grid, not_ready
 from dashboard.view import View
 from precompute.analysis.sample import COMBINED
+from precompute.explore import structure
 
 
 def render(view: View) -> list[Any]:
+    tabs = {"fit": "Fit"}
+    if view.family == COMBINED:
+        tabs |= {"abundance": "Spread"} | (
+            {"labels": "Against your labels"} if view.study.has("labels") else {}
+        )
+    tab, buttons = view.choose("View", "tab", tabs)
     families = view.choose("Model", "family", view.families, topic=None)[1]
-    return [controls(families and tag("div", families, class_="end")), grid("columns", *_fit(view))]
+    cards = {"fit": _fit, "abundance": _abundance, "labels": _labels}[tab](view)
+    chooser = tab == "abundance" and view.topic_select("Topic", "topic", view.topic)
+    return [
+        controls(buttons, chooser, families and tag("div", families, class_="end")),
+        grid("columns", *cards),
+    ]
+
+
+def _abundance(view: View) -> list[Any]:
+    study = view.study
+    topics = view.card(
+        charts.topic_abundance_chart(structure.topic_abundance(study, view.k), view.topic)
+    )
+    if "shares" in study.manifest.withheld:
+        return [topics, not_ready(view, "shares", "The spread of answers")]
+    return [
+        topics,
+        view.card(charts.document_abundance_chart(structure.document_abundance(study, view.k))),
+    ]
+
+
+def _labels(view: View) -> list[Any]:
+    study = view.study
+    if "shares" in study.manifest.withheld:
+        return [not_ready(view, "shares", "The check against labels")]
+    words = view.card(charts.label_words_chart(structure.label_words(study, view.k)))
+    if not study.has("label_prediction") or study.table("label_prediction").empty:
+        return [words, not_ready(view, "label_prediction", "Prediction of the labels")]
+    scores = study.table("label_prediction")
+    return [words, view.card(charts.label_prediction_chart(scores[scores["k"] == view.k]))]
 
 
 def _fit(view: View) -> list[Any]:
@@ -24,7 +61,9 @@ def _fit(view: View) -> list[Any]:
         view.card(heldout_chart(own, view.k, names))
         if len(own)
         else not_ready(view, "heldout", "Held-out likelihood"),
-        view.card(
+        not_ready(view, "words", "Coherence")
+        if "words" in study.manifest.withheld
+        else view.card(
             trade_off_chart(
                 view.topics, scores[scores["family"] == view.family], view.topic["topic"]
             )

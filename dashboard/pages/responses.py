@@ -9,6 +9,7 @@ from components.markup import embed, tag
 from components.quotes import marks, whole
 from components.theme import shorten
 from components.widgets import go, message, select, side_mark, table, text_field, toolbar
+from dashboard.pages import scoring
 from dashboard.pages.shared import controls
 from dashboard.view import View
 from precompute.explore.findings import percent
@@ -22,6 +23,9 @@ SHOWN_CHARACTERS = 420
 
 
 def render(view: View) -> list[Any]:
+    tab, tabs = view.choose("View", "tab", {"all": "All rows", "score": "Score new answers"})
+    if tab == "score":
+        return [controls(tabs), *scoring.content(view)]
     study, topic = view.study, view.topic
     statuses = {
         status: f"Left out: {status}" for status in study.rows["status"].unique() if status != KEPT
@@ -65,7 +69,8 @@ def render(view: View) -> list[Any]:
     )
     found = find_responses(study, view.k, topic["index"], wanted, chosen["order"], view.editable)
     return [
-        controls(search, view.topic_select("Topic", "topic", topic), selects),
+        controls(tabs, search),
+        controls(view.topic_select("Topic", "topic", topic), selects),
         embed(_listing(view, found)),
     ]
 
@@ -87,7 +92,7 @@ def _listing(view: View, found: pd.DataFrame) -> Markup:
             whole(shorten(text, SHOWN_CHARACTERS), text),
             side_mark(record.stance, view.groups[record.stance]) if view.sides else "",
             names[record.main] if used else tag("em", f"Left out: {record.status}"),
-            percent(record.share) if used else "",
+            percent(record.share) if pd.notna(record.share) else "",
             view.editable
             and text
             and marks(quote_key(view.study.rows["text"].iat[record.row - 1]), notes),

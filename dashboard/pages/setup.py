@@ -9,6 +9,7 @@ from components.markup import embed, tag
 from components.theme import shorten
 from components.widgets import act, message, panel, select, table, toolbar
 from dashboard import drafts
+from dashboard.pages import setup_scaling
 from dashboard.pages.cleaning import cleaning_panel
 from dashboard.pages.form import Form
 from dashboard.pages.shared import grid, side_card
@@ -23,6 +24,11 @@ from precompute.settings import Settings, format_ks
 from precompute.survey.proposal import stance_values
 from precompute.survey.values import key, numbers
 
+GOALS = {
+    "": "find the reasons that people give",
+    "wordfish": "place texts on one axis (Wordfish)",
+    "wordscores": "score texts by references (Wordscores)",
+}
 PREVIEW_ROWS, PREVIEW_COLUMNS = 5, 200
 
 
@@ -30,11 +36,11 @@ def render(view: View) -> list[Any]:
     form = Form(view.entry)
     size = f"{len(form.table):,} rows and {len(form.columns):,} columns. Check what we propose, then fit."
     lede = tag("div", tag("h1", view.entry.title), tag("p", size), class_="lede")
-    steps = [_answers(form), _sides(form), _background(form), cleaning_panel(form), _preview(form)]
-    return [
-        embed(lede),
-        grid("with-side", grid("stack", *steps), embed(_review(form), className="sticky")),
-    ]
+    goal = not view.entry.study and toolbar(form.select("I want to", "model", GOALS))
+    own = [setup_scaling.steps(form)] if form.model else [_sides(form), _background(form)]
+    review = setup_scaling.review(form) if form.model else _review(form)
+    steps = grid("stack", _answers(form), *own, cleaning_panel(form), _preview(form))
+    return [embed(lede, goal), grid("with-side", steps, embed(review, className="sticky"))]
 
 
 def _answers(form: Form) -> Markup:
@@ -67,6 +73,7 @@ def _answers(form: Form) -> Markup:
         ),
         tag("div", (form.chip(name, "text", name) for name in chosen[1:]), class_="chips"),
         chosen
+        and not form.model
         and others
         and select(
             "If each side was asked in its own column, add",
@@ -177,6 +184,13 @@ def _background(form: Form) -> Markup:
                 ),
             ),
             form.select("Weight", "weight", none | form.menu(usable)),
+            form.select("Time", "time", none | form.menu(usable)),
+            select(
+                "Existing codes",
+                none | form.menu(usable),
+                next(iter(options["label"]), ""),
+                data_act=form.change("label"),
+            ),
         ),
     )
 

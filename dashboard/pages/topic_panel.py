@@ -7,13 +7,14 @@ from markupsafe import Markup
 
 from components import topic as parts
 from components.markup import tag
-from components.widgets import act, side_mark, text_field, toolbar
+from components.widgets import act, message, side_mark, text_field, toolbar
 from dashboard.pages.shared import more_button, quote_count, side_card
 from dashboard.view import View
 from precompute.analysis.sample import COMBINED
 from precompute.explore import lineage, quotes
 from precompute.explore.findings import reasons
 from precompute.study.reader import Study
+from precompute.survey.respondents import NEITHER
 
 WORDS = 10
 DRAWS = {"top": "Top responses", "typical": "Typical ones"}
@@ -101,10 +102,14 @@ def _words(view: View, topic: pd.Series) -> list[Markup]:
 
 
 def _responses(view: View, topic: pd.Series, first: int) -> list[Any]:
+    if reason := view.study.manifest.withheld.get("shares"):
+        return [message("No responses to show", reason)]
     study, (draw, buttons) = view.study, view.choose("Which responses", "draw", DRAWS)
     sides = list(view.sides) if view.family == COMBINED else []
     if topic["oppose_share"] > 0.5:
         sides.reverse()
+    if len(study.model(view.k, view.family).others):
+        sides.append(NEITHER)
     count, longest = quote_count(view, first if sides else 2 * first), 0
     content: list[Any] = [toolbar(buttons)]
     if view.family == COMBINED and (pinned := quotes.pinned(study, view.k, topic["index"])):
@@ -113,7 +118,7 @@ def _responses(view: View, topic: pd.Series, first: int) -> list[Any]:
         found = quotes.responses(
             study, view.k, topic["index"], side, count, view.family, draw == "typical"
         )
-        content += [side and tag("h3", side_mark(side, view.sides[side])), view.quotes(found)]
+        content += [side and tag("h3", side_mark(side, view.groups[side])), view.quotes(found)]
         longest = max(longest, len(found))
     return [*content, more_button(count, longest)]
 

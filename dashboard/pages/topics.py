@@ -5,6 +5,7 @@ from typing import Any
 from markupsafe import Markup
 
 from components.markup import embed, tag
+from components.structure import correlation_charts
 from components.support import reasons_chart
 from components.topic import topic_link
 from components.widgets import bar, message, panel, table
@@ -14,6 +15,7 @@ from dashboard.view import View
 from precompute.analysis.sample import COMBINED
 from precompute.explore import curation
 from precompute.explore.findings import percent, reasons
+from precompute.explore.structure import correlations
 
 
 def render(view: View) -> list[Any]:
@@ -21,12 +23,18 @@ def render(view: View) -> list[Any]:
     tabs = {"tree": "Tree"}
     if view.sides and combined:
         tabs["reasons"] = "Whose reason?"
+    if combined:
+        tabs["correlations"] = "Correlations"
     tabs |= {"compare": "Compare", "names": "Names and themes"}
     tab, buttons = view.choose("View", "tab", tabs)
     families = view.choose("Model", "family", view.families, topic=None, other=None)[1]
-    extra, content = {"tree": _tree, "reasons": _reasons, "compare": _compare, "names": _names}[
-        tab
-    ](view)
+    extra, content = {
+        "tree": _tree,
+        "reasons": _reasons,
+        "compare": _compare,
+        "correlations": _correlations,
+        "names": _names,
+    }[tab](view)
     return [controls(buttons, extra, families and tag("div", families, class_="end")), *content]
 
 
@@ -65,6 +73,14 @@ def _compare(view: View) -> tuple[Any, list[Any]]:
     )
     panels = (topic_panel.panel(view, topic, 3) for topic in (first, second))
     return selects, [embed(tag("p", note, class_="small")), grid("columns", *panels)]
+
+
+def _correlations(view: View) -> tuple[Any, list[Any]]:
+    pairs = correlations(view.study, view.k)
+    groups = {side: view.sides.get(side, "Everyone") for side in pairs["side"].unique()}
+    side, buttons = view.choose("Among", "among", groups)
+    charts = correlation_charts(pairs[pairs["side"] == side], view.topics, view.topic["topic"])
+    return buttons, [grid("columns", *map(view.card, charts))]
 
 
 def _names(view: View) -> tuple[Any, list[Any]]:

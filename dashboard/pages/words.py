@@ -6,8 +6,9 @@ import numpy as np
 from markupsafe import Markup
 
 from components.accuracy import word_accuracy_chart
-from components.markup import tag
-from components.widgets import text_field
+from components.markup import embed, tag
+from components.structure import shares_chart
+from components.widgets import panel, text_field
 from components.words import cloud_chart, rank_chart
 from dashboard.pages.shared import (
     beside,
@@ -19,17 +20,23 @@ from dashboard.pages.shared import (
     side_card,
 )
 from dashboard.view import View
+from precompute.explore import structure
+from precompute.explore.findings import percent
 from precompute.explore.quotes import quotes_at
 from precompute.explore.responses import find_word, using_word
 
 
 def render(view: View) -> list[Any]:
+    if "words" in view.study.manifest.withheld:
+        return [embed(not_ready(view, "words", "The use of words"))]
     tabs = {"common": "Common words"} | ({"predictive": "Predictive words"} if view.sides else {})
-    tab, buttons = view.choose("View", "tab", tabs)
+    tab, buttons = view.choose("View", "tab", tabs | {"senses": "Senses"})
     vocabulary, typed = view.study.table("vocabulary"), view.params.get("word", "")
     word = find_word(view.study, typed) if typed else int(vocabulary["tfidf"].argmax())
     search = text_field("Look up a word", typed, type="search", data_param="word")
-    content = {"common": _common, "predictive": _predictive}[tab](view)
+    if tab == "senses" and word is not None:
+        return [controls(buttons, search), *_senses(view, word)]
+    content = {"senses": _common, "common": _common, "predictive": _predictive}[tab](view)
     return [controls(buttons, search), beside(content, _answers(view, word))]
 
 
@@ -68,6 +75,30 @@ def _predictive(view: View) -> Any:
         grid("columns tools-below", *map(view.card, clouds)),
         view.card(word_accuracy_chart(view.study.table("accuracy"))),
     )
+
+
+def _senses(view: View, word: int) -> list[Any]:
+    study, text = view.study, view.study.corpus.words[word]
+    senses = structure.word_senses(study, view.k, np.array([word]))
+    chart = shares_chart(
+        "senses",
+        f"Which topics use “{text}”?",
+        "Each topic's part of the word's uses. A word shared by several has several senses.",
+        senses,
+        "part",
+    )
+    indexes = view.topics.set_index("topic")["index"]
+    examples = (
+        panel(
+            name,
+            f"{percent(part)} of its uses",
+            view.quotes(
+                structure.sense_examples(study, view.k, word, indexes[code], 3), with_sides=True
+            ),
+        )
+        for code, name, part in senses[["topic", "name", "part"]].to_numpy()
+    )
+    return [view.card(chart), embed(examples, className="thirds")]
 
 
 def _answers(view: View, word: int | None) -> Markup:

@@ -81,9 +81,7 @@ def by_level(
     With `controls`, means are those of an average respondent in every other respect.
     """
     names, members = groups.cat.categories, groups.cat.codes.to_numpy()
-    design = np.eye(len(names))[members]
-    if controls is not None:
-        design = np.c_[design, controls - np.average(controls, axis=0, weights=weights)]
+    design = _with_controls(np.eye(len(names))[members], controls, weights)
     regression, picks = Regression(design, shares, weights), np.eye(len(names), design.shape[1])
     sizes = np.array([effective_size(weights[members == i]) for i in range(len(names))])
     reference = sizes.argmax()
@@ -111,3 +109,37 @@ def by_level(
         "small_base": small[:, None],
     }
     return pd.DataFrame({n: np.broadcast_to(v, p.shape).ravel() for n, v in columns.items()})
+
+
+def smooth_curve(
+    shares: np.ndarray, x: np.ndarray, weights: np.ndarray, controls: np.ndarray | None
+) -> pd.DataFrame:
+    """For each topic, a natural cubic spline in x with up to five knots at its quantiles."""
+    from scipy.interpolate import CubicSpline  # slow to import
+
+    count = int(np.clip(min(len(np.unique(x)), len(x) // 50), 2, 5))
+    knots = np.unique(np.quantile(x, np.linspace(0, 1, count)))
+    basis, grid = (
+        CubicSpline(knots, np.eye(len(knots)), bc_type="natural"),
+        np.linspace(x.min(), x.max(), 40),
+    )
+    design = _with_controls(basis(x), controls, weights)
+    picks = np.pad(basis(grid), ((0, 0), (0, design.shape[1] - len(knots))))
+    found = Regression(design, shares, weights).estimate(picks)
+    index = pd.MultiIndex.from_product([grid, range(shares.shape[1])], names=["value", "index"])
+    columns = {
+        "share": found.value,
+        "low": found.value - found.margin,
+        "high": found.value + found.margin,
+    }
+    return pd.DataFrame(
+        {name: values.clip(0, 1).ravel() for name, values in columns.items()}, index
+    ).reset_index()
+
+
+def _with_controls(
+    design: np.ndarray, controls: np.ndarray | None, weights: np.ndarray
+) -> np.ndarray:
+    return (
+        design if controls is None else np.c_[design, controls - weights @ controls / weights.sum()]
+    )

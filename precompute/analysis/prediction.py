@@ -21,7 +21,11 @@ def train_and_test(answers: int, rng: np.random.Generator) -> list[tuple[np.ndar
 
 
 def classifier(features: Any, labels: np.ndarray, weights: np.ndarray) -> LogisticRegression:
-    solver = "lbfgs" if issparse(features) or features.shape[1] > 100 else "newton-cholesky"
+    solver = (
+        "lbfgs"
+        if issparse(features) or features.shape[1] * labels.max() > 100
+        else "newton-cholesky"
+    )
     with sklearn.config_context(assume_finite=True, skip_parameter_validation=True):
         return LogisticRegression(solver=solver, max_iter=1000).fit(features, labels, weights)
 

@@ -26,7 +26,7 @@ def coherence(beta: np.ndarray, used: csc_array) -> np.ndarray:
 def quality_scores(topics: pd.DataFrame) -> pd.DataFrame:
     """For each family and K, how far its mean topic lies above the families' common trade-off."""
     means = topics.groupby(["family", "k"], as_index=False)[["exclusivity", "coherence"]].mean()
-    points = means[["exclusivity", "coherence"]].to_numpy()
+    points = means[["exclusivity", "coherence"]].fillna(0).to_numpy()
     points = (points - points.mean(axis=0)) / np.maximum(points.std(axis=0), 1e-12)
     across = np.linalg.eigh(points.T @ points)[1][:, 0]
     # Where the two rise together there is no trade-off, and no side of it is the better one.

@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from inspect import get_annotations
 from typing import TYPE_CHECKING, Any, get_origin
 
 import click
@@ -23,8 +24,8 @@ def options_of(
     """An option for each field. Values stay text, for the settings to validate."""
 
     def decorate(command: Command) -> Command:
-        inherited = [name for name in settings.model_fields if name not in settings.__annotations__]
-        for name in reversed([*settings.__annotations__, *inherited[::-1]]):
+        own_first = [name for kind in settings.__mro__ for name in get_annotations(kind)]
+        for name in reversed([name for name in own_first if name in settings.model_fields]):
             field = settings.model_fields[name]
             if name in without:
                 continue

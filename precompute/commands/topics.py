@@ -1,4 +1,4 @@
-"""`fit` and `export`."""
+"""`fit`, `import`, `score` and `export`."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from precompute.commands.console import given, note, options_of, showing_progress
+from precompute.errors import UserError
 from precompute.settings import Settings
 
 if TYPE_CHECKING:
@@ -23,7 +24,8 @@ out_option = click.option(
 @out_option
 @options_of(Settings)
 @click.option("--jobs", type=int, metavar="N", help="Threads to use.  [default: all cores]")
-def fit(file: Path, out: Path, jobs: int | None, **options: Any) -> None:
+@click.option("--scheduler", metavar="ADDRESS", help="Run the fits on this Dask cluster.")
+def fit(file: Path, out: Path, jobs: int | None, scheduler: str | None, **options: Any) -> None:
     """Fit topic models to a survey's answers, and store the study."""
     settings = Settings.checked(**given(options))
     from precompute.preparation import prepare
@@ -35,7 +37,8 @@ def fit(file: Path, out: Path, jobs: int | None, **options: Any) -> None:
     from precompute.run.pipeline import fit_prepared
 
     with showing_progress() as progress:
-        _conclude(fit_prepared(table, prepared, settings, out, jobs, progress))
+        study = fit_prepared(table, prepared, settings, out, jobs, progress, scheduler)
+    _conclude(study)
 
 
 def _announce(prepared: "Prepared") -> None:
@@ -78,3 +81,58 @@ def export(study: Path, to: Path, k: tuple[str, ...]) -> None:
 
     written = write(study, to, ",".join(k) or None)
     click.echo(f"Wrote {to}" if written == [to] else f"Wrote {len(written)} tables to {to}")
+
+
+FITTING = (
+    *(
+        "formula",
+        "translate",
+        "translation_model",
+        "k",
+        "engine",
+        "splits",
+        "shuffles",
+        "max_steps",
+    ),
+    *("tolerance", "anchor_floor", "sigma_prior", "drop_word", "merge_word", "phrase"),
+    *("non_answer", "keep_answer"),
+)
+
+
+@click.command("import")
+@click.argument("fits", type=PATH, nargs=-1, required=True, metavar="FIT.rds...")
+@click.option(
+    "--data",
+    type=PATH,
+    required=True,
+    metavar="FILE",
+    help="One row for each modelled answer, in order.",
+)
+@out_option
+@options_of(Settings, without=FITTING)
+def import_(fits: tuple[Path, ...], data: Path, out: Path, **options: Any) -> None:
+    """Make a study of models that R's stm fitted."""
+    from precompute.run.importing import import_fits
+
+    with showing_progress() as progress:
+        study = import_fits(fits, data, out, progress=progress, **given(options))
+    _conclude(study)
+
+
+@click.command()
+@click.argument("study", type=PATH)
+@click.argument("file", type=PATH)
+@click.option("--k", type=int, required=True, metavar="K", help="The model to score with.")
+@click.option("--to", type=PATH, required=True, metavar="FILE.csv", help="The file to write.")
+@click.option("--text", metavar="COL", help="The answers, if their column has another name here.")
+def score(study: Path, file: Path, k: int, to: Path, text: str | None) -> None:
+    """Give new answers their topic shares under a fitted model."""
+    from precompute import scoring
+    from precompute.exports import write_file
+    from precompute.study.spreadsheets import csv_bytes
+
+    if to.resolve() == file.resolve():
+        raise UserError(f"--to {str(to)!r} is the file of answers itself. Give another name.")
+    scores = scoring.score(study, file, k, text)
+    write_file(to, csv_bytes(scores))
+    click.echo(f"Wrote {to}. {scoring.summary(scores)}")

@@ -23,6 +23,8 @@ OPTIONS: dict[str, Any] = {
     "support": ["Strongly support", "Support"],
     "oppose": ["Oppose", "Strongly oppose"],
     "covariate": ["Age", "Area", "Commute"],
+    "time": "Date",
+    "label": "Theme",
     "k": "2-16",
 }
 AGES = {"18-29": 0.6, "30-44": 0.1, "45-59": -0.2, "60+": -0.3}  # log odds of support

@@ -167,8 +167,10 @@ def cautions(study: Study) -> list[str]:
     if ks := sorted(set(fits["k"][~fits["converged"]])):
         found.append(
             f"At K={format_ks(tuple(ks))} a fit stopped at the step limit before it had settled. "
-            "Raise --max-steps to let it finish."
+            f"Raise {'max.em.its' if study.manifest.imported else '--max-steps'} to let it finish."
         )
+    if reason := study.manifest.withheld.get("shares"):
+        found.append(reason.rpartition(". ")[0] + ".")
     if (answers := len(study.kept)) < FEW_ANSWERS:
         found.append(
             f"With only {answers} answers, topics are rough and may change with a few more."

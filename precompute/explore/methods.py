@@ -1,11 +1,8 @@
 """The methods paragraph, from a study's own settings."""
 
-import shlex
-from collections.abc import Callable
-
 from precompute.errors import listed
 from precompute.explore.responses import sample_facts
-from precompute.settings import Settings, format_ks
+from precompute.settings import Options, format_ks, quote
 from precompute.study.reader import Study
 from precompute.text.languages import NAMES
 
@@ -17,12 +14,31 @@ CITATIONS = (
 )
 
 
-def command(
-    settings: Settings, file: str, out: str = "my-study", quote: Callable[[str], str] = shlex.quote
-) -> str:
+def command(settings: Options, file: str, verb: str = "fit") -> str:
+    """As it would be typed on this computer."""
     file = f"./{file}" if file.startswith("-") else file
-    return " ".join(
-        ["stancetree fit", quote(file), *settings.arguments(quote), "--out", quote(out)]
+    return " ".join([f"stancetree {verb}", quote(file), *settings.arguments(), "--out my-study"])
+
+
+def _models(study: Study) -> str:
+    settings, ks = study.settings, format_ks(study.settings.k)
+    if settings.engine == "lda":
+        return f"Latent Dirichlet allocation (scikit-learn, batch, seed {settings.seed}) was fitted at K = {ks}."
+    models = "Structural Topic Models (Roberts, Stewart and Tingley 2019)"
+    if study.manifest.imported:
+        return f"{models} at K = {ks} were fitted in R and imported."
+    names = listed(map(study.caption, study.covariates))
+    covariates = f"the covariates {names}" if len(study.covariates.columns) else "no covariates"
+    start = (
+        "R's stm with its own start"
+        if settings.engine == "r"
+        else f"spectral start, anchor floor {settings.anchor_floor:g}"
+    )
+    return (
+        f"{models} were fitted at K = {ks}, with {covariates}"
+        f"{f' as {settings.formula}' if settings.formula else ''} ({start}, sigma prior "
+        f"{settings.sigma_prior:g}, tolerance {settings.tolerance:g}, at most {settings.max_steps} "
+        f"steps, seed {settings.seed})."
     )
 
 
@@ -31,21 +47,21 @@ def methods(study: Study) -> str:
     languages = listed(NAMES.get(code, "another language") for code in study.manifest.languages)
     cleaning = (
         "The words were cleaned beforehand"
-        if settings.clean_text
-        else f"Answers in {languages} were lower-cased, stemmed and stripped of function words other than negations"
+        if settings.clean_text or study.manifest.imported
+        else f"Answers in {languages} were lower-cased, stemmed and stripped of function words other than negations and of words in fewer than two answers"
     )
-    covariates = list(study.covariates)
     sentences = [
         f"Of {facts['rows']:,} rows, {facts['answers']:,} had an answer that could be used.",
-        f"{cleaning}; words in fewer than two answers were dropped, leaving {facts['words']:,}.",
-        f"Structural Topic Models (Roberts, Stewart and Tingley 2019) were fitted at K = "
-        f"{format_ks(settings.k)}, with {'the covariates ' + listed(covariates) if covariates else 'no covariates'} "
-        f"(spectral start, anchor floor {settings.anchor_floor:g}, sigma prior "
-        f"{settings.sigma_prior:g}, tolerance {settings.tolerance:g}, at most "
-        f"{settings.max_steps} steps, seed {settings.seed}).",
+        f"{cleaning}; the model has {facts['words']:,} words.",
+        _models(study),
         "A topic's share of an answer is the expected part of its words, under one prior for "
         "everybody; shares understate differences between groups.",
     ]
+    if settings.translate:
+        sentences.insert(
+            1,
+            f"Answers were machine-translated into English ({settings.translation_model or 'opus-mt'}).",
+        )
     if settings.weight:
         sentences.append(f"Figures are weighted (effective sample size {facts['effective']:,.0f}).")
     if best := study.best_k():

@@ -12,6 +12,7 @@ from precompute.analysis.sample import COMBINED
 from precompute.explore.passages import passage, topic_weights
 from precompute.study.notes import quote_key
 from precompute.study.reader import Study, remembered
+from precompute.survey.respondents import NEITHER
 
 HIDDEN = "[hidden]"
 EMAIL = regex.compile(r"(?<![\w.+%'-])[\w.+%'-]++ ?(?:@|\(at\)|\[at\]) ?[\w-]+(?:\.[\w-]+)+")
@@ -101,19 +102,19 @@ def responses(
 ) -> list[Quote]:
     """A topic's top responses, or with `typical` a random draw of those whose main topic it is."""
     model = study.model(k, family)
-    length = study.lengths[model.rows]
-    score = model.shares[:, index] * length / (length + 2)
+    undecided = study.sided and side == NEITHER
+    rows, shares = (model.others, model.other_shares) if undecided else (model.rows, model.shares)
+    length = study.lengths[rows]
+    score = shares[:, index] * length / (length + 2)
     # An answer that is hardly about the topic is no example of it, even if it is a side's best.
-    eligible = model.shares[:, index] > 1 / k
+    eligible = shares[:, index] > 1 / k
     if typical:
         score = np.random.default_rng([study.settings.seed, k, index]).random(len(score))
-        eligible = model.shares.argmax(axis=1) == index
+        eligible = shares.argmax(axis=1) == index
     if side:
-        eligible &= study.stances[model.rows] == side
+        eligible &= study.stances[rows] == side
     order = np.argsort(-score[eligible], kind="stable")
-    return quotes_at(
-        study, model.rows[eligible][order], count, topic_weights(study, k, index, family)
-    )
+    return quotes_at(study, rows[eligible][order], count, topic_weights(study, k, index, family))
 
 
 def pinned(study: Study, k: int, index: int | None = None) -> list[Quote]:

@@ -32,6 +32,7 @@ def find_responses(
     )
     found.loc[model.rows, "main"] = model.shares.argmax(axis=1)
     found.loc[model.rows, "share"] = model.shares[:, index]
+    found.loc[model.others, "share"] = model.other_shares[:, index]
     chosen = np.ones(len(rows), bool)
     if wanted.side:
         chosen &= study.stances == wanted.side

@@ -1,30 +1,14 @@
-"""An engine is a function from documents, a design and settings to a `Fit`."""
+"""An engine is a module whose `fit` goes from documents, a design and settings to a `Fit`."""
 
-import numpy as np
+from collections.abc import Callable
+from importlib import import_module
 
-from precompute.models.documents import Documents
 from precompute.models.fit import Fit
-from precompute.models.stm.em import first_guess, run_em
-from precompute.models.stm.spectral import Start
-from precompute.settings import Settings
 
 VERSION = 1  # part of every cache key: raise it when a change moves any task's numbers
+MODULES = {"native": "stm.engine", "r": "r", "lda": "lda"}
 
 
-def fit_native(
-    documents: Documents,
-    design: np.ndarray,
-    k: int,
-    start: Start,
-    settings: Settings,
-    threads: int = 1,
-) -> Fit:
-    return run_em(
-        documents.blocks,
-        design,
-        first_guess(documents.profiles.topics(k, start), design),
-        max_steps=settings.max_steps,
-        tolerance=settings.tolerance,
-        sigma_prior=settings.sigma_prior,
-        threads=threads,
-    )
+def engine(name: str) -> Callable[..., Fit]:
+    fit: Callable[..., Fit] = import_module(f"precompute.models.{MODULES[name]}").fit
+    return fit

@@ -1,6 +1,6 @@
 """The one result type that every engine returns."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from typing import Any
 
 import numpy as np
@@ -18,13 +18,19 @@ class Fit:
     bound: float = float("nan")
     steps: int = 0
     converged: bool = False
+    mass: np.ndarray = field(default_factory=lambda: np.zeros(0))  # LDA only: each topic's words
+
+    @property
+    def is_lda(self) -> bool:
+        """Then there is no mu: gamma has no rows, and sigma is just the covariance of eta."""
+        return len(self.mass) > 0
 
     def arrays(self) -> Arrays:
         return {name: np.asarray(value) for name, value in vars(self).items()}
 
     @classmethod
     def from_arrays(cls, arrays: Arrays) -> "Fit":
-        values: list[Any] = [arrays[field.name] for field in fields(cls)]
+        values: list[Any] = [arrays[one.name] for one in fields(cls)]
         return cls(*(value if value.ndim else value.item() for value in values))
 
     @property

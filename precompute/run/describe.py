@@ -13,7 +13,7 @@ from precompute.analysis.sample import COMBINED, Sample
 from precompute.analysis.words import top, word_scores
 from precompute.preparation import Prepared
 from precompute.study.model import Model
-from precompute.survey.respondents import SIDES
+from precompute.survey.respondents import NEITHER, SIDES
 from precompute.text.languages import NAMES, negations
 
 LISTED_WORDS = 20
@@ -28,6 +28,8 @@ class Describer:
         self.stems = prepared.corpus.stems[sample.words]
         self.words = prepared.corpus.words[sample.words]
         self.used = csc_array(sample.counts.sign())
+        given = prepared.frequency
+        self.frequency = sample.counts.sum(axis=0) if given is None else given
         self.above: tuple[Model, tree.Level] | None = None
         self.tables: dict[str, list[pd.DataFrame]] = defaultdict(list)
 
@@ -60,7 +62,7 @@ class Describer:
                 "prevalence": totals / totals.sum(),
                 "oppose_share": oppose_share if self.sided else np.nan,
                 "exclusivity": quality.exclusivity(fit.beta),
-                "coherence": quality.coherence(fit.beta, self.used),
+                "coherence": quality.coherence(fit.beta, self.used) if self.used.nnz else np.nan,
                 "top_words": [", ".join(words) for words in leading],
                 "language": self._languages(model),
                 "leans": self._add_reasons(model) if two_sided else "",
@@ -81,7 +83,7 @@ class Describer:
 
     def _add_words(self, model: Model) -> None:
         beta, lists = model.fit.beta, []
-        for name, scores in word_scores(beta, self.sample.counts.sum(axis=0)).items():
+        for name, scores in word_scores(beta, self.frequency).items():
             best = top(scores, LISTED_WORDS)
             index, rank = np.indices(best.shape).reshape(2, -1)
             word = best.ravel()
@@ -114,6 +116,12 @@ class Describer:
             "base",
             "p",
         ]
+        if len(model.others):
+            neither = pd.Series(NEITHER, range(len(model.others)), "category")
+            weights = self.prepared.rows["weight"].to_numpy()[model.others]
+            reasons = pd.concat(
+                [reasons, by_level(model.other_shares.astype(float), neither, weights)]
+            )
         self._keep("reasons", model.fit.k, reasons[columns].rename(columns={"level": "side"}))
         return np.where(clear, np.where(oppose > support, "oppose", "support"), "")
 

@@ -42,6 +42,10 @@ def withheld(
     smaller = min(
         effective_size(sample.weights[side]) for side in (sample.opposes, ~sample.opposes)
     )
+    if (
+        smaller * min(1, 10_000 / len(sample.rows)) < limits.THIN
+    ):  # prediction trains on 10,000 at most
+        reasons["accuracy"] = "The smaller side is too small a part of the sample to predict."
     if smaller < limits.THIN:
         reason = (
             f"The smaller side has only {int(smaller + 1e-9)} {'effective ' * bool(settings.weight)}"

@@ -1,9 +1,8 @@
-"""Runs tasks through the cache, on this machine's threads or on a cluster."""
+"""Runs tasks on the workers, unless the cache has their results."""
 
-import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 
@@ -12,29 +11,9 @@ from threadpoolctl import threadpool_limits
 from precompute.models.fit import Arrays
 from precompute.run.cache import Cache
 from precompute.run.tasks import Inputs, Task
+from precompute.run.workers import Workers, workers_for
 
 WAITING_PER_WORKER = 4
-
-
-@dataclass(frozen=True)
-class Workers:
-    count: int
-    submit: Callable[[Task, int], "Future[Arrays]"]  # a task, and how many share the workers
-
-
-def all_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-@contextmanager
-def local_workers(inputs: Inputs, jobs: int | None) -> Iterator[Workers]:
-    """Whole fits run side by side; threads to spare go into each fit."""
-    count = jobs or all_cores()
-    pool = ThreadPoolExecutor(count)
-    try:
-        yield Workers(count, lambda task, batch: pool.submit(task, inputs, max(1, count // batch)))
-    finally:
-        pool.shutdown(wait=False, cancel_futures=True)
 
 
 @dataclass(frozen=True)
@@ -65,8 +44,18 @@ class Executor:
 
 @contextmanager
 def executing(
-    inputs: Inputs, on_done: Callable[[float, bool], None], jobs: int | None
+    inputs: Inputs,
+    on_done: Callable[[float, bool], None],
+    jobs: int | None = None,
+    scheduler: str | None = None,
 ) -> Iterator[Executor]:
     # One BLAS thread: its sums then never depend on how many cores there are.
-    with threadpool_limits(1), closing(Cache()) as cache, local_workers(inputs, jobs) as workers:
+    with (
+        threadpool_limits(1),
+        closing(Cache()) as cache,
+        workers_for(inputs, jobs, scheduler) as workers,
+    ):
         yield Executor(inputs, workers, cache, on_done)
+
+
+Stage = tuple[str, float, Callable[[Executor], None]]  # what to call it, its cost, and the work

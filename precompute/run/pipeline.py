@@ -10,15 +10,14 @@ import pandas as pd
 from precompute.analysis.sample import COMBINED, Sample, separate_samples
 from precompute.analysis.support import support_by_level
 from precompute.analysis.words import mean_tfidf
-from precompute.errors import UserError
 from precompute.preparation import Prepared, prepare
 from precompute.run.eligibility import withheld
-from precompute.run.executor import executing
+from precompute.run.executor import Stage, executing
 from precompute.run.progress import Listener, Meter
-from precompute.run.stages import Stage, Stages
+from precompute.run.stages import Stages
 from precompute.run.tasks import Inputs, stream
 from precompute.settings import Settings
-from precompute.study.folder import Manifest
+from precompute.study.folder import Manifest, matrix_arrays
 from precompute.study.reader import Study
 from precompute.study.writer import Writer, writing
 from precompute.survey.covariates import groups
@@ -33,6 +32,7 @@ def fit(
     out: str | PathLike[str],
     *,
     jobs: int | None = None,
+    scheduler: str | None = None,
     progress: Listener | None = None,
     **options: Any,
 ) -> Study:
@@ -42,7 +42,9 @@ def fit(
     """
     settings = Settings.checked(**options)
     table = read_table(source, settings.sheet)
-    return fit_prepared(table, prepare(table, settings), settings, Path(out), jobs, progress)
+    return fit_prepared(
+        table, prepare(table, settings), settings, Path(out), jobs, progress, scheduler
+    )
 
 
 def fit_prepared(
@@ -52,21 +54,29 @@ def fit_prepared(
     out: Path,
     jobs: int | None = None,
     progress: Listener | None = None,
+    scheduler: str | None = None,
 ) -> Study:
-    if jobs is not None and jobs < 1:
-        raise UserError(f"--jobs {jobs} is not possible. Use 1 or more.")
+    if settings.engine == "r" and scheduler is None:
+        from precompute.models.r import check_stm
+
+        check_stm()
     inputs = inputs_of(prepared, settings)
     with writing(out, manifest_of(table, prepared, settings)) as writer:
         write_survey(writer, prepared, inputs.samples[COMBINED], settings)
-        run(Stages(prepared, inputs, writer).plan(), inputs, writer, jobs, progress)
+        run(Stages(prepared, inputs, writer).plan(), inputs, writer, jobs, progress, scheduler)
     return Study(out)
 
 
 def run(
-    stages: list[Stage], inputs: Inputs, writer: Writer, jobs: int | None, progress: Listener | None
+    stages: list[Stage],
+    inputs: Inputs,
+    writer: Writer,
+    jobs: int | None,
+    progress: Listener | None,
+    scheduler: str | None = None,
 ) -> None:
     meter = Meter(sum(cost for _, cost, _ in stages), writer.folder, progress)
-    with executing(inputs, meter.advance, jobs) as executor:
+    with executing(inputs, meter.advance, jobs, scheduler) as executor:
         for name, _, work in stages:
             meter.begin(name)
             work(executor)
@@ -85,14 +95,14 @@ def inputs_of(prepared: Prepared, settings: Settings) -> Inputs:
         (prepared.rows["stance"] == "oppose").to_numpy()[rows],
     )
     samples = {COMBINED: combined}
-    if settings.stance:
+    if settings.stance and "separate" not in prepared.withheld:
         samples |= separate_samples(combined, stream(settings.seed, "equal samples"))
     prepared.withheld = withheld(samples, settings, prepared.stance_covariate) | prepared.withheld
     return Inputs(samples, settings)
 
 
 def manifest_of(table: Table, prepared: Prepared, settings: Settings) -> Manifest:
-    chosen = [*settings.text, *prepared.covariates, *filter(None, [settings.stance])]
+    chosen = [*settings.text, *prepared.covariates, *filter(None, [settings.stance, settings.time])]
     captions = (caption.split("=", 1) for caption in settings.caption)
     known = table.questions | {table.column(name): text for name, text in captions}
     questions = {name: known.get(table.column(name)) for name in chosen}
@@ -111,12 +121,9 @@ def manifest_of(table: Table, prepared: Prepared, settings: Settings) -> Manifes
 
 def write_survey(writer: Writer, prepared: Prepared, sample: Sample, settings: Settings) -> None:
     """Everything that needs no model."""
-    rows, corpus, counts = prepared.rows, prepared.corpus, prepared.corpus.counts
+    rows, corpus = prepared.rows, prepared.corpus
     writer.table("rows", rows)
-    writer.arrays(
-        "counts",
-        {"data": counts.data.astype(np.int32), "indices": counts.indices, "indptr": counts.indptr},
-    )
+    writer.arrays("counts", matrix_arrays(corpus.counts))
     writer.arrays(
         "design", {"matrix": prepared.design.matrix, "terms": np.array(prepared.design.terms)}
     )
@@ -130,6 +137,8 @@ def write_survey(writer: Writer, prepared: Prepared, sample: Sample, settings: S
                 sample.counts[members], sample.weights[members]
             )
     writer.table("vocabulary", vocabulary)
+    for name, table in prepared.codes.items():
+        writer.table(name, table)
     if len(prepared.covariates.columns):
         writer.table("covariates", prepared.covariates)
     if settings.stance:

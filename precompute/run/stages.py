@@ -1,7 +1,8 @@
 """The stages that fill a study, in the order that a reader needs them."""
 
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -10,20 +11,20 @@ from precompute.analysis import chance
 from precompute.analysis.measures import measure_curves, measure_table
 from precompute.analysis.quality import heldout_curve, quality_scores
 from precompute.analysis.sample import COMBINED
+from precompute.models.documents import Documents
+from precompute.models.shares import new_mixtures, shares
 from precompute.preparation import Prepared
 from precompute.run import tasks
 from precompute.run.describe import Describer
-from precompute.run.executor import Executor
+from precompute.run.executor import Executor, Stage
+from precompute.run.predictions import Predictions
 from precompute.run.tasks import Inputs, Task, fit_cost
-from precompute.study.folder import from_bytes
 from precompute.study.model import Model
 from precompute.study.writer import Writer
-from precompute.survey.respondents import SIDES
+from precompute.survey.respondents import NEITHER_SIDE, SIDES
+from precompute.text.corpus import lengths
 
 SECONDS_BETWEEN_TREES = 2
-PREDICTION_COST = 2.5e7
-
-Stage = tuple[str, float, Callable[[Executor], None]]  # what to call it, its cost, and the work
 
 
 class Stages:
@@ -44,10 +45,7 @@ class Stages:
         stages: list[Stage] = [("Fitting the topics", 2 * sweep(COMBINED), self.tree)]
         if "heldout" not in self.withheld:
             stages.append(("Testing on held-out words", splits * sweep(COMBINED), self.splits))
-        if "accuracy" not in self.withheld:
-            stages.append(
-                ("Predicting the stance", PREDICTION_COST * (len(self.ks) + 3), self.predict)
-            )
+        stages += Predictions(self.prepared, self.inputs, self.writer).plan()
         if "separate" not in self.withheld:
             cost = (2 + splits) * sum(map(sweep, SIDES))
             stages.append(("Fitting each side alone", cost, self.separate))
@@ -67,6 +65,8 @@ class Stages:
         sample, shown, measured = self.inputs.samples[family], time.monotonic(), []
         self.describers.append(Describer(self.prepared, family, sample, bool(self.settings.stance)))
         for done, model in enumerate(models, 1):
+            if family == COMBINED:
+                model = self._with_neither_side(model)
             self.writer.arrays(f"{family}-{model.fit.k}", model.arrays())
             self.describers[-1].add(model)
             measured.append(tasks.measure_sides(model.fit, sample))
@@ -78,6 +78,21 @@ class Stages:
         if family == COMBINED:
             self._write_trees(self.ks)
             self._write_curves()
+
+    def _with_neither_side(self, model: Model) -> Model:
+        rows, counts = self.prepared.rows, self.prepared.corpus.counts
+        undecided = (rows["status"] == NEITHER_SIDE) & (rows["stance_value"] != "")
+        others = np.flatnonzero(undecided & (lengths(counts) > 0))
+        if not len(others):
+            return model
+        documents = Documents(counts[others])
+        mixtures = new_mixtures(model.fit, documents, self.prepared.design.matrix[others])
+        return replace(
+            model,
+            others=others,
+            other_shares=shares(model.common, documents),
+            other_mixtures=mixtures,
+        )
 
     def splits(self, executor: Executor, family: str = COMBINED) -> None:
         sample, count = self.inputs.samples[family], self.settings.splits
@@ -101,29 +116,6 @@ class Stages:
         self._write_trees(self.ks)
         self._write_curves()
 
-    def predict(self, executor: Executor) -> None:
-        sample = self.inputs.samples[COMBINED]
-        kinds = ["majority", *["covariates"] * (sample.design.shape[1] > 1), "words"]
-        cases = [(kind, 0) for kind in kinds] + [("topics", k) for k in self.ks]
-        work = (
-            Task(tasks.predict_stance, (kind, self._mixtures(k) if k else None), PREDICTION_COST)
-            for kind, k in cases
-        )
-        curves, effects = [], []
-        for (kind, k), found in zip(cases, executor.run(work, len(cases)), strict=True):
-            scores = pd.DataFrame(found["accuracy"])
-            curve = {"features": kind, "k": k, "n": found["sizes"]}
-            curves.append(pd.DataFrame(curve | {"mean": scores.mean(), "sd": scores.std()}))
-            if kind == "words":
-                words = {"word": self.prepared.corpus.words, "effect": found["effect"]}
-                self.writer.table("predictive_words", pd.DataFrame(words))
-            elif kind == "topics":
-                effects.append(pd.DataFrame({"k": k, "index": range(k), "effect": found["effect"]}))
-        accuracy = pd.concat(curves)
-        accuracy["k"] = accuracy["k"].astype("Int64").replace(0, pd.NA)
-        self.writer.table("predictive_topics", pd.concat(effects))
-        self.writer.table("accuracy", accuracy)
-
     def test(self, executor: Executor) -> None:
         curve = self.heldout[COMBINED]
         best = curve["k"][curve["best"].astype(bool)]
@@ -132,10 +124,6 @@ class Stages:
         self.band = chance.chance_band(found)
         self._write_curves()
         self.writer.table("verdicts", chance.verdicts(found))
-
-    def _mixtures(self, k: int) -> np.ndarray:
-        stored = (self.writer.results / f"{COMBINED}-{k}.npz").read_bytes()
-        return Model.from_arrays(from_bytes(stored)).fit.mixtures
 
     def _write_trees(self, ks: tuple[int, ...]) -> None:
         for name in list(self.describers[0].tables):
@@ -171,17 +159,19 @@ def differences(executor: Executor, ks: tuple[int, ...], splits: np.ndarray) -> 
     inputs = executor.inputs
     work = [
         Task(tasks.fit_shuffle, (shuffle, k), fit_cost(inputs.samples[COMBINED], k))
-        for shuffle in range(1 + inputs.settings.shuffles)
         for k in ks
+        for shuffle in range(1 + inputs.settings.shuffles)
     ]
     results = list(executor.run(work, len(work)))
-    found = _grid(results, "difference", 1 + inputs.settings.shuffles)
-    stances = np.stack([result["stance_shuffled"] for result in results[: len(ks)]], axis=1)
+    found = _grid(results, "difference", len(ks)).swapaxes(0, 1)
+    stances = np.stack(
+        [one["stance_shuffled"] for one in results if "stance_shuffled" in one], axis=1
+    )
     return chance.Differences(ks, found[0], found[1:], stances, splits[:, :, 1] - splits[:, :, 0])
 
 
 def _grid(results: list[dict[str, np.ndarray]], name: str, repeats: int) -> np.ndarray:
-    """One entry of every result, as (repeats, Ks, ...)."""
+    """One entry of every result, with the results in `repeats` equal runs."""
     values = np.array([result[name] for result in results])
     return values.reshape(repeats, -1, *values.shape[1:])
 

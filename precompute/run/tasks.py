@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from threading import Lock
+from threading import RLock
 from typing import Any
 
 import numpy as np
@@ -37,8 +37,8 @@ class Inputs:
 
     def __init__(self, samples: dict[str, Sample], settings: Settings) -> None:
         self.samples, self.settings = samples, settings
-        self._shared: LRUCache[Any, Any] = LRUCache(3)
-        self._sharing = Lock()
+        self._shared: LRUCache[Any, Any] = LRUCache(4)
+        self._sharing = RLock()
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Inputs, (self.samples, self.settings)
@@ -64,7 +64,9 @@ class Inputs:
     def fit(
         self, documents: Documents, design: np.ndarray, k: int, start: Start, threads: int
     ) -> Fit:
-        return engines.fit_native(documents, design, k, start, self.settings, threads)
+        return engines.engine(self.settings.engine)(
+            documents, design, k, start, self.settings, threads
+        )
 
 
 @dataclass(frozen=True)
@@ -110,7 +112,8 @@ def measure_sides(fit: Fit, sample: Sample) -> np.ndarray:
 def as_model(fit: Fit, sample: Sample, documents: Documents) -> Model:
     common = without_covariates(fit, sample.design, sample.weights)
     plane = principal_plane(fit.mixtures, sample.weights, sample.opposes & ~sample.opposes.all())
-    return Model(fit, common, sample.rows, sample.words, shares(common, documents), plane)
+    nobody = sample.rows[:0], np.zeros((0, fit.k)), np.zeros((0, fit.k))
+    return Model(fit, common, sample.rows, sample.words, shares(common, documents), plane, *nobody)
 
 
 def fit_model(inputs: Inputs, threads: int, family: str, k: int) -> Arrays:
@@ -128,6 +131,12 @@ def fit_split(inputs: Inputs, threads: int, family: str, split: int, k: int) -> 
     return {"heldout": np.array(score), "measures": measure_sides(fit, sample)}
 
 
+def _tested_fit(inputs: Inputs, k: int, design: np.ndarray | None = None, threads: int = 1) -> Fit:
+    design = inputs.samples[COMBINED].design if design is None else design
+    start = Start.varied(inputs.rng("tested start", k))
+    return inputs.fit(inputs.shared(_documents, COMBINED), design, k, start, threads)
+
+
 def fit_shuffle(inputs: Inputs, threads: int, shuffle: int, k: int) -> Arrays:
     """Oppose minus support after dealing the answers out at random.
 
@@ -138,8 +147,10 @@ def fit_shuffle(inputs: Inputs, threads: int, shuffle: int, k: int) -> Arrays:
         order = inputs.rng("answers", shuffle).permutation(len(sample.rows))
         moved = sample.design[order], sample.weights[order], sample.opposes[order]
         sample = Sample(sample.rows, sample.words, sample.counts, *moved)
-    start = Start.varied(inputs.rng("tested start", k))
-    fit = inputs.fit(inputs.shared(_documents, COMBINED), sample.design, k, start, threads)
+    if sample.design.shape[1] == 1 or inputs.settings.engine == "lda":
+        fit = inputs.shared(_tested_fit, k)  # without covariates, every refit would be the same
+    else:
+        fit = _tested_fit(inputs, k, sample.design, threads)
     support, oppose = measure_sides(fit, sample)
     result = {"difference": oppose - support}
     if not shuffle:
@@ -161,3 +172,23 @@ def predict_stance(inputs: Inputs, _: int, kind: str, mixtures: np.ndarray | Non
     if kind == "covariates":
         return prediction.accuracy_curve(sample.design[:, 1:], *known, sizes=1)
     return prediction.accuracy_curve(sample.counts if kind == "words" else mixtures, *known)
+
+
+def find_segments(inputs: Inputs, _: int, mixtures: np.ndarray) -> Arrays:
+    from precompute.analysis.segments import segment
+
+    return {"segments": segment(mixtures, inputs.samples[COMBINED].weights, inputs.rng("segments"))}
+
+
+def predict_labels(
+    inputs: Inputs, _: int, shares: np.ndarray, labels: np.ndarray, exclusive: bool
+) -> Arrays:
+    """From the shares, and from as many principal components of the counts."""
+    from precompute.analysis.labels import count_components, label_scores
+
+    sample, seed = inputs.samples[COMBINED], inputs.settings.seed
+    features = {"topics": shares, "pca": count_components(sample.counts, shares.shape[1])}
+    return {
+        name: label_scores(x, labels, sample.weights, exclusive, seed)
+        for name, x in features.items()
+    }

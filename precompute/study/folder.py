@@ -8,10 +8,11 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from secrets import token_hex
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 from pydantic import BaseModel, Field, ValidationError
+from scipy.sparse import csr_array
 
 from precompute.errors import UserError
 from precompute.models.fit import Arrays
@@ -25,9 +26,10 @@ LOCK = ".lock"
 
 class Manifest(BaseModel):
     format: int = FORMAT
-    kind: Literal["topics", "scaling"] = "topics"
+    kind: str = Field("topics", pattern="^(topics|wordscores|wordfish|follow|news)$")
     source: str
     checksum: str
+    imported: bool = False
     synthetic: bool = False
     settings: dict[str, Any]
     versions: dict[str, str] = {}
@@ -97,6 +99,11 @@ def write_atomically(path: Path, write: Callable[[Path], object]) -> None:
 
 def write_json(path: Path, content: BaseModel) -> None:
     write_atomically(path, lambda to: to.write_text(content.model_dump_json(indent=1), "utf-8"))
+
+
+def matrix_arrays(counts: csr_array) -> Arrays:
+    parts = counts.data.astype(np.float32), counts.indices, counts.indptr, np.array(counts.shape)
+    return dict(zip(("data", "indices", "indptr", "shape"), parts, strict=True))
 
 
 def to_bytes(arrays: Arrays) -> bytes:

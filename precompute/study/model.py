@@ -7,6 +7,8 @@ import numpy as np
 from precompute.analysis.projection import Projection
 from precompute.models.fit import Arrays, Fit
 
+OWN = "rows", "words", "shares", "others", "other_shares", "other_mixtures"
+
 
 @dataclass(frozen=True)
 class Model:
@@ -18,10 +20,14 @@ class Model:
     words: np.ndarray  # the fit's words' positions in the vocabulary
     shares: np.ndarray  # (rows, K)
     projection: Projection
+    # Answers on neither side, scored under the model: their positions, shares and mixtures.
+    others: np.ndarray
+    other_shares: np.ndarray
+    other_mixtures: np.ndarray
 
     def arrays(self) -> Arrays:
         prior = {"common_gamma": self.common.gamma, "common_sigma": self.common.sigma}
-        own = {"rows": self.rows, "words": self.words, "shares": self.shares}
+        own = {name: getattr(self, name) for name in OWN}
         return self.fit.arrays() | prior | own | vars(self.projection)
 
     @classmethod
@@ -31,4 +37,4 @@ class Model:
             fit, gamma=arrays["common_gamma"], sigma=arrays["common_sigma"], eta=fit.eta[:0]
         )
         projection = Projection(arrays["centre"], arrays["axes"], arrays["explained"])
-        return cls(fit, common, arrays["rows"], arrays["words"], arrays["shares"], projection)
+        return cls(fit, common, projection=projection, **{name: arrays[name] for name in OWN})

@@ -75,8 +75,12 @@ class Study:
         return self.manifest.ks
 
     @property
+    def is_scaling(self) -> bool:
+        return self.manifest.kind != "topics"
+
+    @property
     def sided(self) -> bool:
-        return self.settings.stance is not None
+        return self.manifest.settings.get("stance") is not None
 
     def has(self, table: str) -> bool:
         return table in self.manifest.tables
@@ -134,22 +138,33 @@ class Study:
         return self.table("covariates") if self.has("covariates") else self.rows[[]]
 
     @cached_property
-    def corpus(self) -> Corpus:
-        """Word counts for every row of the file."""
-        parts, vocabulary = self.arrays("counts"), self.table("vocabulary")
-        shape = len(self.rows), len(vocabulary)
+    def counts(self) -> csr_array:
+        parts = self.arrays("counts")
         with files.reading(self.folder / self.manifest.results / "counts.npz"):
             counts = csr_array(
-                (parts["data"].astype(float), parts["indices"], parts["indptr"]), shape
+                (parts["data"].astype(float), parts["indices"], parts["indptr"]),
+                tuple(parts["shape"]),
             )
             counts.check_format()
-        return Corpus(counts, *(vocabulary[name].to_numpy(object) for name in ("stem", "word")))
+        return counts
+
+    @cached_property
+    def corpus(self) -> Corpus:
+        """Word counts for every row of the file."""
+        vocabulary = self.table("vocabulary")
+        return Corpus(
+            self.counts, *(vocabulary[name].to_numpy(object) for name in ("stem", "word"))
+        )
 
     @cached_property
     def lengths(self) -> np.ndarray:
         return lengths(self.corpus.counts)
 
     def check_k(self, k: int) -> int:
+        if self.is_scaling:
+            raise UserError(
+                "This is a scaling study, which has no topics. Give a study made by `fit`."
+            )
         if k not in self.ks:
             fitted = (
                 f"It has K={format_ks(tuple(self.ks))}." if self.ks else "Its fit has not finished."
@@ -185,6 +200,18 @@ class Study:
     def matches(self, notes: tuple[Any, ...]) -> list[int | None]:
         """For each note on a topic, its row in the topics table, or None if it has no match."""
         return match_topics(notes, self.table("topics"), self.table("topic_words"))
+
+    def named(self, table: pd.DataFrame) -> pd.DataFrame:
+        """Replace a table's topic indexes by codes and names, in tree order."""
+        keys = [key for key in ("family", "k", "index") if key in table]
+        topics = self.topics(family=None if "family" in table else COMBINED)
+        return topics[[*keys, "topic", "name"]].merge(table, on=keys).drop(columns="index")
+
+    def by_code(self, k: int, who: pd.DataFrame, values: np.ndarray) -> pd.DataFrame:
+        """`who`, and then a column for each topic in tree order."""
+        topics = self.topics(k)
+        ordered = values[:, topics["index"]].astype(float).round(7)
+        return pd.concat([who, pd.DataFrame(ordered, columns=topics["topic"].tolist())], axis=1)
 
     def best_k(self, family: str = COMBINED) -> int | None:
         if not self.has("heldout"):

@@ -72,7 +72,7 @@ def is_being_written(folder: Path) -> bool:
 
 @contextmanager
 def writing(folder: Path, manifest: Manifest) -> Iterator[Writer]:
-    check_destination(folder, manifest.checksum)
+    check_destination(folder, manifest)
     folder.mkdir(parents=True, exist_ok=True)
     lock = FileLock(folder / files.LOCK, timeout=1)
     try:
@@ -83,7 +83,7 @@ def writing(folder: Path, manifest: Manifest) -> Iterator[Writer]:
         ) from None
     writer = None
     try:
-        writer = Writer(folder, manifest, check_destination(folder, manifest.checksum))
+        writer = Writer(folder, manifest, check_destination(folder, manifest))
         yield writer
         writer.publish(complete=True)
     finally:
@@ -109,7 +109,7 @@ def _is_results(path: Path) -> bool:
     )
 
 
-def check_destination(folder: Path, checksum: str) -> Manifest | None:
+def check_destination(folder: Path, new: Manifest) -> Manifest | None:
     """The study of the same file that is there, if any. Anything else there is refused."""
     if folder.exists() and not folder.is_dir():
         raise UserError(f"--out {str(folder)!r} is a file. Give a new folder.")
@@ -127,13 +127,15 @@ def check_destination(folder: Path, checksum: str) -> Manifest | None:
             previous = read_manifest(folder)
         except DamagedStudy:
             for results in filter(_is_results, others):  # each records its input
-                if (results / f"{checksum}.source").exists():
+                if (results / f"{new.checksum}.source").exists():
                     return None
     if previous is None:
         raise UserError(f"--out {str(folder)!r} holds files and is not a study. Give a new folder.")
-    if previous.checksum != checksum:
+    if previous.checksum != new.checksum:
         raise UserError(
             f"--out {str(folder)!r} holds a study of other data ({previous.source!r}). "
             "Give a new folder, or delete that one."
         )
+    if previous.kind != new.kind:
+        raise UserError(f"--out {str(folder)!r} holds a {previous.kind} study. Give a new folder.")
     return previous

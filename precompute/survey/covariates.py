@@ -82,6 +82,16 @@ class Design:
     terms: list[str]  # a name for each column
     sources: list[str]  # the covariate behind each column
 
+    @classmethod
+    def of(cls, columns: list[tuple[str, str, np.ndarray]]) -> "Design":
+        terms, sources, values = zip(*columns, strict=True)
+        return cls(np.column_stack(values).astype(float), list(terms), list(sources))
+
+
+def standardised(values: pd.Series, fitted: np.ndarray) -> np.ndarray:
+    """So that the ridge prior treats age in years and income in cents alike."""
+    return np.asarray((values - values[fitted].mean()) / values[fitted].std())
+
 
 def design_matrix(covariates: pd.DataFrame, fitted: np.ndarray) -> Design:
     """A row for every respondent. Levels, medians and scales come from the `fitted` ones."""
@@ -96,13 +106,11 @@ def design_matrix(covariates: pd.DataFrame, fitted: np.ndarray) -> Design:
         amount = as_number(column)
         filled = amount.fillna(amount[fitted].median())
         if amount[fitted].nunique() > 1:
-            scaled = (filled - filled[fitted].mean()) / filled[fitted].std()
-            columns.append((name, name, scaled.to_numpy()))
+            columns.append((name, name, standardised(filled, fitted)))
         if amount[fitted].isna().nunique() > 1:
             columns.append((f"{name}: {MISSING}", name, amount.isna().to_numpy()))
     limits.check("covariate levels", len(columns), limits.DESIGN_COLUMNS, "Use fewer covariates.")
-    terms, sources, values = zip(*columns, strict=True)
-    return Design(np.column_stack(values).astype(float), list(terms), list(sources))
+    return Design.of(columns)
 
 
 def looks_like_id(column: pd.Series) -> bool:

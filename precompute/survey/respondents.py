@@ -22,14 +22,14 @@ def respondents(table: Table, settings: Settings) -> pd.DataFrame:
     """`status` is blank unless there is already a reason to leave the row out."""
     rows = pd.DataFrame({"row": np.arange(1, len(table) + 1)})
     rows["id"] = table[settings.id] if settings.id else rows["row"].astype(str)
-    rows["text"] = answers(table, settings.text)
+    rows["text"] = answers(table, settings.text) if settings.text else ""
     rows["cut"] = np.any([_was_cut(table[name]) for name in settings.text], axis=0)
     rows["stance"] = _stances(table, settings)
     rows["stance_value"] = levels(table[settings.stance]) if settings.stance else ""
     rows["weight"] = _weights(table, settings.weight) if settings.weight else 1.0
     status = platform_status(table, settings.keep_unfinished)
     status[(status == "") & ~(rows["weight"] > 0)] = NO_WEIGHT
-    rows["status"] = status
+    rows["status"] = pd.Series(status, dtype=str)
     return rows
 
 

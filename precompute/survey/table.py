@@ -47,6 +47,9 @@ class Table:
             f"{self.name} has no column {wanted!r}. The nearest are {nearest(wanted, self.cells)}."
         )
 
+    def has(self, wanted: str) -> bool:
+        return key(wanted) in map(key, [*self.cells, *self.questions.values()])
+
     def __getitem__(self, wanted: str) -> pd.Series:
         return self.cells[self.column(wanted)]
 

@@ -7,7 +7,7 @@ import Stemmer
 
 from precompute.errors import UserError
 from precompute.settings import Cleaning
-from precompute.text.languages import language
+from precompute.text.languages import OTHER, language
 
 WORD = regex.compile(r"\p{L}[\p{L}\p{M}]*(?:'\p{L}[\p{L}\p{M}]*|(?<=co)2)*")
 ADDRESS = regex.compile(r"https?://\S+|\bwww\.\S+|(?<![\w.+-])[\w.+-]++@[\w-]+\.[\w.-]+")
@@ -97,6 +97,6 @@ class Cleaner:
         word = self._spelling(word)
         negation = word in self.language.negations
         stem = word if negation else self.stem(word)
-        too_short = len(word) < 2 and not IDEOGRAPH.match(word)
+        too_short = len(word) < 2 and self.code != OTHER and not IDEOGRAPH.match(word)
         meaningless = too_short or (word in self.language.function_words and not negation)
         return None if meaningless or {word, stem} & self.dropped else (stem, word)

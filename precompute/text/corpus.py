@@ -14,6 +14,7 @@ from scipy.sparse import csr_array
 
 from precompute.settings import Cleaning
 from precompute.text.cleaning import Cleaner, split_words
+from precompute.text.languages import OTHER
 
 
 @dataclass(frozen=True)
@@ -100,3 +101,14 @@ def as_written(corpus: Corpus, texts: Sequence[str], code: str) -> Corpus:
 
     words = np.array(list(map(shown, corpus.stems, corpus.words)), object)
     return Corpus(corpus.counts, corpus.stems, words)
+
+
+def count_known_words(texts: Sequence[str], stems: np.ndarray, code: str) -> csr_array:
+    """Counts on a vocabulary that another tool made: each word as it stands, or else its stem."""
+    written = count_words(
+        [text.replace("'", "") for text in texts], [OTHER] * len(texts), Cleaning()
+    )
+    known, cleaner = pd.Index(stems), Cleaner(code, Cleaning())
+    places = known.get_indexer(pd.Index(written.stems))
+    stemmed = known.get_indexer(pd.Index(list(map(cleaner.stem, written.stems))))
+    return csr_array(written.counts @ _mapping(np.where(places >= 0, places, stemmed), len(stems)))

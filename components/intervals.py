@@ -1,0 +1,112 @@
+"""Figures that several subjects share: dots with intervals, a curve with its band, a heat map."""
+
+from typing import Any
+
+import pandas as pd
+
+from components import theme
+from components.theme import Figure, axis, figure, hover, safe, whiskers
+
+ROW_PIXELS = 26
+
+
+def rows_height(rows: int) -> int:
+    return max(280, 100 + ROW_PIXELS * rows)
+
+
+def dots(
+    table: pd.DataFrame,
+    columns: tuple[str, str, str],
+    labels: Any,
+    style: str,
+    name: str = "",
+    **marker: Any,
+) -> dict[str, Any]:
+    """A dot and its interval for each row, at the height of the row's index."""
+    value, low, high = (table[column].astype(float) for column in columns)
+    marker = {"color": theme.NEUTRAL, "size": 9, **marker}
+    texts = (
+        safe(f"{label}: {v:{style}}" + f" ({a:{style}} to {b:{style}})" * bool(pd.notna(a)))
+        for label, v, a, b in zip(labels, value, low, high, strict=True)
+    )
+    return {
+        "x": list(value),
+        "y": list(table.index),
+        "mode": "markers",
+        "name": safe(name),
+        "showlegend": bool(name),
+        "marker": marker,
+        "error_x": whiskers(value, low.fillna(value), high.fillna(value), marker["color"]),
+        **hover(texts),
+    }
+
+
+def picks(param: str, values: Any) -> dict[str, Any]:
+    """Makes a click on a trace's point put its value in the address."""
+    return {"customdata": list(values), "meta": {"param": param}}
+
+
+def curve(
+    x: Any, table: pd.DataFrame, name: str = "", markers: bool = False
+) -> list[dict[str, Any]]:
+    texts = (
+        f"{share:.1%} ({low:.1%} to {high:.1%})"
+        for share, low, high in table[["share", "low", "high"]].to_numpy()
+    )
+    line = {
+        "x": list(x),
+        "y": list(table["share"]),
+        "mode": "lines+markers" if markers else "lines",
+        "line": {"color": theme.ACCENT, "width": 2.5},
+        "name": safe(name),
+        "showlegend": bool(name),
+        **hover(texts),
+    }
+    return [
+        theme.band(
+            x,
+            table["low"].fillna(table["share"]),
+            table["high"].fillna(table["share"]),
+            "",
+            theme.ACCENT_BAND,
+        ),
+        line,
+    ]
+
+
+def heat_map(
+    grid: pd.DataFrame, rows: list[str], columns: list[str], style: str, diverging: bool = False
+) -> Figure:
+    values = grid.to_numpy(float)
+    reach = max(abs(grid).max(axis=None), 1e-9)
+    trace = {
+        "type": "heatmap",
+        "z": values.round(4).tolist(),
+        "colorscale": theme.DIVERGING if diverging else theme.SEQUENTIAL,
+        "zmin": -reach if diverging else 0,
+        "zmax": reach,
+        "xgap": 1,
+        "ygap": 1,
+        "colorbar": {"thickness": 10, "len": 0.6, "outlinewidth": 0, "tickformat": style},
+        "hoverongaps": False,
+        **hover(
+            [
+                safe(f"{row} × {column}: {v:{style}}")
+                for column, v in zip(columns, line, strict=True)
+            ]
+            for row, line in zip(rows, values, strict=True)
+        ),
+    }
+    across = axis(
+        "",
+        tickvals=list(range(len(columns))),
+        ticktext=[safe(theme.shorten(c, 20)) for c in columns],
+        showgrid=False,
+        tickangle=-40,
+    )
+    return figure(
+        [trace],
+        xaxis=across,
+        yaxis=theme.rows_axis(rows, 30) | {"showgrid": False},
+        margin={"t": 10},
+    )

@@ -1,0 +1,178 @@
+"""Scaling: who stands where, how groups spread, and what pulls each way."""
+
+import numpy as np
+import pandas as pd
+
+from components import theme
+from components.chart import Chart
+from components.intervals import dots, picks, rows_height
+from components.theme import axis, figure, hover, safe
+
+NAMED_ROWS, MOST_DOTS, MOST_WORDS = 60, 400, 2000
+Z = 1.959964
+
+
+def _with_intervals(table: pd.DataFrame, value: str, se: str) -> pd.DataFrame:
+    return table.assign(low=table[value] - Z * table[se], high=table[value] + Z * table[se])
+
+
+def _groups(table: pd.DataFrame) -> list[tuple[str, pd.DataFrame, dict[str, str]]]:
+    """The largest groups each get a colour and a shape; the rest share one."""
+    column = table["group"] if "group" in table else pd.Series("", table.index)
+    largest = column.value_counts().index[: len(theme.GROUP_COLOURS) - 1]
+    grouped = table.groupby(column.where(column.isin(largest), "Others"))
+    styles = zip(grouped, theme.GROUP_COLOURS, theme.GROUP_SYMBOLS, strict=False)
+    return [
+        (str(name), own, {"color": colour, "symbol": symbol})
+        for (name, own), colour, symbol in styles
+    ]
+
+
+def dot_chart(
+    id: str,
+    title: str,
+    table: pd.DataFrame,
+    value: str = "position",
+    se: str = "se",
+    meaning: str = "Position",
+) -> Chart:
+    """A click puts the row's index in the address, as `item`."""
+    ranked = (
+        _with_intervals(table.dropna(subset=value), value, se)
+        .sort_values(value)
+        .reset_index(names="item")
+    )
+    shown = ranked.iloc[
+        np.unique(np.linspace(0, len(ranked) - 1, min(len(ranked), MOST_DOTS)).astype(int))
+    ].reset_index(drop=True)
+    named = len(shown) <= NAMED_ROWS
+    traces = [
+        dots(own, (value, "low", "high"), own["name"], ".3g", name, size=9 if named else 4, **style)
+        | picks("item", own["item"])
+        for name, own, style in _groups(shown)
+    ]
+    for trace in traces if not named else ():
+        trace["error_x"]["thickness"] = 0.6
+    rows = (
+        theme.rows_axis(list(shown["name"]))
+        if named
+        else {"visible": False, "autorange": "reversed"}
+    )
+    thinned = f" It shows {len(shown)} of {len(ranked):,}, evenly by rank." * (
+        len(shown) < len(ranked)
+    )
+    return Chart(
+        id,
+        title,
+        f"Dots are estimates and lines 95% intervals. {'Click one for more.' if named else 'Hover for a name, or click for more.'}{thinned}",
+        "",
+        figure(
+            traces,
+            xaxis=axis(meaning, zeroline=True),
+            yaxis=rows,
+            legend={"itemsizing": "constant"},
+        ),
+        table.dropna(axis=1, how="all"),
+        rows_height(len(shown)) if named else 480,
+    )
+
+
+def distribution_chart(table: pd.DataFrame) -> Chart:
+    table = table.dropna(subset="position")
+    groups = _groups(table)
+    traces = [
+        {
+            "type": "violin" if len(own) >= 20 else "box",
+            "x": own["position"].sort_values().iloc[:: 1 + len(own) // 2000].round(3).tolist(),
+            "y0": place,
+            "orientation": "h",
+            "line": {"color": style["color"], "width": 1.5},
+            "hoverinfo": "skip",
+        }
+        | (
+            {"points": False, "spanmode": "hard", "box": {"visible": True}}
+            if len(own) >= 20
+            else {"boxpoints": "all", "pointpos": 0, "jitter": 0}
+        )
+        for place, (_, own, style) in enumerate(groups)
+    ]
+    labels = [f"{name or 'All'} ({len(own):,})" for name, own, _ in groups]
+    return Chart(
+        "distributions",
+        "How each group spreads",
+        "The box holds the middle half of a group, and its line the median.",
+        "",
+        figure(
+            traces,
+            xaxis=axis("Position", zeroline=True),
+            yaxis=theme.rows_axis(labels),
+            showlegend=False,
+            margin={"t": 10},
+        ),
+        table.groupby("group")["position"].describe().reset_index(),
+        130 + 70 * len(groups),
+    )
+
+
+def pull_chart(features: pd.DataFrame, what: str, up: str, up_title: str) -> Chart:
+    """Words or accounts by position and by `up`. Those that pull hardest are named."""
+    shown = features.dropna(subset="position").nlargest(MOST_WORDS, "count")
+    pull = (shown["position"] - shown["position"].median()).abs() * np.sqrt(shown["count"])
+    shown = shown.loc[pull.sort_values(ascending=False).index]
+    labels = [theme.shorten(name, 20) for name in shown["name"][:45]]
+    named, rest = shown[: len(labels)], shown[len(labels) :]
+    height = np.log10(shown[up]) if up == "count" else shown[up]
+    placed = theme.point_labels(shown["position"], height, labels, (520, 300))
+    traces = [
+        {
+            "x": own["position"].round(3).tolist(),
+            "y": own[up].round(3).tolist(),
+            "mode": "markers",
+            "marker": marker,
+            **hover(map(safe, own["name"])),
+            **picks("item", own.index),
+            **text,
+        }
+        for own, marker, text in (
+            (rest, {"size": 4, "opacity": 0.35, "color": theme.NEUTRAL}, {}),
+            (named, {"size": 6, "color": theme.ACCENT}, placed),
+        )
+    ]
+    return Chart(
+        "pull",
+        f"The {what} that pull each way",
+        f"Those far to one side mark that side; those higher up are commoner. The {min(len(shown), MOST_WORDS):,} commonest are drawn.",
+        "",
+        figure(
+            traces,
+            xaxis=axis("Weight" if up == "frequency" else "Position", zeroline=True),
+            yaxis=axis(up_title, type="log" if up == "count" else "linear"),
+            showlegend=False,
+            margin={"t": 20, "r": 50},
+        ),
+        features.dropna(axis=1, how="all"),
+        460,
+    )
+
+
+def quantile_chart(quantiles: pd.DataFrame, column: str, title: str, reading: str) -> Chart:
+    table = _with_intervals(quantiles, column, f"{column}_se")
+    labels = [
+        f"{low:+.2f} to {high:+.2f} ({users:,})"
+        for low, high, users in zip(table["lowest"], table["highest"], table["users"], strict=True)
+    ]
+    drawn = figure(
+        [dots(table, (column, "low", "high"), labels, ".2f")],
+        xaxis=axis(column.capitalize(), zeroline=True),
+        yaxis=theme.rows_axis(labels) | axis("Users, left to right"),
+        margin={"t": 10},
+    )
+    return Chart(
+        column,
+        title,
+        reading,
+        "95% intervals, clustered by user.",
+        drawn,
+        quantiles,
+        rows_height(len(table)),
+    )

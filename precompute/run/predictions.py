@@ -1,0 +1,101 @@
+"""The stages that work from the fitted models: predicting the stance and labels, and segments."""
+
+import numpy as np
+import pandas as pd
+
+from precompute.analysis.sample import COMBINED
+from precompute.preparation import Prepared
+from precompute.run import tasks
+from precompute.run.executor import Executor, Stage
+from precompute.run.tasks import Inputs, Task
+from precompute.study.folder import from_bytes
+from precompute.study.model import Model
+from precompute.study.writer import Writer
+
+STANCE_COST, SEGMENT_COST, LABEL_COST = 2.5e7, 5e6, 5e7  # in the units of `tasks.fit_cost`
+
+
+class Predictions:
+    def __init__(self, prepared: Prepared, inputs: Inputs, writer: Writer) -> None:
+        self.prepared, self.writer = prepared, writer
+        self.settings, self.sample, self.ks = (
+            inputs.settings,
+            inputs.samples[COMBINED],
+            inputs.settings.k,
+        )
+
+    def plan(self) -> list[Stage]:
+        count, withheld = len(self.ks), self.prepared.withheld
+        stages: list[Stage] = [("Finding segments", SEGMENT_COST * count, self.segments)]
+        if "accuracy" not in withheld:
+            stages.append(("Predicting the stance", STANCE_COST * (count + 3), self.stance))
+        if self.settings.label and "label_prediction" not in withheld:
+            stages.append(("Predicting the labels", LABEL_COST * count, self.labels))
+        return stages
+
+    def _model(self, k: int) -> Model:
+        return Model.from_arrays(
+            from_bytes((self.writer.results / f"{COMBINED}-{k}.npz").read_bytes())
+        )
+
+    def segments(self, executor: Executor) -> None:
+        work = (
+            Task(tasks.find_segments, (self._model(k).fit.mixtures,), SEGMENT_COST) for k in self.ks
+        )
+        found = zip(self.ks, executor.run(work, len(self.ks)), strict=True)
+        self.writer.table("segments", pd.DataFrame({f"k{k}": one["segments"] for k, one in found}))
+
+    def stance(self, executor: Executor) -> None:
+        possible = {
+            "majority": True,
+            "covariates": self.sample.design.shape[1] > 1,
+            "words": self.sample.counts.nnz,
+        }
+        cases = [(kind, 0) for kind in possible if possible[kind]] + [
+            ("topics", k) for k in self.ks
+        ]
+        work = (
+            Task(
+                tasks.predict_stance,
+                (kind, self._model(k).fit.mixtures if k else None),
+                STANCE_COST,
+            )
+            for kind, k in cases
+        )
+        curves, effects = [], []
+        for (kind, k), found in zip(cases, executor.run(work, len(cases)), strict=True):
+            scores = pd.DataFrame(found["accuracy"])
+            curve = {"features": kind, "k": k, "n": found["sizes"]}
+            curves.append(pd.DataFrame(curve | {"mean": scores.mean(), "sd": scores.std()}))
+            if kind == "words":
+                words = {"word": self.prepared.corpus.words, "effect": found["effect"]}
+                self.writer.table("predictive_words", pd.DataFrame(words))
+            elif kind == "topics":
+                effects.append(pd.DataFrame({"k": k, "index": range(k), "effect": found["effect"]}))
+        accuracy = pd.concat(curves)
+        accuracy["k"] = accuracy["k"].astype("Int64").replace(0, pd.NA)
+        self.writer.table("predictive_topics", pd.concat(effects))
+        self.writer.table("accuracy", accuracy)
+
+    def labels(self, executor: Executor) -> None:
+        labels = self.prepared.codes["labels"].iloc[self.sample.rows]
+        known = labels.to_numpy(), len(self.settings.label) == 1
+        work = (
+            Task(tasks.predict_labels, (self._model(k).shares, *known), LABEL_COST) for k in self.ks
+        )
+        about = {"label": ["(all)", *labels], "score": ["accuracy", *["auc"] * labels.shape[1]]}
+        about["answers"] = [len(labels.dropna()), *labels.sum().astype(int)]
+        tables = [
+            pd.DataFrame(
+                {
+                    "k": k,
+                    "features": name,
+                    **about,
+                    "mean": np.mean(folds, 1),
+                    "sd": np.std(folds, 1, ddof=1),
+                }
+            )
+            for k, found in zip(self.ks, executor.run(work, len(self.ks)), strict=True)
+            for name, folds in found.items()
+        ]
+        self.writer.table("label_prediction", pd.concat(tables).dropna(subset="mean"))

@@ -1,0 +1,82 @@
+"""Where tasks run: this machine's threads or processes, or a Dask cluster."""
+
+import os
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass
+
+from threadpoolctl import threadpool_limits
+
+from precompute.errors import UserError
+from precompute.models.fit import Arrays
+from precompute.run.tasks import Inputs, Task
+
+IDLE_SECONDS = 30  # after which a worker process ends, even if its parent was killed
+
+
+@dataclass(frozen=True)
+class Workers:
+    count: int
+    submit: Callable[[Task, int], "Future[Arrays]"]  # a task, and how many share the workers
+
+
+def all_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def workers_for(
+    inputs: Inputs, jobs: int | None, scheduler: str | None
+) -> AbstractContextManager[Workers]:
+    if jobs is not None and jobs < 1:
+        raise UserError(f"--jobs {jobs} is not possible. Use 1 or more.")
+    if scheduler is not None:
+        try:
+            from precompute.run.cluster import cluster
+        except ModuleNotFoundError as error:
+            raise UserError(
+                "--scheduler needs the extra `cluster`: `uv run --extra cluster app.py ...`."
+            ) from error
+        return cluster(inputs, scheduler)
+    return (_threads if inputs.settings.engine == "native" else _processes)(
+        inputs, jobs or all_cores()
+    )
+
+
+@contextmanager
+def _threads(inputs: Inputs, count: int) -> Iterator[Workers]:
+    """Whole fits run side by side; threads to spare go into each fit."""
+    pool = ThreadPoolExecutor(count)
+    try:
+        yield Workers(count, lambda task, batch: pool.submit(task, inputs, max(1, count // batch)))
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+
+
+_received: dict[str, Inputs] = {}
+
+
+def receive(name: str, inputs: Inputs | None) -> None:
+    """In a worker process: keep a study's inputs for its tasks, or with None let them go."""
+    threadpool_limits(1)
+    _received.pop(name, None)
+    if inputs:
+        _received[name] = inputs
+
+
+def run_received(name: str, task: Task) -> Arrays:
+    return task(_received[name], 1)
+
+
+@contextmanager
+def _processes(inputs: Inputs, count: int) -> Iterator[Workers]:
+    """For R and scikit-learn's LDA, which cannot use two threads of one process."""
+    from loky import ProcessPoolExecutor
+
+    pool = ProcessPoolExecutor(
+        count, timeout=IDLE_SECONDS, initializer=receive, initargs=("", inputs)
+    )
+    try:
+        yield Workers(count, lambda task, _: pool.submit(run_received, "", task))
+    finally:
+        pool.shutdown(kill_workers=True)

@@ -1,0 +1,1 @@
+"""Ideological scaling: Wordscores, Wordfish, the following model and the news-sharing model."""

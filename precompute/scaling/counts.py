@@ -1,0 +1,169 @@
+"""From a table to a sparse matrix of counts: texts by words, or users by accounts or outlets."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import block_array, csr_array, hstack
+from scipy.sparse.csgraph import connected_components
+
+from precompute.errors import UserError, quoted
+from precompute.preparation import clean_answers
+from precompute.scaling.settings import TextScaling
+from precompute.settings import Cleaning, Settings
+from precompute.survey.table import Table
+from precompute.survey.values import levels, numbers
+
+CELLS_AT_ONCE = 250_000
+DOMAIN = re.compile(r"[\w-]+(\.[\w-]+)*\.[a-z]{2,}(/.*)?", re.IGNORECASE)
+
+
+@dataclass
+class Counts:
+    matrix: csr_array
+    rows: np.ndarray  # names
+    columns: np.ndarray
+    row_of: np.ndarray  # for each row of the file, its row here, or -1
+    notices: list[str] = field(default_factory=list)
+
+
+def dense_blocks(matrix: csr_array) -> Iterator[tuple[slice, np.ndarray]]:
+    """A few rows at a time, so that no dense matrix is ever held whole."""
+    step = max(1, CELLS_AT_ONCE // matrix.shape[1])
+    for first in range(0, matrix.shape[0], step):
+        yield slice(first, first + step), matrix[first : first + step].toarray()
+
+
+def pooled(
+    matrix: csr_array, row_of: np.ndarray, size: int, weights: np.ndarray | None = None
+) -> csr_array:
+    used = np.flatnonzero(row_of >= 0)
+    amounts = np.ones(len(used)) if weights is None else weights[used]
+    return csr_array(csr_array((amounts, (row_of[used], used)), (size, len(row_of))) @ matrix)
+
+
+def _factor(column: pd.Series) -> tuple[np.ndarray, np.ndarray]:
+    """Each row's place among the column's values, in order of appearance; -1 for a blank."""
+    places, names = pd.factorize(levels(column).replace("", None))
+    return places, np.asarray(names, object)
+
+
+def _named_rows(table: Table, name: str | None, pool: str | None) -> tuple[np.ndarray, np.ndarray]:
+    if pool:
+        return _factor(table[pool])
+    numbered = pd.Series([f"row {i + 1}" for i in range(len(table))])
+    names = table[name].replace("", None).fillna(numbered) if name else numbered
+    names = names.mask(names.duplicated(keep=False), names + " (" + numbered + ")")
+    return np.arange(len(table)), names.to_numpy(object)
+
+
+def amounts(table: Table, name: str, counts: bool = False) -> pd.Series:
+    """A column of numbers. As `counts`, blanks are zero, and negative numbers are refused."""
+    values, words = numbers(table[name], table.decimal_comma)
+    wrong = table[name].isin(words) | (counts & (values < 0))
+    if wrong.any():
+        row = int(wrong.to_numpy().argmax())
+        problem = "a negative count" if values[row] < 0 else "not a number"
+        raise UserError(
+            f"{table[name][row]!r} in row {row + 1} of {name!r} is {problem}. Correct it."
+        )
+    return values.fillna(0) if counts else values
+
+
+def wide_counts(
+    table: Table, name: str | None, pool: str | None, others: list[str | None]
+) -> Counts:
+    """Every column of whole numbers holds counts, unless it has another job."""
+    taken = {table.column(other) for other in [name, pool, *others] if other}
+    parsed = {
+        column: numbers(table[column], table.decimal_comma)
+        for column in table.cells
+        if column not in taken
+    }
+    mostly_numbers = {
+        column: values for column, (values, words) in parsed.items() if values.count() > len(words)
+    }
+    columns = [
+        column for column, values in mostly_numbers.items() if (values.dropna() % 1 == 0).all()
+    ]
+    domains = [column for column in columns if DOMAIN.fullmatch(column)]
+    columns = domains if len(domains) > 0.8 * len(columns) else columns
+    if len(columns) < 2:
+        raise UserError(
+            f"{table.name} has fewer than two columns of counts. If it holds texts or pairs, name their columns; see --help."
+        )
+    name = name or next(
+        (c for c in parsed if c not in mostly_numbers and table[c].nunique() > 0.9 * len(table)),
+        None,
+    )
+    row_of, rows = _named_rows(table, name, pool)
+    matrix = hstack(
+        [csr_array(amounts(table, column, counts=True).to_numpy()[:, None]) for column in columns],
+        "csr",
+    )
+    skipped = [column for column in mostly_numbers if column not in columns]
+    notices = [
+        f"Read {len(columns):,} columns as counts, from {columns[0]!r} to {columns[-1]!r}; --ignore leaves one out."
+    ]
+    notices += [f"Not read as counts: {quoted(skipped)}."] * bool(skipped)
+    return Counts(
+        pooled(matrix, row_of, len(rows)), rows, np.array(columns, object), row_of, notices
+    )
+
+
+def long_counts(
+    table: Table, row: str, column: str, count: str | None
+) -> tuple[Counts, np.ndarray]:
+    """From a row for each pair. Also gives each row of the file's column."""
+    (row_of, rows), (column_of, columns) = _factor(table[row]), _factor(table[column])
+    values = amounts(table, count, counts=True).to_numpy() if count else np.ones(len(table))
+    whole = (row_of >= 0) & (column_of >= 0)
+    matrix = csr_array(
+        (values[whole], (row_of[whole], column_of[whole])), (len(rows), len(columns))
+    )
+    matrix.eliminate_zeros()
+    notices = [f"{(~whole).sum():,} rows lack {row!r} or {column!r}, and are left out."] * (
+        not whole.all()
+    )
+    return Counts(matrix, rows, columns, row_of, notices), column_of
+
+
+def text_counts(table: Table, settings: TextScaling, reference: str | None) -> Counts:
+    """Texts are cleaned as survey answers are."""
+    if not (source := settings.clean_text or settings.text):
+        return wide_counts(
+            table, settings.name, settings.pool, [settings.group, reference, *settings.ignore]
+        )
+    cleaning = Settings(**settings.model_dump(include={*Cleaning.model_fields, "clean_text"}))
+    corpus = clean_answers(
+        pd.DataFrame({"text": table[source], "status": ""}), table[source], cleaning
+    )[0]
+    row_of, rows = _named_rows(table, settings.name, settings.pool)
+    blank = int((row_of < 0).sum())
+    notices = [f"{blank:,} texts have no {settings.pool!r}, and are left out."] * bool(blank)
+    return Counts(pooled(corpus.counts, row_of, len(rows)), rows, corpus.words, row_of, notices)
+
+
+def one_each(values: pd.Series, place_of: np.ndarray, names: np.ndarray) -> np.ndarray:
+    """The number that each name has, on however many rows of the file it is written."""
+    grouped = values[place_of >= 0].groupby(place_of[place_of >= 0])
+    if len(unclear := grouped.nunique().loc[lambda count: count > 1]):
+        raise UserError(
+            f"{names[unclear.index[0]]!r} has more than one value of {values.name!r}. Give it one."
+        )
+    return np.asarray(grouped.first().reindex(range(len(names))), float)
+
+
+def check_connected(matrix: csr_array, names: np.ndarray, what: str) -> None:
+    """Parts that share nothing cannot be placed on one axis. `names` are the columns'."""
+    count, parts = connected_components(
+        block_array([[None, matrix], [matrix.T, None]]), directed=False
+    )
+    if count > 1:
+        apart = names[parts[matrix.shape[0] :] != np.bincount(parts).argmax()]
+        raise UserError(
+            f"The network falls into {count} disconnected parts: nothing links the {what} "
+            f"{quoted(apart, 4)} to the rest. Scale each part on its own."
+        )

@@ -1,0 +1,72 @@
+"""From a file to a scaling study."""
+
+from collections.abc import Callable
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from threadpoolctl import threadpool_limits
+
+from precompute.errors import UserError, quoted
+from precompute.scaling import results
+from precompute.scaling.settings import MODELS
+from precompute.study.folder import Manifest, matrix_arrays
+from precompute.study.reader import Study
+from precompute.study.writer import check_destination, writing
+from precompute.survey.reading import Source, read_table
+
+FITS: dict[str, Callable[..., results.Result]] = {
+    "wordscores": results.scale_wordscores,
+    "wordfish": results.scale_wordfish,
+    "follow": results.scale_follow,
+    "news": results.scale_news,
+}
+
+
+def scale(model: str, source: Source, out: str | PathLike[str], **options: Any) -> Study:
+    """Fit "wordscores", "wordfish", "follow" or "news", with the options of `stancetree scale`."""
+    if model not in MODELS:
+        raise UserError(f"There is no scaling model {model!r}. There are {quoted(MODELS)}.")
+    settings = MODELS[model].checked(**options)
+    table = read_table(source, settings.sheet)
+    manifest = Manifest(
+        kind=model,
+        source=table.name,
+        checksum=table.checksum,
+        synthetic=table.synthetic,
+        settings=settings.model_dump(mode="json"),
+    )
+    check_destination(Path(out), manifest)
+    with threadpool_limits(1):  # so that the numbers do not depend on the number of cores
+        result = FITS[model](table, settings)
+    counts = result.counts
+    rows = result.rows.assign(name=counts.rows, count=counts.matrix.sum(axis=1))
+    rows["group"] = results.groups_of(table, settings.group, counts) if settings.group else ""
+    columns = result.columns.assign(name=counts.columns, count=counts.matrix.sum(axis=0), group="")
+    positions = pd.concat([rows, columns], ignore_index=True)
+    first = ["kind", "name", "position", "se"]
+    manifest.notices = [result.direction, *table.notices, *counts.notices, *result.notices]
+    if len(unscored := rows["name"][rows["position"].isna()]):
+        manifest.notices.append(
+            f"Unscored, for want of known words, counts or a position: {quoted(unscored, 4)}."
+        )
+    with writing(Path(out), manifest) as writer:
+        writer.table(
+            "positions", positions[first + [name for name in positions if name not in first]]
+        )
+        writer.arrays("counts", matrix_arrays(counts.matrix))
+        for name, extra in result.tables.items():
+            writer.table(name, extra)
+        if source_column := getattr(settings, "text", None) or getattr(
+            settings, "clean_text", None
+        ):
+            used = counts.row_of >= 0
+            writer.table(
+                "texts",
+                pd.DataFrame(
+                    {"place": counts.row_of[used], "text": np.asarray(table[source_column])[used]}
+                ),
+            )
+    return Study(out)
