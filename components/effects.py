@@ -114,7 +114,8 @@ def crosstab_chart(effects: pd.DataFrame, by: str) -> Chart:
         drawn["data"][0] |= {
             "texttemplate": "%{z:.0%}",
             "showscale": False,
-            "zmax": 1.7 * grid.max(axis=None),
+            "textfont": {"color": theme.INK, "size": 13},
+            "zmax": 2.2 * grid.max(axis=None),
         }
     drawn["layout"]["xaxis"] |= {
         "side": "top",

@@ -9,7 +9,7 @@ from components import theme
 from components.chart import Chart
 from components.theme import axis, figure, hover, safe, side_marker
 
-LEGEND = {"traceorder": "reversed"}
+LEGEND = {"traceorder": "reversed", "itemsizing": "constant"}
 HEIGHT = "max(400px, 100vh - 290px)"
 
 
@@ -189,7 +189,12 @@ def segments_chart(
         "Groups that mix their reasons alike",
         "The same map, coloured by segment. Segments describe this sample; they are not tested against chance.",
         "Bayesian Gaussian mixture over the topic mixtures.",
-        figure(traces, **_principal_axes(explained, poles), showlegend=True),
+        figure(
+            traces,
+            **_principal_axes(explained, poles),
+            showlegend=True,
+            legend={"itemsizing": "constant"},
+        ),
         segments,
         HEIGHT,
     )

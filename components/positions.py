@@ -117,9 +117,10 @@ def distribution_chart(table: pd.DataFrame) -> Chart:
 def pull_chart(features: pd.DataFrame, what: str, up: str, up_title: str) -> Chart:
     """Words or accounts by position and by `up`. Those that pull hardest are named."""
     shown = features.dropna(subset="position").nlargest(MOST_WORDS, "count")
-    pull = (shown["position"] - shown["position"].median()).abs() * np.sqrt(shown["count"])
-    shown = shown.loc[pull.sort_values(ascending=False).index]
-    labels = [theme.shorten(name, 20) for name in shown["name"][:45]]
+    offset = shown["position"] - shown["position"].median()
+    pull = (offset.abs() * np.sqrt(shown["count"])).groupby(offset > 0).rank(ascending=False)
+    shown = shown.loc[pull.sort_values().index]  # the two sides take turns
+    labels = [theme.shorten(name, 20) for name in shown["name"][:36]]
     named, rest = shown[: len(labels)], shown[len(labels) :]
     height = np.log10(shown[up]) if up == "count" else shown[up]
     placed = theme.point_labels(shown["position"], height, labels, (520, 300))
@@ -146,7 +147,7 @@ def pull_chart(features: pd.DataFrame, what: str, up: str, up_title: str) -> Cha
         figure(
             traces,
             xaxis=axis("Weight" if up == "frequency" else "Position", zeroline=True),
-            yaxis=axis(up_title, type="log" if up == "count" else "linear"),
+            yaxis=axis(up_title, **({"type": "log", "dtick": 1} if up == "count" else {})),
             showlegend=False,
             margin={"t": 20, "r": 50},
         ),

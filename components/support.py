@@ -87,7 +87,7 @@ def support_rows_chart(levels: pd.DataFrame, covariate: str, names: dict[str, st
                 },
             },
             "error_x": whiskers(
-                levels[side], levels[f"{side}_low"], levels[f"{side}_high"], theme.NEUTRAL
+                levels[side], levels[f"{side}_low"], levels[f"{side}_high"], theme.MUTED
             ),
             **hover(_about(row, names) for _, row in levels.iterrows()),
         }

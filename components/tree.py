@@ -31,24 +31,31 @@ class Layout:
     row_height: float
 
 
-def lay_out(topics: pd.DataFrame, k: int) -> Layout:
-    """Areas share one scale across the tree. Each column keeps its order, so links never cross."""
+def lay_out(topics: pd.DataFrame, k: int, for_room: bool = False) -> Layout:
+    """Areas share one scale across the tree. Each column keeps its order, so links never cross.
+
+    `for_room` takes no more space than it must, so that the type comes out large on a slide.
+    """
     roots = np.sqrt(topics["prevalence"].to_numpy())
     levels = list(topics.groupby("k").indices.items())
     widest = np.array([roots[places].max() for _, places in levels])
-    height = max(HEIGHT, k * LABEL_HEIGHT, len(levels[-1][1]) * 12.0)
-    room = WIDTH - 2 * MARGIN - LABEL_WIDTH - APPROACH
+    width, height = WIDTH, HEIGHT
+    if for_room:
+        height = float(np.clip(44 * k, 170, HEIGHT))
+        width = max(600, 2.15 * (height + TOP + LEGEND))
+    height = max(height, k * LABEL_HEIGHT, len(levels[-1][1]) * 12.0)
+    room = width - 2 * MARGIN - LABEL_WIDTH - APPROACH
     scale = min(LARGEST, *(0.8 * height / (2 * roots[places].sum()) for _, places in levels))
     scale = max(min(scale, SMALLEST), min(scale, (room - GAP * len(levels)) / (2.6 * widest.sum())))
     gap = min(110, max(GAP, (room - 2 * scale * widest.sum()) / max(len(levels) - 1, 1)))
     used = APPROACH + 2 * scale * widest.sum() + gap * (len(levels) - 1)
-    width = max(WIDTH, used + LABEL_WIDTH + 2 * MARGIN)
+    width = max(width, used + LABEL_WIDTH + 2 * MARGIN)
     r, (x, y, out) = scale * roots, np.zeros((3, len(topics)))
     left, row_height = (width - used - LABEL_WIDTH) / 2, min(40.0, height / k - 2)
     for (level, places), reach in zip(levels, scale * widest, strict=True):
         slots = np.maximum(2 * r[places], row_height) if level == k else 2 * r[places]
         spread = height * min(
-            1, 0.22 + 0.78 * (level / min(k, levels[-1][0])) ** 0.7 * min(1, 0.3 + k / 9)
+            1, 0.22 + 0.78 * (level / min(k, levels[-1][0])) ** 0.7 * min(1, 0.3 + k / 9 + for_room)
         )
         slots += max(spread - slots.sum(), min(2.0 * len(slots), height - slots.sum())) / len(slots)
         y[places] = TOP + (height - slots.sum()) / 2 + np.cumsum(slots) - slots / 2
@@ -132,7 +139,9 @@ def _node(node: Any, k: int, layout: Layout, names: dict[str, str]) -> Markup:
     )
 
 
-def _legend(layout: Layout, oppose_share: float, names: dict[str, str]) -> Markup:
+def _legend(
+    layout: Layout, oppose_share: float, names: dict[str, str], edges: bool, flows: bool
+) -> Markup:
     parts: list[Any] = []
     if not math.isnan(oppose_share):
         shares = {"support": 1 - oppose_share, "oppose": oppose_share}
@@ -147,12 +156,16 @@ def _legend(layout: Layout, oppose_share: float, names: dict[str, str]) -> Marku
             tag("text", second, x=centre + 19, class_="oppose"),
         ]
     right = layout.width - 2 * MARGIN
-    parts += [
-        tag("path", d=f"M{right - 338:.0f} -4h24", class_="edge", stroke_width=3.5),
-        tag("text", "thicker: more alike", x=right - 306),
-        tag("path", d=f"M{right - 178:.0f} -4h24", class_="flow shown", stroke_width=3.0),
-        tag("text", "where words came from", x=right - 146),
-    ]
+    for drawn, kind, meaning in (
+        (flows, "flow shown", "where words came from"),
+        (edges, "edge", "thicker: more alike"),
+    ):
+        if drawn:
+            right -= 44 + 6.4 * len(meaning)
+            parts += [
+                tag("path", d=f"M{right:.0f} -4h24", class_=kind, stroke_width=3.0),
+                tag("text", meaning, x=right + 32),
+            ]
     return tag(
         "g",
         parts,
@@ -161,11 +174,15 @@ def _legend(layout: Layout, oppose_share: float, names: dict[str, str]) -> Marku
     )
 
 
-def tree_svg(
-    topics: pd.DataFrame, k: int, sources: pd.DataFrame, oppose_share: float, names: dict[str, str]
+def _svg(
+    topics: pd.DataFrame,
+    k: int,
+    sources: pd.DataFrame,
+    oppose_share: float,
+    names: dict[str, str],
+    layout: Layout,
 ) -> Markup:
     """`topics` holds the levels to draw, and `sources` the word flows into the level K."""
-    layout = lay_out(topics, k)
     nodes, typical = layout.nodes, topics["closeness"].median()
     thin = 1.0 if topics["k"].nunique() < 14 else 0.75
     edges = [
@@ -204,7 +221,14 @@ def tree_svg(
     ]
     return tag(
         "svg",
-        tag("g", heads, edges, flows, _legend(layout, oppose_share, names), aria_hidden="true"),
+        tag(
+            "g",
+            heads,
+            edges,
+            flows,
+            _legend(layout, oppose_share, names, bool(edges), bool(flows)),
+            aria_hidden="true",
+        ),
         (_node(node, k, layout, names) for node in nodes.values()),
         viewBox=f"0 0 {layout.width:.0f} {TOP + layout.height + LEGEND:.0f}",
         class_="tree large"
@@ -218,7 +242,12 @@ def tree_svg(
 
 
 def tree_chart(
-    topics: pd.DataFrame, k: int, sources: pd.DataFrame, oppose_share: float, names: dict[str, str]
+    topics: pd.DataFrame,
+    k: int,
+    sources: pd.DataFrame,
+    oppose_share: float,
+    names: dict[str, str],
+    for_room: bool = False,
 ) -> Chart:
     whose = "" if math.isnan(oppose_share) else ", its slices who says it"
     return Chart(
@@ -226,6 +255,6 @@ def tree_chart(
         "Which reasons people give, and how they split",
         f"Each circle is a topic: its area is how much it is said{whose}. Further right, topics are finer.",
         "",
-        tree_svg(topics, k, sources, oppose_share, names),
+        _svg(topics, k, sources, oppose_share, names, lay_out(topics, k, for_room)),
         topics[TABLE],
     )

@@ -26,6 +26,7 @@ from dashboard.pages.shared import a_few_past, tree
 from dashboard.pages.topic_panel import top_words
 from dashboard.pages.topics import themes_panel
 from dashboard.view import Site, View
+from precompute.analysis.sample import COMBINED
 from precompute.errors import UserError
 from precompute.explore import findings
 from precompute.explore.curation import themes
@@ -116,7 +117,7 @@ def _sections(view: View) -> list[Any]:
         )
     if study.sided:
         name, tested = telling_covariate(study), "leans" not in study.manifest.withheld
-        levels = study.table("support").query("covariate == @name")
+        levels = study.table("support", covariate=name)
         sections += [
             static_card(reasons_chart(findings.reasons(study, k), view.groups, False, tested)),
             len(shown := levels[~levels["small_base"]])
@@ -127,16 +128,14 @@ def _sections(view: View) -> list[Any]:
         sections.append(
             tag(
                 "div",
-                map(static_card, measure_charts(study, k)),
+                map(static_card, measure_charts(study, k, zoomed=study.has("verdicts"))),
                 panel("How to read these", GUIDE),
                 class_="columns",
             )
         )
     if study.best_k():
         sections.append(
-            static_card(
-                heldout_chart(study.table("heldout").query("family == @COMBINED"), k, view.families)
-            )
+            static_card(heldout_chart(study.table("heldout", family=COMBINED), k, view.families))
         )
     counted = accounting_table(accounting(study.rows), view.groups if study.sided else None)
     citations = (tag("p", citation, class_="small") for citation in CITATIONS)

@@ -38,7 +38,7 @@ def create_app(site: Site, host: str = "127.0.0.1", token: str | None = None) ->
     app.layout = frame.layout()
     callbacks.register(app, site)
     transfers.register(app.server, site)
-    access.guard(app.server, host, token, app.csp_hashes())
+    access.guard(app.server, host, token, list(app.csp_hashes()))
     return app
 
 

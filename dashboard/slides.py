@@ -55,19 +55,19 @@ def built_in_slide(view: View, id: str) -> Content:
             "Each circle is a reason. Larger circles are given more often"
             + "; the slices show who gives them" * study.sided
         )
-        return Content(title, f"{key}.", lambda: drawing(tree(study, level, level)))
+        return Content(title, f"{key}.", lambda: drawing(tree(study, level, level, for_room=True)))
     if id.startswith("reasons"):
         side = id.partition("-")[2] or None
         title = f"The main reasons of {who(study, side)}" if side else "The main reasons"
         return Content(
             title,
             "In their own words.",
-            lambda: embed(main_reasons(study, k, side), className="reasons"),
+            lambda: embed(_main_reasons(study, k, side), className="reasons"),
         )
     if id == "who":
         name = telling_covariate(study)
         chart = support_rows_chart(
-            study.table("support").query("covariate == @name"), study.caption(name), view.sides
+            study.table("support", covariate=name), study.caption(name), view.sides
         )
         chart.figure = larger(chart.figure)
         return Content(chart.title, chart.reading, lambda: drawing(chart))
@@ -101,15 +101,12 @@ def _question(study: Study) -> list[Any]:
     ]
 
 
-def main_reasons(study: Study, k: int, side: str | None) -> list[Markup]:
+def _main_reasons(study: Study, k: int, side: str | None) -> list[Markup]:
     if side:
-        use = findings.reasons(study, k).query("side == @side").nlargest(REASONS, "main")
+        use = findings.reasons(study, k, side=side).nlargest(REASONS, "main")
         figures = zip(
             use["main"],
-            (
-                f"of {base:,} {who(study, side)} give this as their main reason"
-                for base in use["base"]
-            ),
+            (f"of {base:,} {who(study, side)} make this their main reason" for base in use["base"]),
             strict=True,
         )
     else:
@@ -151,7 +148,7 @@ def _differences(study: Study) -> Markup:
         )
     if rest := [findings.ASPECTS[row.measure] for row in verdicts if row.finding != BEYOND]:
         headline = (
-            "No dependable difference in anything else we tested."
+            "Their answers show no other dependable difference in how they reason."
             if found
             else "We found no dependable difference in how the sides reason."
         )

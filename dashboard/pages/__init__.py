@@ -54,7 +54,6 @@ PAGES = [
     Page("map", "Map", maps.render),
     Page("ideology", "Ideology", ideology.render, lambda study: study.sided),
     Page("effects", "Effects", effects.render, effects.applies),
-    Page("positions", "Positions", positions.render_groups, positions.applies, has_k=False),
     Page("quality", "Quality", quality.render),
     Page("words", "Words", words.render),
     Page("responses", "Responses", responses.render),

@@ -5,9 +5,11 @@ from typing import Any
 from components import effects as charts
 from components.markup import embed, tag
 from components.widgets import act, message, select, text_field, toolbar
+from dashboard.pages.positions import groups_tab
 from dashboard.pages.shared import controls, grid, not_ready
 from dashboard.view import View
 from precompute.explore import effects, trends
+from precompute.explore.positions import models
 from precompute.study.reader import Study
 
 
@@ -26,12 +28,14 @@ def render(view: View) -> list[Any]:
         else {}
     )
     tabs |= {"trends": "Over time"} if study.has("time") else {}
+    tabs |= {"axis": "On one axis"} if models(study) else {}
     tab, buttons = view.choose("View", "tab", tabs)
     extra, content = {
         "groups": _groups,
         "crosstab": _crosstab,
         "formula": _formula,
         "trends": _trends,
+        "axis": groups_tab,
     }[tab](view)
     return [controls(buttons, extra), *content]
 

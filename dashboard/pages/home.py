@@ -58,7 +58,7 @@ def _entry(entry: Entry) -> Markup:
         )
     except UserError as error:
         title, state, synthetic = entry.id, str(error), False
-    place = {"study": entry.id, "k": None, "topic": None}
+    place: dict[str, Any] = {"study": entry.id, "k": None, "topic": None}
     name = text_field("Name of the study", title, True, data_act=["rename_study", {"id": entry.id}])
     question = f"Delete “{title}”, with its names and pinned quotes? This cannot be undone."
     managed = entry.home and [

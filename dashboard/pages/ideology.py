@@ -68,7 +68,7 @@ def render(view: View) -> list[Any]:
     elif not verdicts:
         finding = measure_findings(study, cloud)[0]
         status = message(finding.headline, finding.detail, "caution")
-    last = panel("How to read these", GUIDE)
+    last: Any = panel("How to read these", GUIDE)
     if cloud == "background":
         check = study.table("background_check")
         last = view.card(

@@ -107,7 +107,7 @@ def _who_supports(view: View) -> list[Any]:
     if not study.sided or not len(study.covariates.columns):
         return []
     name = view.one_of("by", [*filter(None, [telling_covariate(study)]), *study.covariates])
-    levels = study.table("support").query("covariate == @name")
+    levels = study.table("support", covariate=name)
     chooser = select(
         "Group by",
         {other: study.caption(other) for other in study.covariates},

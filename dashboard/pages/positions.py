@@ -1,4 +1,4 @@
-"""Where each speaker stands: the page of a scaling study, and of a survey's groups."""
+"""Where each speaker stands: the page of a scaling study, and a survey's groups on one axis."""
 
 from typing import Any
 
@@ -38,28 +38,30 @@ WORD_ERRORS = "The intervals treat words as independent, so they are too narrow 
 DESCRIPTIVE = "Positions were estimated from these same counts, so the weight of distance is descriptive: it is no test of whether distance matters."
 
 
-def applies(study: Study) -> bool:
-    return bool(positions.models(study))
-
-
-def render_groups(view: View) -> list[Any]:
-    """In a survey study."""
+def groups_tab(view: View) -> tuple[Any, list[Any]]:
+    """In a survey study, where it is a tab of the Effects page."""
     study = view.study
     model, buttons = view.choose(
         "Model", "model", {name: MODELS[name] for name in positions.models(study)}, item=None
     )
     by = view.one_of("by", study.covariates)
-    top = controls(
+    top = [
         buttons,
         select("By", {name: study.caption(name) for name in study.covariates}, by, data_param="by"),
-    )
+    ]
+    level_of = groups(study.covariates[by].iloc[study.kept]).cat
+    anchors = {
+        "": "As stated",
+        **{name: name for name in level_of.categories if model == "wordfish"},
+    }
+    left = view.one_of("left", anchors)
+    top += [select("On the left", anchors, left, data_param="left")] * (len(anchors) > 1)
     try:
-        levels, words, direction = positions.level_positions(study, model, by)
+        levels, words, direction = positions.level_positions(study, model, by, left)
     except UserError as error:
-        return [top, embed(message("These groups cannot be placed", str(error)))]
+        return top, [embed(message("These groups cannot be placed", str(error)))]
     if levels["position"].isna().all():
-        return [
-            top,
+        return top, [
             embed(
                 message(
                     "These groups cannot be placed",
@@ -72,7 +74,7 @@ def render_groups(view: View) -> list[Any]:
     if item < len(levels):
         name, found = (
             levels["name"][item],
-            study.kept[groups(study.covariates[by].iloc[study.kept]).cat.codes == item],
+            study.kept[level_of.codes == item],
         )
     else:
         name, found = words["name"][item], using_word(study, item - len(levels))
@@ -87,7 +89,7 @@ def render_groups(view: View) -> list[Any]:
         view.card(dots, tag("p", direction, " ", WORD_ERRORS, class_="small")),
         view.card(charts.pull_chart(words, "words", *HEIGHTS[model])),
     )
-    return [top, beside(grid("stack", *cards), answers)]
+    return top, [beside(grid("stack", *cards), answers)]
 
 
 def render_study(view: View) -> list[Any]:
@@ -189,7 +191,7 @@ def _detail(view: View, everything: pd.DataFrame, listed: pd.DataFrame) -> Marku
         "unscored"
         if pd.isna(record["position"])
         else f"position {record['position']:.3g}"
-        + f" ± {record['se']:.2g}" * bool(pd.notna(record["se"]))
+        + f" (standard error {record['se']:.2g})" * bool(pd.notna(record["se"]))
     )
     facts = [
         record["group"],
@@ -198,7 +200,7 @@ def _detail(view: View, everything: pd.DataFrame, listed: pd.DataFrame) -> Marku
     ]
     texts: Any = ()
     if item < size and study.has("texts"):
-        own = study.table("texts").query("place == @item")["text"].head(5)
+        own = study.table("texts", place=item)["text"].head(5)
         texts = tag(
             "div",
             (tag("blockquote", whole(shorten(text, 500), text)) for text in own),

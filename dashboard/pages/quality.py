@@ -48,8 +48,10 @@ def _labels(view: View) -> list[Any]:
     words = view.card(charts.label_words_chart(structure.label_words(study, view.k)))
     if not study.has("label_prediction") or study.table("label_prediction").empty:
         return [words, not_ready(view, "label_prediction", "Prediction of the labels")]
-    scores = study.table("label_prediction")
-    return [words, view.card(charts.label_prediction_chart(scores[scores["k"] == view.k]))]
+    return [
+        words,
+        view.card(charts.label_prediction_chart(study.table("label_prediction", k=view.k))),
+    ]
 
 
 def _fit(view: View) -> list[Any]:

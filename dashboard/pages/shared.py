@@ -65,14 +65,16 @@ def side_card(label: str, about: object, *content: Any) -> Markup:
     )
 
 
-def tree(study: Study, k: int, last: int, family: str = COMBINED) -> Chart:
+def tree(study: Study, k: int, last: int, family: str = COMBINED, for_room: bool = False) -> Chart:
     """The tree through the level `last`, opened at K."""
     topics = study.topics(family=family)
     split = (
         sample_facts(study)["oppose_share"] if study.sided and family == COMBINED else float("nan")
     )
+    flows = sources(study, k, family)
+    names = study.settings.side_names
     return tree_chart(
-        topics[topics["k"] <= last], k, sources(study, k, family), split, study.settings.side_names
+        topics[topics["k"] <= last], k, flows[:0] if for_room else flows, split, names, for_room
     )
 
 

@@ -88,11 +88,7 @@ def _sides(view: View, topic: pd.Series) -> Markup:
 
 
 def top_words(study: Study, topic: pd.Series, kind: str = "probability") -> pd.DataFrame:
-    words = study.table("topic_words")
-    words = words[
-        (words["k"].to_numpy() == topic["k"]) & (words["index"].to_numpy() == topic["index"])
-    ]
-    return words[(words["family"] == topic["family"]) & (words["list"] == kind)].head(WORDS)
+    return study.table("topic_words", **topic[["k", "index", "family"]], list=kind).head(WORDS)
 
 
 def _words(view: View, topic: pd.Series) -> list[Markup]:
@@ -105,7 +101,7 @@ def _responses(view: View, topic: pd.Series, first: int) -> list[Any]:
     if reason := view.study.manifest.withheld.get("shares"):
         return [message("No responses to show", reason)]
     study, (draw, buttons) = view.study, view.choose("Which responses", "draw", DRAWS)
-    sides = list(view.sides) if view.family == COMBINED else []
+    sides: list[Any] = list(view.sides) if view.family == COMBINED else []
     if topic["oppose_share"] > 0.5:
         sides.reverse()
     if len(study.model(view.k, view.family).others):

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from inspect import get_annotations
+from io import TextIOWrapper
 from typing import TYPE_CHECKING, Any, get_origin
 
 import click
@@ -36,7 +37,7 @@ def options_of(
                 default=None,
                 is_flag=field.annotation is bool,
                 multiple=get_origin(field.annotation) is tuple and name != "k",
-                metavar=field.json_schema_extra["value"],  # type: ignore[index, arg-type]
+                metavar=field.json_schema_extra["value"],  # type: ignore[index]
                 help=f"{field.description}{f'  [default: {default}]' if default else ''}",
             )(command)
         return command
@@ -91,6 +92,9 @@ def showing_progress() -> Iterator["Listener"]:
 
 def run(command: click.Command) -> None:
     """A user's mistake ends with status 2 and a line or two."""
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, TextIOWrapper):
+            stream.reconfigure(errors="replace")  # not every terminal has every letter
     try:
         command.main(prog_name="stancetree", standalone_mode=False, windows_expand_args=False)
     except click.ClickException as error:

@@ -66,11 +66,10 @@ def sample_finding(study: Study) -> Finding:
     return Finding(f"Of the {everyone['base']:,} who gave a stance, {listed(parts)}.", detail)
 
 
-def reasons(study: Study, k: int) -> pd.DataFrame:
+def reasons(study: Study, k: int, **equal: str) -> pd.DataFrame:
     """A row for each topic and side."""
-    table = study.table("reasons")
     topics = study.topics(k)[["index", "topic", "name", "leans"]]
-    return topics.merge(table[table["k"] == k])
+    return topics.merge(study.table("reasons", k=k, **equal))
 
 
 def reason_findings(study: Study, k: int) -> list[Finding]:

@@ -25,8 +25,10 @@ def models(study: Study) -> list[str]:
 
 
 @remembered(16)
-def level_positions(study: Study, model: str, by: str) -> tuple[pd.DataFrame, pd.DataFrame, str]:
-    """The levels' positions, the words', and a sentence on the direction."""
+def level_positions(
+    study: Study, model: str, by: str, left: str = ""
+) -> tuple[pd.DataFrame, pd.DataFrame, str]:
+    """The levels' positions, the words', and a sentence on the direction, which `left` anchors."""
     levels = groups(study.covariates[by].iloc[study.kept])
     level_of, names = levels.cat.codes.to_numpy(), list(levels.cat.categories)
     counts, weights = study.corpus.counts[study.kept], study.weights[study.kept]
@@ -62,6 +64,9 @@ def level_positions(study: Study, model: str, by: str) -> tuple[pd.DataFrame, pd
             else -fit.positions[0]
         )
         sign = 1 if leaning >= 0 else -1
+        anchored = left in names and names.index(left) in large
+        if anchored:
+            sign = 1 if fit.positions[large == names.index(left)][0] <= 0 else -1
         table = pd.DataFrame({"position": sign * fit.positions, "se": fit.se}, large).reindex(
             range(len(names))
         )
@@ -71,12 +76,16 @@ def level_positions(study: Study, model: str, by: str) -> tuple[pd.DataFrame, pd
                 used,
             )
         )
+        leftmost = f"“{left if anchored else names[large[0]]}” lies on the left"
         end = (
-            f"groups with more {study.settings.oppose_name}"
-            if study.sided
-            else f"the end away from “{names[large[0]]}”"
+            f"groups with more {study.settings.oppose_name} lie on the right"
+            if study.sided and not anchored
+            else leftmost
         )
-        direction = f"The axis is the main difference in words, whatever that is; {end} lie{'s' * (not study.sided)} to the right. Groups of under {limits.THIN} answers are unscored."
+        direction = (
+            f"The axis is the main difference in words, whatever that is; {end}. "
+            f"Groups of under {limits.THIN} answers are unscored."
+        )
     about = pd.DataFrame({"kind": model, "name": names})
     return about.join(table).assign(covariate=by, answers=sizes), words, direction
 

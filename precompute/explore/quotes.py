@@ -128,10 +128,11 @@ def pinned(study: Study, k: int, index: int | None = None) -> list[Quote]:
 
 
 def showcase(study: Study, k: int, index: int, side: str | None, count: int) -> list[Quote]:
-    """Quotes fit to be shared: the pinned ones first, then top responses, all masked."""
+    """Quotes fit to be shared: the pinned ones first, then whole top responses, all masked."""
     chosen = [quote for quote in pinned(study, k, index) if side in (None, quote.side)]
     keys = {quote.key for quote in chosen}
     others = [
-        quote for quote in responses(study, k, index, side, 2 * count) if quote.key not in keys
+        quote for quote in responses(study, k, index, side, 3 * count) if quote.key not in keys
     ]
+    others.sort(key=lambda quote: study.rows["cut"].iat[quote.position])
     return [quote.masked() for quote in (chosen + others)[:count]]

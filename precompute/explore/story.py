@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from secrets import token_hex
 
-from precompute.study.notes import Notes, Slide, TopicNote, edit_notes
+from precompute.study.notes import LONGEST, Notes, Slide, TopicNote, edit_notes
 from precompute.study.reader import Study
 
 
@@ -42,7 +42,11 @@ def add_slide(study: Study, view: str, topic: TopicNote | None) -> None:
 
 def retitle_slide(study: Study, id: str, title: str) -> None:
     _edit(
-        study, lambda old: [Slide(**dict(s) | {"title": title}) if s.id == id else s for s in old]
+        study,
+        lambda old: [
+            s.model_copy(update={"title": title.strip()[:LONGEST]}) if s.id == id else s
+            for s in old
+        ],
     )
 
 

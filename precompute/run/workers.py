@@ -2,9 +2,10 @@
 
 import os
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
+from typing import Any
 
 from threadpoolctl import threadpool_limits
 
@@ -18,7 +19,7 @@ IDLE_SECONDS = 30  # after which a worker process ends, even if its parent was k
 @dataclass(frozen=True)
 class Workers:
     count: int
-    submit: Callable[[Task, int], "Future[Arrays]"]  # a task, and how many share the workers
+    submit: Callable[[Task, int], Any]  # from a task, and how many share the workers, to a future
 
 
 def all_cores() -> int:

@@ -26,14 +26,14 @@ LOCK = ".lock"
 
 class Manifest(BaseModel):
     format: int = FORMAT
-    kind: str = Field("topics", pattern="^(topics|wordscores|wordfish|follow|news)$")
+    kind: str = Field(default="topics", pattern="^(topics|wordscores|wordfish|follow|news)$")
     source: str
     checksum: str
     imported: bool = False
     synthetic: bool = False
     settings: dict[str, Any]
     versions: dict[str, str] = {}
-    results: str = Field("results-0", pattern=r"^results-[0-9a-f]+$")
+    results: str = Field(default="results-0", pattern=r"^results-[0-9a-f]+$")
     revision: int = 0
     complete: bool = False
     ks: list[int] = []  # those ready to read

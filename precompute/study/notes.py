@@ -88,7 +88,8 @@ def signatures(
     topic_words: pd.DataFrame, family: str, k: int
 ) -> dict[int, tuple[tuple[str, float], ...]]:
     """Each topic's most probable stems, by its index."""
-    chosen = topic_words.query("k == @k and family == @family and list == 'probability'")
+    chosen = topic_words[topic_words["k"] == k]
+    chosen = chosen[(chosen["family"] == family) & (chosen["list"] == "probability")]
     return {
         int(words["index"].iloc[0]): tuple(
             zip(words["stem"], words["probability"].round(6), strict=True)

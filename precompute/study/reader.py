@@ -102,9 +102,15 @@ class Study:
     def question(self, column: str) -> str:
         return self.manifest.questions.get(column, column)
 
+    def table(self, name: str, /, **equal: Any) -> pd.DataFrame:
+        """One of the stored tables that `manifest.tables` names, or its rows with these values."""
+        table = self._table(name)
+        for column, value in equal.items():
+            table = table[table[column] == value]
+        return table
+
     @remembered(64)
-    def table(self, name: str) -> pd.DataFrame:
-        """A stored result table, by one of the names in `manifest.tables`."""
+    def _table(self, name: str) -> pd.DataFrame:
         if not self.has(name):
             reason = self.manifest.withheld.get(name, "Its fit has not got that far.")
             raise UserError(f"The study has no table {name!r}. {reason}")

@@ -13,6 +13,7 @@ from precompute.survey.table import Table
 from precompute.survey.values import NO_NUMBER, dates, keys, levels, numbers
 
 MISSING = "(missing)"
+DATE_NAME = re.compile(r"date|datum|fecha|timestamp", re.I)  # then 45844 is a spreadsheet's day
 FEW_VALUES = 11  # a number with no more than this is a scale, and is shown value by value
 
 
@@ -28,7 +29,8 @@ def read_covariate(table: Table, wanted: str, categorical: bool = False) -> pd.S
             refused = keys(column).str.fullmatch(NO_NUMBER.pattern)
             return numbers(table.codes[name])[0].mask(refused)
         if amounts.notna().any() and not words:
-            return amounts
+            serial = DATE_NAME.search(name) and amounts.dropna().between(15_000, 80_000).all()
+            return pd.to_datetime(amounts, unit="D", origin="1899-12-30") if serial else amounts
         if amounts.nunique() > max(FEW_VALUES, 3 * len(words)):
             raise UserError(
                 f"{name!r} holds numbers, but also {quoted(words, 3)}. Correct or blank those "
@@ -42,10 +44,12 @@ def read_covariate(table: Table, wanted: str, categorical: bool = False) -> pd.S
     return values.astype(pd.CategoricalDtype(order))
 
 
-def _natural(level: str) -> tuple[bool, list[str]]:
-    return level == MISSING, [
+def _natural(level: str) -> tuple[bool, bool, list[str]]:
+    """Under 18, then 18-29 before 100+, and the missing last."""
+    parts = [
         part.rjust(12) if part.isdigit() else part for part in re.split(r"(\d+)", level.casefold())
     ]
+    return level == MISSING, not parts[0].startswith(("<", "under ", "less than ")), parts
 
 
 def kind(column: pd.Series) -> str:

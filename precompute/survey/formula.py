@@ -96,6 +96,7 @@ def formula_design(
                 lambda found: str(columns[int(found[1])].name) if found[1] else found[0],
                 term,
             )
+            name = re.sub(r"\[T\.(.*?)\]", r": \1", name.replace("]:", "] × "))
             terms.append(
                 (
                     name,

@@ -18,6 +18,10 @@ PREVIEW, UNFINISHED = "survey preview", "unfinished"
 LOOK_AHEAD = 60
 SURVEYMONKEY = {"Response", "Open-Ended Response"}
 QUALTRICS = {"startdate", "enddate", "responseid", "responsetype", "finished", "recordeddate"}
+FOOTER = re.compile(
+    r"((grand )?totals?|sum|summe|gesamt|mean|average):?|(source|note): .*|```", re.I
+)
+DECIMAL = re.compile(r"-?\d+([.,])(\d\d|\d{4,})")
 FIGURES = re.compile(r"[-\d][\d.,:/ T-]*")
 
 
@@ -28,6 +32,11 @@ def table_from_rows(rows: list[Row], ragged_is_error: bool = False) -> Table:
     rows = rows[_header_row(rows[:LOOK_AHEAD]) :]
     names, questions, size = _read_header(rows[:LOOK_AHEAD])
     body = [row for row in rows[size:] if row not in rows[:size]]  # pasted waves repeat it
+    notices = []
+    while body and _is_footer(body[-1]):
+        notices.append(
+            f"The file's last line, {next(filter(None, body.pop()))[:40]!r}, is not a response."
+        )
     if ragged_is_error:
         _check_widths(body, len(names))
     columns = zip_longest(*body, fillvalue="")
@@ -41,6 +50,8 @@ def table_from_rows(rows: list[Row], ragged_is_error: bool = False) -> Table:
     return Table(
         pd.DataFrame({name: cells for name, (_, _, cells) in pairs}, dtype=str),
         {name: question for name, (_, question, _) in pairs if question},
+        decimal_comma=_uses_decimal_commas(body[:200]),
+        notices=notices,
     )
 
 
@@ -52,6 +63,16 @@ def unique_names(names: list[str]) -> list[str]:
             seen[name] += 1
             names[i] = f"{name} ({seen[name]})"
     return names
+
+
+def _is_footer(row: Row) -> bool:
+    first, *rest = filter(None, row)
+    return bool(FOOTER.fullmatch(first)) and all(map(FIGURES.fullmatch, rest))
+
+
+def _uses_decimal_commas(rows: list[Row]) -> bool:
+    marks = Counter(found[1] for row in rows for cell in row if (found := DECIMAL.fullmatch(cell)))
+    return marks[","] > marks["."]
 
 
 def _reach(row: Row) -> int:
@@ -87,7 +108,7 @@ def _read_header(rows: list[Row]) -> tuple[Row, Row, int]:
     if any(cell.startswith("{") and "ImportId" in cell for cell in third):
         return first, second, 3
     if len(QUALTRICS & set(map(_plain, second))) >= 2 or _holds_questions(second, rows[2:]):
-        return first, second, 2
+        return first, second if 2 * sum(map(bool, second)) > len(second) else [], 2
     return first, [], 1
 
 
@@ -96,11 +117,11 @@ def _plain(name: str) -> str:
 
 
 def _holds_questions(row: Row, below: list[Row]) -> bool:
-    """Whether this row is full, and has words over each of several columns of figures."""
+    """Whether this row has words, such as questions or units, over several columns of figures."""
     tops = [
         top
         for top, cells in zip(row, zip_longest(*below, fillvalue=""), strict=False)
-        if any(cells) and all(FIGURES.fullmatch(cell) for cell in cells if cell)
+        if top and any(cells) and all(FIGURES.fullmatch(cell) for cell in cells if cell)
     ]
     words = [top for top in tops if not (FIGURES.match(top) or NO_NUMBER.fullmatch(key(top)))]
     return len(below) >= 3 and len(words) == len(tops) >= 2

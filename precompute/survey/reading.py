@@ -9,6 +9,7 @@ import zlib
 from itertools import islice
 from os import PathLike
 from pathlib import Path
+from typing import Any, TypeAlias
 
 import chardet
 import clevercsv
@@ -38,7 +39,7 @@ DAMAGE = (
     UnicodeError,
 )
 
-Source = str | PathLike[str] | pd.DataFrame
+Source: TypeAlias = str | PathLike[str] | pd.DataFrame
 
 
 def read_table(source: Source, sheet: str | None = None) -> Table:
@@ -102,10 +103,11 @@ def _read(data: bytes, sheet: str | None) -> Table:
 def _read_delimited(data: bytes) -> Table:
     encoding = chardet.detect(data, max_bytes=len(data) + 1, prefer_superset=True)["encoding"]
     text = data.decode(encoding).lstrip("\ufeff") if encoding else "\0"
-    if "\0" in text or text.lstrip()[:5].lower().startswith(
+    if 100 * text.count("\0") > len(text) or text.lstrip()[:5].lower().startswith(
         ("%pdf", "<!doc", "<html", "<?xml", "{", "[{")
     ):
         raise UserError(f"The file is not a table. Save the survey as {FORMATS}.")
+    text = text.replace("\0", "")
     sample = "".join(line[:20_000] for line in islice(io.StringIO(text[:300_000], None), 60))
     dialect = clevercsv.Detector().detect(sample, delimiters=",;\t|")
     delimiter = (dialect and dialect.delimiter) or ","
@@ -133,7 +135,7 @@ def _read_delimited(data: bytes) -> Table:
                 "doubled. Correct it, or save the file again from a spreadsheet."
             ) from error
     table = table_from_rows(rows, ragged_is_error=True)
-    table.decimal_comma = delimiter == ";"
+    table.decimal_comma |= delimiter == ";"
     return table
 
 
@@ -173,7 +175,8 @@ def _read_labelled(data: bytes, spss: bool) -> Table:
     limits.check_shape(meta.number_rows or 0, meta.number_columns or 0)
     frame, meta = read(io.BytesIO(data), user_missing=spss, row_limit=limits.ROWS + 1)
     table = _from_frame(pd.DataFrame(frame))
-    for name, spans in meta.missing_ranges.items():
+    declared: Any = meta.missing_ranges
+    for name, spans in declared.items():
         for span in spans:
             table.cells.loc[pd.Series(frame[name]).between(span["lo"], span["hi"]), name] = ""
     for name, labels in meta.variable_value_labels.items():

@@ -16,6 +16,7 @@ NO_NUMBER = re.compile(
     r"|#(div/0!|value!|ref!|null!|num!)"
 )
 UNITS = re.compile(r"[\s$€£¥%'’]|\b(usd|eur|gbp|chf|cad)\b")
+TRAILING = re.compile(r"^(-?\d+)[.,]0{1,2}$|([^\W\d]{2})\.$")
 DAY_MONTH = re.compile(r"(\d{1,2})([./-])(\d{1,2})\2(\d{4}|\d\d)\b.*")
 OTHER_DATE = re.compile(
     r"\d{4}[-/]\d\d?([-/]\d\d?([ t].*)?)?"
@@ -24,9 +25,9 @@ OTHER_DATE = re.compile(
 
 
 def key(text: str) -> str:
-    """Equal for values that differ only in case, spacing, quote style or a trailing .0."""
+    """Equal for values that differ only in case, spacing, quote style a full stop or a trailing .0."""
     text = unicodedata.normalize("NFKC", text).casefold().replace("’", "'")
-    return re.sub(r"^(-?\d+)[.,]0{1,2}$", r"\1", " ".join(text.split()))
+    return TRAILING.sub(r"\1\2", " ".join(text.split()))
 
 
 def as_text(value: Any) -> str:

@@ -9,10 +9,11 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
+import numba
 from llvmlite import ir
-from numba import njit, types
+from numba import extending, types
 from numba.core import cgutils
-from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+from numba.extending import lower_builtin, models, register_model, type_callable
 
 LANES = 16
 FLOATS = ir.VectorType(ir.FloatType(), LANES)
@@ -21,6 +22,9 @@ ROW_BYTES = 4 * LANES
 
 Lanes = Any  # one float32 for each document
 Rows = Any  # a pointer to consecutive Lanes
+
+njit: Any = numba.njit
+intrinsic: Any = extending.intrinsic  # its type hints count the typing context as an argument
 
 # A kernel is called from Python; a helper only from kernels, whose cache holds its code.
 kernel: Callable[[Any], Any] = njit(cache=True, nogil=True, error_model="numpy")
