@@ -54,8 +54,13 @@ def _over_ks(values: np.ndarray) -> np.ndarray:
 
 
 def _max_t(real: np.ndarray, shuffled: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """p adjusted over a cloud's measures, and which side of the shuffles' mean `real` is on."""
-    mean, sd = shuffled.mean(axis=0), np.maximum(shuffled.std(axis=0, ddof=1), 1e-12)
+    """p adjusted over a cloud's measures, and which side of the shuffles' mean `real` is on.
+
+    The real value enters the mean and sd as each shuffle does. Otherwise it alone could stray
+    far from them, and with few shuffles the test would pass too often.
+    """
+    everything = np.concatenate([shuffled, real[None]])
+    mean, sd = everything.mean(axis=0), np.maximum(everything.std(axis=0, ddof=1), 1e-12)
     extremes = np.nan_to_num(np.abs(shuffled - mean) / sd).max(axis=-1, keepdims=True)
     as_extreme = ~(extremes < np.abs(real - mean) / sd)  # a blank measure counts against it
     return (1 + as_extreme.sum(axis=0)) / (1 + len(shuffled)), np.sign(real - mean)

@@ -1,6 +1,7 @@
 """The bridge to R through rpy2: fitting with R's stm, and reading the models that it saves."""
 
 import logging
+import os
 from dataclasses import dataclass, replace
 from functools import cache
 from importlib.util import find_spec
@@ -35,12 +36,14 @@ PARTS = """function(model) {
 }"""
 FIT = """function(document, word, count, design, k, start, steps, tolerance, prior) {
   documents <- lapply(split(seq_along(word), document), function(i) rbind(word[i], count[i]))
-  suppressWarnings(stm::stm(
+  fit <- function(start) suppressWarnings(stm::stm(
     unname(documents), as.character(seq_len(max(word))), k,
     prevalence = if (ncol(design) > 1) design, max.em.its = steps, emtol = tolerance,
     sigma.prior = prior, seed = 1, verbose = FALSE,
     init.type = if (is.null(start)) "Spectral" else "Custom",
     control = if (is.null(start)) list() else list(custom.beta = list(log(start)))))
+  # From a soft start, stm's first step can meet a saddle and fail. A sharper one avoids it.
+  tryCatch(fit(start), error = function(e) if (is.null(start)) stop(e) else fit(prop.table(start^2, 1)))
 }"""
 
 
@@ -61,6 +64,7 @@ def _r() -> Any:
             f"This needs R and rpy2. {what} the extra `r`: `uv run --extra r app.py ...`."
         )
     logging.getLogger("rpy2").setLevel(logging.CRITICAL)  # R's errors come back as exceptions
+    libraries = os.environ.get("LD_LIBRARY_PATH", "")
     try:
         from rpy2 import robjects
     except Exception as error:  # a mismatch of versions raises nearly anything
@@ -68,6 +72,9 @@ def _r() -> Any:
             "rpy2 could not start R. Check that R is installed and on the PATH; with R 4.2, "
             "install rpy2==3.5.17."
         ) from error
+    finally:
+        # rpy2 puts the system's libraries first, and a child Python could then load the wrong one.
+        os.environ["LD_LIBRARY_PATH"] = libraries
     return robjects
 
 
@@ -116,7 +123,7 @@ def read_models(path: Path) -> list[Saved]:
 
 
 def check_stm() -> None:
-    if not _r().r('requireNamespace("stm", quietly = TRUE)')[0]:
+    if not _r().r('nzchar(system.file(package = "stm"))')[0]:
         raise UserError('--engine r needs R\'s stm package. In R, run install.packages("stm").')
 
 

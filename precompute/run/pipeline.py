@@ -10,6 +10,7 @@ import pandas as pd
 from precompute.analysis.sample import COMBINED, Sample, separate_samples
 from precompute.analysis.support import support_by_level
 from precompute.analysis.words import mean_tfidf
+from precompute.errors import UserError
 from precompute.preparation import Prepared, prepare
 from precompute.run.eligibility import withheld
 from precompute.run.executor import Stage, executing
@@ -41,6 +42,8 @@ def fit(
     The options are those of `stancetree fit`, with underscores for hyphens.
     """
     settings = Settings.checked(**options)
+    if jobs is not None and jobs < 1:
+        raise UserError(f"jobs={jobs} is not possible. Use 1 or more.")
     table = read_table(source, settings.sheet)
     return fit_prepared(
         table, prepare(table, settings), settings, Path(out), jobs, progress, scheduler

@@ -29,8 +29,6 @@ def all_cores() -> int:
 def workers_for(
     inputs: Inputs, jobs: int | None, scheduler: str | None
 ) -> AbstractContextManager[Workers]:
-    if jobs is not None and jobs < 1:
-        raise UserError(f"--jobs {jobs} is not possible. Use 1 or more.")
     if scheduler is not None:
         try:
             from precompute.run.cluster import cluster

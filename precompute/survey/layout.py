@@ -26,7 +26,7 @@ FIGURES = re.compile(r"[-\d][\d.,:/ T-]*")
 
 
 def table_from_rows(rows: list[Row], ragged_is_error: bool = False) -> Table:
-    rows = [row for row in ([cell.strip() for cell in row] for row in rows) if any(row)]
+    rows = [row for row in ([cell.strip() for cell in row] for row in rows) if _has_content(row)]
     if not rows:
         raise UserError("The file is empty. Export the survey again.")
     rows = rows[_header_row(rows[:LOOK_AHEAD]) :]
@@ -63,6 +63,11 @@ def unique_names(names: list[str]) -> list[str]:
             seen[name] += 1
             names[i] = f"{name} ({seen[name]})"
     return names
+
+
+def _has_content(row: Row) -> bool:
+    """Neither empty nor a rule of dashes. A lone dash may be somebody's answer."""
+    return any(cell.strip("-–—=_") for cell in row) or sum(map(bool, row)) == 1
 
 
 def _is_footer(row: Row) -> bool:

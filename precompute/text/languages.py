@@ -24,6 +24,7 @@ NAMES = {
     "ru": "Russian",
     "tr": "Turkish",
 }
+FEWEST_CHARACTERS = 30
 OTHER = "other"  # words are neither stemmed nor dropped
 
 # Kept as words. Each maps to the first of its group, so that "don't" counts as "not".
@@ -129,6 +130,8 @@ def detect_languages(texts: Sequence[str]) -> list[str]:
     telling = distinct[len(distinct) // 2 :]
     sample = telling[:: max(1, len(telling) // 2000)]
     found = Counter(code if code in NAMES else OTHER for code in _classify(sample, None))
+    if sum(map(len, sample)) < FEWEST_CHARACTERS:  # too little to rule out the known languages
+        found = Counter(_classify(sample, list(NAMES)))
     ranked = found.most_common() or [("en", 0)]
     share = {OTHER: 0.2}  # stray guesses among a hundred languages add up
     return [ranked[0][0]] + [

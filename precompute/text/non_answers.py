@@ -19,7 +19,7 @@ PHRASES = {
     r"|(pas de|sans) (commentaires?|opinion|avis|raison)",
     "es": r"no (lo )?s[ée]|ns( ?nc)?|nada|ningun[oa]|ni idea|sin comentarios?|no (sabe|aplica|opino)",
     "de": r"((das )?wei(ß|ss) (ich )?|ich wei(ß|ss) (es )?)nicht|k ?a|nichts|nix|nein"
-    r"|keine?( (ahnung|angaben?|meinung|kommentar|grund|begründung))?|(einfach|nur|ist) so|egal",
+    r"|keine?( (ahnung|angaben?|meinung|kommentar|grund|begründung))?|(einfach|nur|ist) so",
     "it": r"non (lo )?(so|saprei)|boh|niente|nulla|nessuno|nessun(a idea| commento| motivo)",
     "pt": r"n[ãa]o sei|nenhuma?|sem (coment[áa]rios?|opini[ãa]o)",
     "nl": r"(ik )?weet (het |ik )?niet|geen( (idee|mening|commentaar|reden))?|n ?v ?t|niets|nee",

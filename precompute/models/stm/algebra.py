@@ -3,6 +3,7 @@
 from precompute.models.stm.lanes import (
     Lanes,
     Rows,
+    exceeds,
     fill,
     helper,
     larger,
@@ -68,19 +69,19 @@ def add_products(
 
 
 @helper
-def factor(matrix: Rows, floor: Rows, size: int, stride: int) -> None:
-    """Cholesky in place, with the diagonal inverted.
-
-    Away from its mode a document's Hessian need not be positive definite, so a pivot is
-    replaced by its magnitude, and by `floor` where it is smaller.
-    """
+def factor(matrix: Rows, floor: Rows, size: int, stride: int) -> Lanes:
+    """Cholesky in place, with the diagonal inverted. Gives 1 where a pivot fell under `floor`."""
+    failed = fill(0.0)
     for j in range(size):
         row = skip(matrix, j * stride)
-        inverse = 1.0 / sqrt(larger(magnitude(row[j] - dot(row, row, j)), floor[j]))
+        pivot = row[j] - dot(row, row, j)
+        failed = larger(failed, exceeds(floor[j], pivot))
+        inverse = 1.0 / sqrt(larger(magnitude(pivot), floor[j]))
         row[j] = inverse
         for i in range(j + 1, size):
             below = skip(matrix, i * stride)
             below[j] = (below[j] - dot(below, row, j)) * inverse
+    return failed
 
 
 @helper

@@ -12,7 +12,7 @@ from precompute.models.stm.mstep import SMALLEST_PROBABILITY, update_prior, upda
 
 CALM_STEPS = 3
 NEWTON_TOLERANCE = 1e-4
-PATIENCE = 0.2
+PATIENCE = 0.5
 
 
 class State:
@@ -57,6 +57,7 @@ class State:
             self.design,
             self.beta,
             self.coefficients,
+            self.sigma,
             self.precision,
             tolerance,
             patience,

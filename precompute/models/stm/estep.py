@@ -25,6 +25,7 @@ from precompute.models.stm.lanes import (
     log,
     magnitude,
     skip,
+    smaller,
     sqrt,
     total,
     transpose,
@@ -34,7 +35,8 @@ MOST_NEWTON_STEPS = 100
 MOST_HALVINGS = 8
 LONGEST_STEP = 2.0
 WORDS_AT_ONCE = 32  # keeps the Hessian's operands in the processor's cache
-VECTORS = 8
+VECTORS, MATRICES = 8, 4
+LEAST_DAMPING = 0.02
 
 
 class Work(NamedTuple):
@@ -49,6 +51,7 @@ class Work(NamedTuple):
     offset: Rows  # eta - mu
     floor: Rows
     hessian: Rows
+    doubt: Rows  # its negative
     inverse: Rows
     second: Rows  # running sum of the posterior's second moment about mu
     cross: Rows  # running sum of design times offset
@@ -59,7 +62,7 @@ class Work(NamedTuple):
 
 def workspace(topics: int, columns: int, longest: int) -> np.ndarray:
     stride = round_up(topics, TILE)
-    matrices = stride * (3 * (stride + 1) + columns + WORDS_AT_ONCE + longest)
+    matrices = stride * (MATRICES * (stride + 1) + columns + WORDS_AT_ONCE + longest)
     return aligned(VECTORS * round_up(topics) + matrices + longest + 2 * LANES, LANES)
 
 
@@ -67,7 +70,7 @@ def workspace(topics: int, columns: int, longest: int) -> np.ndarray:
 def _divide(memory: Rows, wide: int, stride: int, columns: int, longest: int) -> Work:
     square = stride * (stride + 1)
     hessian = skip(memory, VECTORS * wide)
-    cross = skip(hessian, 3 * square)
+    cross = skip(hessian, MATRICES * square)
     share = skip(cross, columns * stride)
     ratio = skip(share, WORDS_AT_ONCE * stride)
     return Work(
@@ -82,6 +85,7 @@ def _divide(memory: Rows, wide: int, stride: int, columns: int, longest: int) ->
         hessian,
         skip(hessian, square),
         skip(hessian, 2 * square),
+        skip(hessian, 3 * square),
         cross,
         share,
         ratio,
@@ -128,14 +132,17 @@ def _evaluate(
 def _factor_hessian(
     work: Work, count: Rows, precision: Any, words: int, n: int, stride: int
 ) -> None:
+    """The Hessian is a positive definite part, less the doubt about each word's topic.
+
+    Away from the mode, doubt can outweigh the rest. Then it is scaled down until it does not.
+    """
     theta, length = work.theta, fill(0.0)
     for w in range(words):
         length += count[w]
     for i in range(n):
-        row, expected = skip(work.hessian, i * stride), length * theta[i]
-        for j in range(i + 1):
-            row[j] = precision[i * n + j] - expected * theta[j]
-        row[i] += expected - work.used[i]
+        row = skip(work.doubt, i * stride)
+        clear(row, stride)
+        row[i] = 0.0 - work.used[i]
     for first in range(0, words, WORDS_AT_ONCE):
         some = min(WORDS_AT_ONCE, words - first)
         for w in range(some):
@@ -143,8 +150,20 @@ def _factor_hessian(
             beta, share = skip(work.beta, (first + w) * stride), skip(work.share, w * stride)
             for k in range(n):
                 share[k] = scale * theta[k] * beta[k]
-        add_products(work.hessian, work.share, some, n, stride, False)
-    factor(work.hessian, work.floor, n, stride)
+        add_products(work.doubt, work.share, some, n, stride, False)
+    damping = fill(0.0)
+    while True:
+        kept = 1.0 - damping
+        for i in range(n):
+            row, doubt = skip(work.hessian, i * stride), skip(work.doubt, i * stride)
+            expected = length * theta[i]
+            for j in range(i + 1):
+                row[j] = precision[i * n + j] - expected * theta[j] + kept * doubt[j]
+            row[i] += expected
+        failed = factor(work.hessian, work.floor, n, stride) * exceeds(1.0, damping)
+        if largest(failed) == 0:
+            break
+        damping = smaller(damping + failed * (3.0 * damping + LEAST_DAMPING), 1.0)
 
 
 @helper
@@ -233,6 +252,7 @@ def expect(
     design: np.ndarray,
     beta: np.ndarray,
     coefficients: np.ndarray,
+    sigma: np.ndarray,
     precision: np.ndarray,
     tolerance: float,
     patience: float,
@@ -254,10 +274,10 @@ def expect(
     n, columns = coefficients.shape
     wide, stride = beta.shape[1], (n + TILE) // TILE * TILE
     work = _divide(as_rows(memory), wide, stride, columns, starts[1])
-    clear(work.hessian, stride * (3 * (stride + 1) + columns + WORDS_AT_ONCE))
+    clear(work.hessian, stride * (MATRICES * (stride + 1) + columns + WORDS_AT_ONCE))
     clear(as_rows(word_sums), word_sums.size // LANES)
     for k in range(n):
-        work.floor[k] = fill(0.05 * precision[k * n + k])
+        work.floor[k] = fill(0.02 / sigma[k, k])  # the prior alone gives 1 / sigma or more
     bound = 0.0
     for block in range(first, last):
         start, words = starts[block], starts[block + 1] - starts[block]

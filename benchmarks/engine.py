@@ -1,0 +1,104 @@
+"""Our engine beside topica: the same counts, design and threads, with the start included.
+
+python -m benchmarks.engine [speed] [heldout]
+"""
+
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import topica
+from threadpoolctl import threadpool_limits
+
+import precompute
+from benchmarks import common
+from benchmarks.common import timed
+from precompute.models.documents import Documents
+from precompute.models.heldout import heldout_score, hide_words
+from precompute.models.stm import engine
+from precompute.models.stm.spectral import Start
+from precompute.settings import Settings
+
+SWEEP = range(2, 25)
+
+
+def load(file, options):
+    prepared = precompute.prepare(precompute.read_table(file), Settings.checked(**options))
+    return prepared.counts, prepared.design.matrix[prepared.kept]
+
+
+def ours(counts, design, ks, steps, threads):
+    """With `steps` exactly that many, or else the stopping rule. Threads are used as `fit` uses them."""
+    settings = Settings(max_steps=steps, tolerance=0) if steps else Settings()
+    documents, start, inner = Documents(counts), Start(settings.anchor_floor), max(1, threads // len(ks))
+    with threadpool_limits(1), ThreadPoolExecutor(threads) as pool:
+        return list(pool.map(lambda k: engine.fit(documents, design, k, start, settings, inner), ks))
+
+
+def corpus_of(counts):
+    rows = (slice(*ends) for ends in zip(counts.indptr, counts.indptr[1:], strict=False))
+    words = (np.repeat(counts.indices[row], counts.data[row].astype(int)) for row in rows)
+    return topica.Corpus.from_documents([[f"w{word}" for word in document] for document in words])
+
+
+def theirs(corpus, design, ks, steps, threads):
+    options = {"iters": steps, "convergence_tol": 0} if steps else {}
+    models = [topica.STM(k, sigma_shrink=0.6) for k in ks]
+    for model in models:
+        model.fit(corpus, prevalence=design[:, 1:], num_threads=threads, progress=False, **options)
+    return models
+
+
+def compare(name, data, ks, steps, repeats):
+    corpus, seconds = corpus_of(data[0]), {}
+    for threads in 1, 2:
+        own, fits = min((timed(ours, *data, ks, steps, threads) for _ in range(max(repeats, 2))), key=lambda run: run[0])
+        other, models = min((timed(theirs, corpus, data[1], ks, steps, threads) for _ in range(repeats)), key=lambda run: run[0])
+        taken = sum(fit.steps for fit in fits), sum(len(model.bound_history) for model in models)
+        seconds[threads] = own
+        print(f"{name:32} {threads} threads: ours {own:6.3f} s, topica {other:7.2f} s, {other / own:4.1f}x; steps {taken}", flush=True)
+    print(f"{name:32} two threads give us {seconds[1] / seconds[2]:.2f}x")
+
+
+def speed():
+    carbon = load(common.CARBON_FILE, common.CARBON)
+    ours(*carbon, [2], 1, 1)  # compiles, or loads what was compiled
+    for k in 7, 20:
+        compare(f"carbon tax, K={k}, 50 steps", carbon, [k], 50, 3)
+    compare("carbon tax, K=2..24, own rule", carbon, SWEEP, None, 1)
+    germany = load(common.GERMANY_FILE, common.GERMANY)
+    for k in 7, 20:
+        compare(f"wealth tax, K={k}, 50 steps", germany, [k], 50, 3)
+    bailey = load(common.BAILEY_FILE, common.BAILEY)
+    for k in 20, 100:
+        compare(f"Old Bailey, K={k}, 10 steps", bailey, [k], 10, 1)
+
+
+def gap(name, data, ks, steps, splits):
+    (counts, design), scores = data, []
+    for seed in range(splits):
+        split = hide_words(counts, np.random.default_rng(seed))
+        own = [heldout_score(fit.mixtures, fit.beta, split.hidden) for fit in ours(split.training, design, ks, steps, 2)]
+        corpus, other = corpus_of(split.training), []
+        for model in theirs(corpus, design, ks, steps, 2):
+            beta = np.zeros((model.num_topics, counts.shape[1]))
+            beta[:, [int(word[1:]) for word in corpus.vocabulary]] = model.topic_word
+            other.append(heldout_score(model.doc_topic, beta, split.hidden))
+        scores.append([np.mean(own), np.mean(other)])
+    own, other = np.mean(scores, axis=0)
+    print(f"{name:32} held-out, {splits} splits: ours {own:.4f}, topica {other:.4f}, gap {own - other:+.4f}", flush=True)
+
+
+def heldout():
+    carbon = load(common.CARBON_FILE, common.CARBON)
+    gap("carbon tax, K=2..24, own rule", carbon, SWEEP, None, 10)
+    gap("carbon tax, K=7 and 20, 50 steps", carbon, [7, 20], 50, 10)
+    gap("wealth tax, K=7 and 20, 50 steps", load(common.GERMANY_FILE, common.GERMANY), [7, 20], 50, 10)
+    bailey = load(common.BAILEY_FILE, common.BAILEY)
+    for k in 20, 100:
+        gap(f"Old Bailey, K={k}, 10 steps", bailey, [k], 10, 1)
+
+
+if __name__ == "__main__":
+    for part in sys.argv[1:] or ["speed", "heldout"]:
+        {"speed": speed, "heldout": heldout}[part]()

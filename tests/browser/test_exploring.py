@@ -1,0 +1,154 @@
+import re
+from urllib.parse import quote
+from xml.etree import ElementTree
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from precompute.explore import curation
+from tests.browser.steps import download, drop_file, enter, press, settle, visit
+from tests.made_up import MARKUP, small_survey
+from tests.pages import addresses
+
+
+def tabs(study):
+    return [address for address in addresses(study) if re.search(r"\?(&tab=\w+)?$", address)]
+
+
+def go(page, address):
+    """Without loading the scripts again."""
+    page.evaluate("address => { history.pushState(null, '', address); stancetree.conclude({}); }", address)
+    settle(page)
+
+
+def test_the_first_run_shows_progress_and_then_the_synthetic_tree(serve, page, empty_cache):
+    visit(page, serve())
+    expect(page.locator(".banner progress")).to_be_visible()
+    expect(page.locator(".tree")).to_be_visible()
+    expect(page.locator(".masthead")).to_contain_text("Synthetic data")
+
+
+def test_the_slider_and_the_tree_drive_the_page_and_the_address(serve, page, demo_study):
+    visit(page, serve("serve", demo_study.folder))
+    topics = demo_study.topics().set_index("topic")
+    page.locator('[data-topic="4b"]').click()
+    expect(page.locator("#k-value")).to_have_text("4")
+    expect(page.locator(".side-panel")).to_contain_text("Topic 4b")
+    lit = set(page.locator("[data-topic].lit").evaluate_all("nodes => nodes.map(node => node.dataset.topic)"))
+    assert {"4b", topics["parent"]["4b"], *topics.index[topics["parent"] == "4b"]} <= lit
+    assert not {"4a", "4c", "4d"} & lit
+    assert page.locator('.flow.shown[data-to="4b"]').count() >= 1
+    quotes = page.locator("blockquote").count()
+    press(page, "Show more")
+    assert page.locator("blockquote").count() > quotes
+
+    page.locator("#k-slider").press("ArrowRight")
+    expect(page.locator(".tree")).to_have_attribute("data-k", "5")
+    page.locator(".tree .selected").focus()
+    for key in "ArrowLeft", "ArrowUp", "Enter":
+        page.keyboard.press(key)
+    expect(page.locator(".side-panel")).to_contain_text("Topic 4a")
+    assert page.evaluate("document.activeElement.dataset.topic") == "4a"
+
+    press(page, "Responses", "link")
+    page.get_by_label("Search").press_sequentially("asthma", delay=60)
+    expect(page).to_have_url(re.compile("q=asthma"))
+    page.reload()
+    expect(page.locator("tbody tr").first).to_contain_text("asthma")
+    expect(page.get_by_label("Search")).to_have_value("asthma")
+    expect(page.locator("thead")).to_contain_text("Share of 4a")
+    while "responses" in page.url:
+        page.go_back()
+    expect(page.locator(".tree .selected")).to_have_attribute("data-topic", "4a")
+
+
+def test_hover_lasso_words_scoring_and_downloads(serve, page, demo_study, tmp_path):
+    base = serve("serve", demo_study.folder)
+    visit(page, f"{base}/map")
+    dot = page.locator(".scatterlayer .point").last.bounding_box()
+    page.mouse.move(dot["x"] + 2, dot["y"] + 2, steps=4)
+    start = page.locator(".hovertext text").first.text_content()[:25]
+    assert demo_study.rows["text"].str.startswith(start).any()
+    page.mouse.move(dot["x"] + 12, dot["y"] - 8)
+    page.mouse.down()
+    for dx, dy in (12, 12), (-8, 12), (-8, -8), (11, -8):
+        page.mouse.move(dot["x"] + dx, dot["y"] + dy, steps=4)
+    page.mouse.up()
+    expect(page.locator(".side-panel h2")).to_have_text(re.compile(r"^[1-9]\d* answers in the lasso"))
+
+    for address, texts in ("/map", ["Do the sides separate?", "Opponents"]), ("/topics", ["Which reasons", "Supporters"]):
+        visit(page, base + address)
+        svg = ElementTree.parse(download(page, page.locator("[data-save=svg]").first))
+        assert all(text in "".join(svg.getroot().itertext()) for text in texts)
+        png = download(page, page.locator("[data-save=png]").first).read_bytes()
+        assert png.startswith(b"\x89PNG") and len(png) > 40_000
+    assert download(page, page.locator("[data-save=csv]")).read_text().startswith("k,topic,name")
+    press(page, "Table")
+    expect(page.locator("#tree table")).to_contain_text("prevalence")
+
+    visit(page, f"{base}/words")
+    page.locator(".cloud").get_by_text("council").click()
+    expect(page.locator("blockquote").first).to_contain_text("council")
+
+    visit(page, f"{base}/responses?tab=score")
+    enter(page, "Type an answer", "dirty air and asthma")
+    expect(page.locator("#scored .ytick").filter(has_text="asthma")).to_be_visible()
+    (tmp_path / "new.csv").write_text(f'id,"{demo_study.settings.text[0]}"\n1,dirty air\n2,zymurgy\n')
+    with page.expect_download() as scored:
+        drop_file(page, tmp_path / "new.csv")
+    assert scored.value.path().read_text().splitlines()[2] == "2,2,,,,,,,"
+
+
+@pytest.mark.parametrize("theme", ["light", "dark"])
+def test_no_page_has_a_serious_accessibility_violation(serve, new_page, demo_study, tmp_path, theme):
+    page = new_page(color_scheme=theme, bypass_csp=True)
+    visit(page, serve("serve", demo_study.folder) + "/home")
+    small_survey().to_csv(tmp_path / "s.csv", index=False)
+    drop_file(page, tmp_path / "s.csv")
+    found = {}
+    slides = [f"/present?slide={number}" for number in (1, 2, 5, 6, 8)]
+    for address in [page.url, "/home", "/quality?table=heldout", *tabs(demo_study), *slides]:
+        go(page, address)
+        for violation in Axe().run(page).response["violations"]:
+            if violation["impact"] in ("serious", "critical"):
+                found[address, violation["id"]] = violation["nodes"][0]["html"][:150]
+    assert found == {}
+
+
+def test_markup_stays_text_everywhere(serve, page, fit, command, tmp_path):
+    survey = small_survey().rename(columns={"area": MARKUP})
+    survey["why"] += " " + MARKUP
+    survey[MARKUP] = survey[MARKUP].replace("Suburbs", MARKUP)
+    survey["Theme"] = survey["Theme"].replace("air", MARKUP)
+    study = fit(survey, covariate=MARKUP, time=MARKUP, label="Theme", title=MARKUP, support_name=MARKUP, splits=1, shuffles=19)
+    for code in "2a", "2b", "3a", "3b", "3c":
+        curation.label_topic(study, code, MARKUP, MARKUP)
+    live = page.locator('img, [href*="invalid"], [*|href*="invalid"], svg a')
+    visit(page, serve("serve", study.folder))
+    expect(page.locator("blockquote").first).to_contain_text(MARKUP)
+    for address in ["/home", *tabs(study), *(f"/present?slide={number}" for number in range(1, 9)), "/map"]:
+        go(page, f"{address}&by={quote(MARKUP)}" if "?" in address else address)
+        assert live.count() == 0, address
+    dot = page.locator(".scatterlayer .point").last.bounding_box()
+    page.mouse.move(dot["x"] + 2, dot["y"] + 2, steps=4)
+    expect(page.locator(".hovertext")).to_contain_text("%{y}")
+    assert live.count() == 0
+    assert command("report", study.folder, "--to", "r.html").returncode == 0
+    page.goto((tmp_path / "r.html").as_uri())
+    expect(page.locator("h1")).to_have_text(MARKUP)
+    expect(page.locator(".plot:not(:has(.main-svg))")).to_have_count(0)
+    assert live.count() == 0
+
+
+def test_twenty_clients_keep_their_own_state(serve, new_page, demo_study):
+    base, codes = serve("serve", demo_study.folder), list(demo_study.topics()["topic"][:20])
+    pages = [new_page() for _ in codes]
+    for page in pages:
+        page.goto(base, wait_until="commit")
+    for page in pages:
+        settle(page)
+    for page, code in zip(pages, codes, strict=True):
+        page.evaluate("topic => stancetree.go({k: parseInt(topic), topic})", code)
+    for page, code in zip(pages, codes, strict=True):
+        expect(page.locator(".side-panel")).to_contain_text(f"Topic {code} ")
