@@ -9,9 +9,16 @@
 
   app.address = () => location.pathname + location.search;
 
+  const actions = [];
+  let asked = 0;
+
+  app.request = () => ({ address: app.address(), at: ++asked });
+  app.isLatest = (at) => at === asked;
+  app.isIdle = () => !actions.length && !app.uploading;
+
   const draw = () => {
     document.body.classList.add("loading");
-    dash_clientside.set_props("address", { data: { address: app.address(), at: performance.now() } });
+    dash_clientside.set_props("address", { data: app.request() });
   };
 
   app.go = ({ page, ...changes }, gesture) => {
@@ -34,7 +41,6 @@
   };
 
   // One action at a time: Dash would drop the first of two quick ones.
-  const actions = [];
   const send = () => dash_clientside.set_props("action", { data: { ...actions[0], at: performance.now() } });
 
   app.act = (name, args) => {

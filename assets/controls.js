@@ -52,11 +52,13 @@
     query.set("name", file.name);
     document.getElementById("toast").textContent = `Reading ${file.name}…`;
     document.body.classList.add("loading");
+    app.uploading = true;
     try {
       app.conclude(await (await fetch(`${path}?${query}`, { method: "POST", body: file })).json());
     } catch {
       app.conclude({ say: `${file.name} could not be read. Is it a file, and is stancetree still running?` });
     }
+    app.uploading = false;
     input.value = "";
   };
 

@@ -26,16 +26,24 @@
     same?.focus({ preventScroll: true });
   };
 
+  // A click is lost if its button is replaced between press and release, so drawing waits.
+  let pressed = false;
+  addEventListener("pointerdown", ({ target }) => (pressed = Boolean(target.closest("button, a"))));
+  for (const type of ["pointerup", "pointercancel", "blur"]) {
+    addEventListener(type, () => pressed && setTimeout(() => ((pressed = false), app.refresh())));
+  }
+
   app.refresh = () => {
+    if (pressed) return;
     for (const box of document.querySelectorAll("[data-markup]")) fill(box);
     const state = document.getElementById("page")?.dataset.state;
     if (!state) return;
-    const { address, k, topic, title } = JSON.parse(state);
+    const { at, k, topic, title } = JSON.parse(state);
     for (const tree of document.querySelectorAll(".tree")) app.highlight(tree, tree.closest("[data-topic-shown]")?.dataset.topicShown ?? topic);
     document.title = title;
-    if (address !== app.address()) return; // a newer page is on its way
+    if (!app.isLatest(at)) return; // a newer page is on its way
     app.showK(k);
-    document.body.classList.remove("loading");
+    if (app.isIdle()) document.body.classList.remove("loading");
   };
 
   new MutationObserver((changes) => {

@@ -6,6 +6,7 @@ python -m benchmarks.calibration [verdicts] [effects] [stability]
 import runpy
 import sys
 from collections import Counter
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -36,7 +37,9 @@ def simulations():
 
 def as_inputs(counts, design, opposes, seed, shuffles=19):
     size, words = counts.shape
-    everyone = Sample(np.arange(size), np.arange(words), csr_array(counts), design, np.ones(size), opposes)
+    everyone = Sample(
+        np.arange(size), np.arange(words), csr_array(counts), design, np.ones(size), opposes
+    )
     sample = everyone.select(np.arange(size), 1)
     return Inputs({COMBINED: sample}, Settings(k=(K,), seed=seed, shuffles=shuffles))
 
@@ -44,7 +47,10 @@ def as_inputs(counts, design, opposes, seed, shuffles=19):
 def verdicts_of(inputs):
     """The product's own splits, shuffles and rule, at the true K."""
     with executing(inputs, lambda *_: None) as executor:
-        work = [Task(tasks.fit_split, (COMBINED, split, K), 1) for split in range(inputs.settings.splits)]
+        work = [
+            Task(tasks.fit_split, (COMBINED, split, K), 1)
+            for split in range(inputs.settings.splits)
+        ]
         splits = np.array([[found["measures"]] for found in executor.run(work, len(work))])
         return chance.verdicts(differences(executor, (K,), splits))
 
@@ -56,18 +62,22 @@ def count_verdicts(kind, simulate, surveys):
         for cloud, own in table.groupby("cloud"):
             counts[cloud, "verdict"] += own["beyond_chance"].any()
             counts[cloud, "both shuffles"] += (own["finding"] != chance.UNCLEAR).any()
-            counts[cloud, "specificity"] += own["beyond_chance"][own["measure"] == "specificity"].any()
+            counts[cloud, "specificity"] += own["beyond_chance"][
+                own["measure"] == "specificity"
+            ].any()
     return counts
 
 
 def verdicts():
     kinds, simulate = simulations()
-    table = pd.DataFrame({kind: pd.Series(count_verdicts(kind, simulate, SURVEYS)) for kind in kinds})
+    table = pd.DataFrame(
+        {kind: pd.Series(count_verdicts(kind, simulate, SURVEYS)) for kind in kinds}
+    )
     print(f"Of {SURVEYS} surveys, at K={K} with 19 shuffles and 10 splits:\n{table.T.to_string()}")
 
 
 def effects_of(inputs, k, groups):
-    model = Model.from_arrays(tasks.fit_model(inputs, 1, COMBINED, k))
+    model = Model.from_arrays(tasks.fit_model(inputs, 1, COMBINED, k, inputs.settings.anchor_floor))
     sample = inputs.samples[COMBINED]
     levels = pd.Series(groups[sample.rows], dtype="category")
     return model, by_level(model.shares.astype(float), levels, sample.weights)
@@ -97,7 +107,9 @@ def effects():
             noise = np.random.default_rng([2, seed]).integers(2, size=len(base.rows))
             inputs = as_inputs(base.counts, np.c_[base.design, noise], base.opposes, seed)
             clear += effects_of(inputs, k, noise)[1]["clear"].any()
-        print(f"A random covariate in the carbon tax model, K={k}: a clear effect in {clear} of {SURVEYS}")
+        print(
+            f"A random covariate in the carbon tax model, K={k}: a clear effect in {clear} of {SURVEYS}"
+        )
     found, simulate = 0, simulations()[1]
     for seed in range(SURVEYS):
         rng = Recording(np.random.default_rng([3, seed]))
@@ -113,14 +125,20 @@ def effects():
 def stability():
     """Verdicts on the carbon tax survey across seeds and anchor floors."""
     found = {}
-    for seed in 0, 1, 2:
-        for floor in 0.01, 0.003:
-            with common.scratch() as folder:
-                study = precompute.fit(common.CARBON_FILE, folder / "study", **common.CARBON, seed=seed, anchor_floor=floor)
-                table = study.table("verdicts").set_index(["cloud", "measure"])
-                found[seed, floor] = table["difference"].map("{:+.3f}".format) + np.where(table["beyond_chance"], "*", " ")
-                accuracy = study.table("accuracy", features="topics", k=20)["mean"].iloc[-1]
-                print(f"seed {seed}, floor {floor}: K {table['ks'].iloc[0]}; accuracy at K=20 {accuracy:.3f}", flush=True)
+    with common.scratch() as folder:
+        for seed, floor in product((0, 1, 2), (0.01, 0.003)):
+            study = precompute.fit(
+                common.CARBON_FILE, folder / "study", **common.CARBON, seed=seed, anchor_floor=floor
+            )
+            table = study.table("verdicts").set_index(["cloud", "measure"])
+            found[seed, floor] = table["difference"].map("{:+.3f}".format) + np.where(
+                table["beyond_chance"], "*", " "
+            )
+            accuracy = study.table("accuracy", features="topics", k=20)["mean"].iloc[-1]
+            print(
+                f"seed {seed}, floor {floor}: K {table['ks'].iloc[0]}; accuracy at K=20 {accuracy:.3f}",
+                flush=True,
+            )
     print(f"* is beyond chance\n{pd.DataFrame(found).to_string()}")
 
 

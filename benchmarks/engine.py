@@ -30,9 +30,15 @@ def load(file, options):
 def ours(counts, design, ks, steps, threads):
     """With `steps` exactly that many, or else the stopping rule. Threads are used as `fit` uses them."""
     settings = Settings(max_steps=steps, tolerance=0) if steps else Settings()
-    documents, start, inner = Documents(counts), Start(settings.anchor_floor), max(1, threads // len(ks))
+    documents, start, inner = (
+        Documents(counts),
+        Start(settings.anchor_floor),
+        max(1, threads // len(ks)),
+    )
     with threadpool_limits(1), ThreadPoolExecutor(threads) as pool:
-        return list(pool.map(lambda k: engine.fit(documents, design, k, start, settings, inner), ks))
+        return list(
+            pool.map(lambda k: engine.fit(documents, design, k, start, settings, inner), ks)
+        )
 
 
 def corpus_of(counts):
@@ -52,11 +58,20 @@ def theirs(corpus, design, ks, steps, threads):
 def compare(name, data, ks, steps, repeats):
     corpus, seconds = corpus_of(data[0]), {}
     for threads in 1, 2:
-        own, fits = min((timed(ours, *data, ks, steps, threads) for _ in range(max(repeats, 2))), key=lambda run: run[0])
-        other, models = min((timed(theirs, corpus, data[1], ks, steps, threads) for _ in range(repeats)), key=lambda run: run[0])
+        own, fits = min(
+            (timed(ours, *data, ks, steps, threads) for _ in range(max(repeats, 2))),
+            key=lambda run: run[0],
+        )
+        other, models = min(
+            (timed(theirs, corpus, data[1], ks, steps, threads) for _ in range(repeats)),
+            key=lambda run: run[0],
+        )
         taken = sum(fit.steps for fit in fits), sum(len(model.bound_history) for model in models)
         seconds[threads] = own
-        print(f"{name:32} {threads} threads: ours {own:6.3f} s, topica {other:7.2f} s, {other / own:4.1f}x; steps {taken}", flush=True)
+        print(
+            f"{name:32} {threads} threads: ours {own:6.3f} s, topica {other:7.2f} s, {other / own:4.1f}x; steps {taken}",
+            flush=True,
+        )
     print(f"{name:32} two threads give us {seconds[1] / seconds[2]:.2f}x")
 
 
@@ -78,7 +93,10 @@ def gap(name, data, ks, steps, splits):
     (counts, design), scores = data, []
     for seed in range(splits):
         split = hide_words(counts, np.random.default_rng(seed))
-        own = [heldout_score(fit.mixtures, fit.beta, split.hidden) for fit in ours(split.training, design, ks, steps, 2)]
+        own = [
+            heldout_score(fit.mixtures, fit.beta, split.hidden)
+            for fit in ours(split.training, design, ks, steps, 2)
+        ]
         corpus, other = corpus_of(split.training), []
         for model in theirs(corpus, design, ks, steps, 2):
             beta = np.zeros((model.num_topics, counts.shape[1]))
@@ -86,14 +104,23 @@ def gap(name, data, ks, steps, splits):
             other.append(heldout_score(model.doc_topic, beta, split.hidden))
         scores.append([np.mean(own), np.mean(other)])
     own, other = np.mean(scores, axis=0)
-    print(f"{name:32} held-out, {splits} splits: ours {own:.4f}, topica {other:.4f}, gap {own - other:+.4f}", flush=True)
+    print(
+        f"{name:32} held-out, {splits} splits: ours {own:.4f}, topica {other:.4f}, gap {own - other:+.4f}",
+        flush=True,
+    )
 
 
 def heldout():
     carbon = load(common.CARBON_FILE, common.CARBON)
     gap("carbon tax, K=2..24, own rule", carbon, SWEEP, None, 10)
     gap("carbon tax, K=7 and 20, 50 steps", carbon, [7, 20], 50, 10)
-    gap("wealth tax, K=7 and 20, 50 steps", load(common.GERMANY_FILE, common.GERMANY), [7, 20], 50, 10)
+    gap(
+        "wealth tax, K=7 and 20, 50 steps",
+        load(common.GERMANY_FILE, common.GERMANY),
+        [7, 20],
+        50,
+        10,
+    )
     bailey = load(common.BAILEY_FILE, common.BAILEY)
     for k in 20, 100:
         gap(f"Old Bailey, K={k}, 10 steps", bailey, [k], 10, 1)

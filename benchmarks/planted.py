@@ -27,7 +27,9 @@ def follows(users, accounts, seed):
 
     def draw(rows):
         distance = (truth["users"][rows, None] - truth["accounts"]) ** 2
-        return rng.random(distance.shape) < expit(truth["popularity"] + interest[rows, None] - truth["weight"] * distance)
+        return rng.random(distance.shape) < expit(
+            truth["popularity"] + interest[rows, None] - truth["weight"] * distance
+        )
 
     return _by_rows(draw, users), truth
 
@@ -47,7 +49,11 @@ def shares(users, outlets, seed, weights=(-0.6, -0.4, -0.2, -0.5, -0.8)):
 
     def draw(rows):
         distance, own = (truth["users"][rows, None] - truth["outlets"]) ** 2, quantile[rows, None]
-        mean = np.exp(truth["weight"][own] * distance + truth["attention"][own] + truth["reputation"])
-        return rng.poisson(mean * rng.gamma(1 / truth["dispersion"], truth["dispersion"], mean.shape))
+        mean = np.exp(
+            truth["weight"][own] * distance + truth["attention"][own] + truth["reputation"]
+        )
+        return rng.poisson(
+            mean * rng.gamma(1 / truth["dispersion"], truth["dispersion"], mean.shape)
+        )
 
     return _by_rows(draw, users), truth

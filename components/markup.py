@@ -34,9 +34,12 @@ def _value(value: Any) -> str:
 
 
 def embed(*markup: Any, **attributes: Any) -> Component:
-    """Markup inside a Dash layout. assets/markup.js draws it."""
+    """Markup inside a Dash layout. assets/markup.js draws it.
+
+    Nothing else is a Span, so React never reuses one, with that markup still in it, for other content.
+    """
     properties: dict[str, Any] = {"data-markup": to_html(markup), **attributes}
-    return html.Div(**properties)
+    return html.Span(**properties)
 
 
 def to_html(content: Any) -> str:

@@ -33,7 +33,7 @@ def status(view: View) -> tuple[bool, str]:
 
 def draw(view: View) -> tuple[list[Any], dict[str, Any], dict[str, str]]:
     """The page's content, its state for the scripts, and the markup of the frame's parts."""
-    state: dict[str, Any] = {"address": view.address, "title": "stancetree"}
+    state: dict[str, Any] = {"title": "stancetree"}
     parts = dict.fromkeys(PARTS, "") | {"masthead": frame.masthead(view, None, [], "")}
     try:
         page, pages = route(view)
@@ -59,7 +59,7 @@ def draw(view: View) -> tuple[list[Any], dict[str, Any], dict[str, str]]:
 
 def register(app: Dash, site: Site) -> None:
     app.clientside_callback(
-        "() => ({address: stancetree.address(), at: performance.now()})",
+        "() => stancetree.request()",
         Output("address", "data"),
         Input("stale", "data"),
     )

@@ -61,7 +61,8 @@ def begin(entry: Entry, path: Path, sheet: str | None = None) -> None:
 def change(entry: Entry, field: str, value: Any, how: str = "set") -> None:
     """`how` is "set", or for a list "add" or "remove". A blank sets the default."""
     if field == "sheet":
-        return begin(entry, entry.upload, value)
+        begin(entry, entry.upload, value)
+        return
     with _editing:
         draft, options = entry.draft, options_of(entry)
         if field == "confirmed":

@@ -106,7 +106,9 @@ def _sections(view: View) -> list[Any]:
                 finding_list(findings.measure_findings(study)),
             )
         )
-    sections += [_explorer(view), len(themes(study, k)) and themes_panel(view) or ""]
+    sections.append(_explorer(view))
+    if len(themes(study, k)):
+        sections.append(themes_panel(view))
     if chosen := pinned(study, k):
         sections.append(
             panel(
@@ -118,12 +120,11 @@ def _sections(view: View) -> list[Any]:
     if study.sided:
         name, tested = telling_covariate(study), "leans" not in study.manifest.withheld
         levels = study.table("support", covariate=name)
-        sections += [
-            static_card(reasons_chart(findings.reasons(study, k), view.groups, False, tested)),
-            len(shown := levels[~levels["small_base"]])
-            and static_card(support_rows_chart(shown, study.caption(name), view.sides))
-            or "",
-        ]
+        sections.append(
+            static_card(reasons_chart(findings.reasons(study, k), view.groups, False, tested))
+        )
+        if len(shown := levels[~levels["small_base"]]):
+            sections.append(static_card(support_rows_chart(shown, study.caption(name), view.sides)))
     if study.has("measures"):
         sections.append(
             tag(

@@ -4,8 +4,9 @@ import errno
 import logging
 import socket
 import webbrowser
+from importlib import import_module
 from secrets import token_urlsafe
-from threading import Thread
+from threading import Thread, Timer
 
 import click
 import waitress
@@ -19,6 +20,7 @@ from precompute.errors import UserError
 
 PORTS = range(8050, 8100)
 THREADS = 8
+WARM_UP_AFTER_SECONDS = 2
 INDEX = """<!DOCTYPE html>
 <html lang="en">
 <head>{%metas%}<title>{%title%}</title><link rel="icon" href="/assets/favicon.svg">{%css%}</head>
@@ -56,6 +58,12 @@ def listen(host: str, port: int | None) -> socket.socket:
     raise UserError(f"Port {port or PORTS[0]} is in use. Choose another with --port.")
 
 
+def _warm_up() -> None:
+    """Load what only some views need, once the first page is drawn and before they are opened."""
+    for module in "scipy.interpolate", "precompute.analysis.prediction", "precompute.scoring":
+        import_module(module)
+
+
 def serve(site: Site, host: str, listener: socket.socket, browser: bool) -> None:
     token = None if access.is_loopback(host) else token_urlsafe(24)
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
@@ -73,4 +81,7 @@ def serve(site: Site, host: str, listener: socket.socket, browser: bool) -> None
     click.echo(f"stancetree is at {address}\nPress Ctrl-C to stop.")
     if browser:
         Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+    warming = Timer(WARM_UP_AFTER_SECONDS, _warm_up)
+    warming.daemon = True
+    warming.start()
     server.run()

@@ -14,7 +14,9 @@ MARKUP = "<img src=//x.invalid/a onerror=alert(1)><a href='//x.invalid'>x</a> %{
 
 def small_survey(size=240, seed=1):
     survey = demo.demo_survey(size, seed).rename(columns={demo.QUESTION: "why", "Area": "area"})
-    sides = dict.fromkeys(demo.OPTIONS["support"], "for") | dict.fromkeys(demo.OPTIONS["oppose"], "against")
+    sides = dict.fromkeys(demo.OPTIONS["support"], "for") | dict.fromkeys(
+        demo.OPTIONS["oppose"], "against"
+    )
     survey["side"] = survey["View"].map(sides).fillna("unsure")
     survey["age"] = np.random.default_rng(seed).integers(18, 80, size)
     return survey[["id", "why", "side", "area", "age", "Date", "Theme"]].copy()

@@ -10,7 +10,9 @@ from dashboard.library import Library
 from dashboard.pages import route
 from dashboard.view import Site, View
 
-CHOICES = re.compile(r"data-go=\"\{&#34;(tab|cloud|model|span|family|figure|adjust|scale|among)&#34;: &#34;(\w+)")
+CHOICES = re.compile(
+    r"data-go=\"\{&#34;(tab|cloud|model|span|family|figure|adjust|scale|among)&#34;: &#34;(\w+)"
+)
 
 
 def draw(study, address, read_only=False):
@@ -32,7 +34,11 @@ def addresses(study, query=""):
         for name, value in first:
             yield (address := f"{base}&{name}={value}")
             further = dict.fromkeys(CHOICES.findall(draw(study, address)[1]))
-            yield from (f"{address}&{other}={option}" for other, option in further if (other, option) not in first)
+            yield from (
+                f"{address}&{other}={option}"
+                for other, option in further
+                if (other, option) not in first
+            )
 
 
 def draw_everything(study, query=""):

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+import scipy
 from scipy.special import stdtr, stdtrit
 
 from precompute import limits
@@ -115,12 +116,10 @@ def smooth_curve(
     shares: np.ndarray, x: np.ndarray, weights: np.ndarray, controls: np.ndarray | None
 ) -> pd.DataFrame:
     """For each topic, a natural cubic spline in x with up to five knots at its quantiles."""
-    from scipy.interpolate import CubicSpline  # slow to import
-
     count = int(np.clip(min(len(np.unique(x)), len(x) // 50), 2, 5))
     knots = np.unique(np.quantile(x, np.linspace(0, 1, count)))
     basis, grid = (
-        CubicSpline(knots, np.eye(len(knots)), bc_type="natural"),
+        scipy.interpolate.CubicSpline(knots, np.eye(len(knots)), bc_type="natural"),
         np.linspace(x.min(), x.max(), 40),
     )
     design = _with_controls(basis(x), controls, weights)

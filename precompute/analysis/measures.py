@@ -2,7 +2,7 @@
 
 import numpy as np
 import pandas as pd
-from scipy.spatial.distance import pdist
+import scipy  # its submodules load when first used, which keeps the dashboard quick to start
 
 from precompute.models.fit import Fit, with_reference
 
@@ -96,7 +96,7 @@ def background_check(mu: np.ndarray, sigma: np.ndarray, weights: np.ndarray) -> 
     the typical distance between two respondents who have the same covariates.
     """
     chosen = slice(None, None, 1 + len(mu) // 1500)
-    distances = pdist(centred(mu[chosen]))
+    distances = scipy.spatial.distance.pdist(centred(mu[chosen]))
     first, second = np.triu_indices(len(mu[chosen]), 1)
     pairs = weights[chosen][first] * weights[chosen][second]
     variance = np.trace(centred(centred(sigma).T))

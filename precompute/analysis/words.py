@@ -1,15 +1,15 @@
 """Word lists for topics, as R's labelTopics makes them, and for sides."""
 
 import numpy as np
+import scipy
 from scipy.sparse import csr_array
-from scipy.stats import rankdata
 
 from precompute.text.corpus import presence
 
 
 def ranks(values: np.ndarray) -> np.ndarray:
     """Within each topic, from 1 / words for the smallest to 1 for the largest."""
-    return np.asarray(rankdata(values, axis=1) / values.shape[1])
+    return np.asarray(scipy.stats.rankdata(values, axis=1) / values.shape[1])
 
 
 def top(scores: np.ndarray, count: int) -> np.ndarray:

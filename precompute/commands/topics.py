@@ -23,7 +23,9 @@ out_option = click.option(
 @click.argument("file", type=PATH)
 @out_option
 @options_of(Settings)
-@click.option("--jobs", type=click.IntRange(1), metavar="N", help="Threads to use.  [default: all cores]")
+@click.option(
+    "--jobs", type=click.IntRange(1), metavar="N", help="Threads to use.  [default: all cores]"
+)
 @click.option("--scheduler", metavar="ADDRESS", help="Run the fits on this Dask cluster.")
 def fit(file: Path, out: Path, jobs: int | None, scheduler: str | None, **options: Any) -> None:
     """Fit topic models to a survey's answers, and store the study."""

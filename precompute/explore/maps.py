@@ -2,7 +2,7 @@
 
 import numpy as np
 import pandas as pd
-from scipy.ndimage import gaussian_filter
+import scipy
 
 from precompute.study.reader import Study, remembered
 
@@ -60,7 +60,7 @@ def density(points: pd.DataFrame) -> pd.DataFrame:
     grids = []
     for side, own in points.groupby("side"):
         mass = np.histogram2d(own["x"], own["y"], edges, weights=own["weight"])[0]
-        mass = gaussian_filter(mass, 1, mode="constant")
+        mass = scipy.ndimage.gaussian_filter(mass, 1, mode="constant")
         grids.append(
             pd.DataFrame(
                 {"side": side, "x": x.ravel(), "y": y.ravel(), "share": mass.ravel() / mass.sum()}

@@ -42,8 +42,12 @@ FIT = """function(document, word, count, design, k, start, steps, tolerance, pri
     sigma.prior = prior, seed = 1, verbose = FALSE,
     init.type = if (is.null(start)) "Spectral" else "Custom",
     control = if (is.null(start)) list() else list(custom.beta = list(log(start)))))
-  # From a soft start, stm's first step can meet a saddle and fail. A sharper one avoids it.
-  tryCatch(fit(start), error = function(e) if (is.null(start)) stop(e) else fit(prop.table(start^2, 1)))
+  # stm's first step fails where it meets a saddle. Sharper starts, and at last its own, avoid that.
+  for (power in if (!is.null(start)) c(1, 2, 4)) {
+    model <- tryCatch(fit(prop.table(start^power, 1)), error = function(e) NULL)
+    if (!is.null(model)) return(model)
+  }
+  fit(NULL)
 }"""
 
 

@@ -1,5 +1,6 @@
 """A study made of models that were fitted and saved in R."""
 
+import itertools
 from collections.abc import Sequence
 from dataclasses import replace
 from os import PathLike
@@ -70,7 +71,7 @@ def import_fits(
 
 def _check_models(saved: list[r.Saved], table: Table) -> None:
     first = saved[0]
-    for previous, model in zip(saved, saved[1:], strict=False):
+    for previous, model in itertools.pairwise(saved):
         if model.fit.k == previous.fit.k:
             raise UserError(f"Two of the models have K={model.fit.k}. Import one for each K.")
         if not (

@@ -57,7 +57,10 @@ class Stages:
 
     def tree(self, executor: Executor, family: str = COMBINED) -> None:
         sample = self.inputs.samples[family]
-        work = [Task(tasks.fit_model, (family, k), 2 * fit_cost(sample, k)) for k in self.ks]
+        work = [
+            Task(tasks.fit_model, (family, k, self.settings.anchor_floor), 2 * fit_cost(sample, k))
+            for k in self.ks
+        ]
         self.describe(family, map(Model.from_arrays, executor.run(work, len(work))))
 
     def describe(self, family: str, models: Iterable[Model]) -> None:

@@ -24,7 +24,7 @@ from precompute.settings import Settings
 from precompute.study.model import Model
 from precompute.text.corpus import lengths
 
-MODEL_SETTINGS = {"seed", "max_steps", "tolerance", "anchor_floor", "sigma_prior", "engine"}
+MODEL_SETTINGS = {"seed", "max_steps", "tolerance", "sigma_prior", "engine"}
 
 
 def stream(seed: int, *purpose: str | int) -> np.random.Generator:
@@ -116,10 +116,10 @@ def as_model(fit: Fit, sample: Sample, documents: Documents) -> Model:
     return Model(fit, common, sample.rows, sample.words, shares(common, documents), plane, *nobody)
 
 
-def fit_model(inputs: Inputs, threads: int, family: str, k: int) -> Arrays:
+def fit_model(inputs: Inputs, threads: int, family: str, k: int, floor: float) -> Arrays:
     """The model that people read."""
     sample, documents = inputs.samples[family], inputs.shared(_documents, family)
-    fit = inputs.fit(documents, sample.design, k, Start(inputs.settings.anchor_floor), threads)
+    fit = inputs.fit(documents, sample.design, k, Start(floor), threads)
     return as_model(fit, sample, documents).arrays()
 
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
+import scipy
 from scipy.sparse import block_array, csr_array, hstack
-from scipy.sparse.csgraph import connected_components
 
 from precompute.errors import UserError, quoted
 from precompute.preparation import clean_answers
@@ -158,7 +158,7 @@ def one_each(values: pd.Series, place_of: np.ndarray, names: np.ndarray) -> np.n
 
 def check_connected(matrix: csr_array, names: np.ndarray, what: str) -> None:
     """Parts that share nothing cannot be placed on one axis. `names` are the columns'."""
-    count, parts = connected_components(
+    count, parts = scipy.sparse.csgraph.connected_components(
         block_array([[None, matrix], [matrix.T, None]]), directed=False
     )
     if count > 1:

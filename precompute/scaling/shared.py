@@ -3,9 +3,8 @@
 from collections.abc import Callable
 
 import numpy as np
-from scipy.optimize import minimize_scalar
+import scipy  # its submodules load when first used
 from scipy.sparse import csr_array, diags_array
-from scipy.sparse.linalg import LinearOperator, svds
 from scipy.special import gammaln
 
 from precompute.errors import UserError
@@ -26,12 +25,12 @@ def first_dimension(counts: csr_array) -> tuple[np.ndarray, np.ndarray]:
     roots = counts.sqrt()
     rows, columns = (np.sqrt(roots.sum(axis=axis) / roots.sum()) for axis in (1, 0))
     scaled = diags_array(1 / rows) @ roots @ diags_array(1 / columns) / roots.sum()
-    residual = LinearOperator(
+    residual = scipy.sparse.linalg.LinearOperator(
         counts.shape,
         matvec=lambda v: scaled @ v.ravel() - rows * (columns @ v.ravel()),
         rmatvec=lambda v: scaled.T @ v.ravel() - columns * (rows @ v.ravel()),
     )
-    left, _, right = svds(residual, k=1, rng=0)
+    left, _, right = scipy.sparse.linalg.svds(residual, k=1, rng=0)
     first, second = left[:, 0] / rows, right[0] / columns
     return (first - first.mean()) / (first.std() or 1), second
 
@@ -58,4 +57,6 @@ def estimate_dispersion(counts: csr_array, log_mean: Callable[[slice], np.ndarra
         gammas = (gammaln(positive + size) - gammaln(size) + positive * log_dispersion).sum()
         return float(((observed + size) * np.log1p(mean / size)).sum() - gammas)
 
-    return float(np.exp(minimize_scalar(loss, bounds=(-9, 5), options={"xatol": 1e-3}).x))
+    return float(
+        np.exp(scipy.optimize.minimize_scalar(loss, bounds=(-9, 5), options={"xatol": 1e-3}).x)
+    )

@@ -2,7 +2,7 @@
 
 import io
 import json
-import os
+import time
 import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -92,7 +92,14 @@ def write_atomically(path: Path, write: Callable[[Path], object]) -> None:
     partial = path.with_name(f".partial-{token_hex(4)}-{path.name}")
     try:
         write(partial)
-        os.replace(partial, path)
+        for last_try in [False] * 40 + [True]:
+            try:
+                partial.replace(path)
+                return
+            except PermissionError:  # Windows refuses while a reader has the file open
+                if last_try:
+                    raise
+                time.sleep(0.05)
     finally:
         partial.unlink(missing_ok=True)
 

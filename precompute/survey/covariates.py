@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.linalg import qr
+import scipy
 
 from precompute import limits
 from precompute.errors import UserError, quoted
@@ -167,7 +167,7 @@ def _redundant(design: Design, fitted: np.ndarray) -> list[list[str]]:
         return []
     centred = design.matrix[fitted][:, used]
     centred -= centred.mean(axis=0)
-    triangle, order = qr(centred.T @ centred, mode="r", pivoting=True)
+    triangle, order = scipy.linalg.qr(centred.T @ centred, mode="r", pivoting=True)
     size = np.abs(triangle.diagonal())
     rank = int((size > 1e-10 * size[0]).sum())
     recipes = np.linalg.solve(triangle[:rank, :rank], triangle[:rank, rank:]).T

@@ -103,7 +103,7 @@ def _header_row(rows: list[Row]) -> int:
 
 def _read_header(rows: list[Row]) -> tuple[Row, Row, int]:
     """Column names, question texts, and the number of rows that they take."""
-    first, second, third = (rows + [[""], [""]])[:3]
+    first, second, third = ([*rows, [""], [""]])[:3]
     if _is_surveymonkey(second):
         names, question = [], ""
         for top, part in zip_longest(first, second, fillvalue=""):

@@ -156,8 +156,10 @@ def propose(table: Table, columns: list[Column]) -> dict[str, Any]:
     if not texts:
         return {"text": []}
     stances = {column.name: propose_stance(table, columns, column.name) for column in texts}
-    real = [column for column in texts if column.words > texts[0].words / 5]
-    text = max(real, key=lambda column: round(stances[column.name][0], 1)).name
+    real = [c for c in columns if c.name in stances and c.words > texts[0].words / 5]
+    text = max(
+        real, key=lambda c: (round(stances[c.name][0], 1), c.words > texts[0].words / 3)
+    ).name
     options: dict[str, Any] = {"text": [text], "covariate": [], "categorical": []}
     if stance := stances[text][1]:
         options |= {"stance": stance, **propose_sides(table, stance)}

@@ -11,7 +11,9 @@ expect.set_options(timeout=60_000)
 
 @pytest.fixture(scope="package")
 def browser():
-    path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    path = next(
+        filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
+    )
     if not path:
         pytest.skip("needs Chromium on the PATH")
     with sync_playwright() as playwright:
@@ -28,10 +30,14 @@ def new_page(browser):
         page = contexts[-1].new_page()
         page.set_default_timeout(60_000)
         page.problems = problems
-        page.on("console", lambda message: message.type == "error" and problems.append(message.text))
+        page.on(
+            "console", lambda message: message.type == "error" and problems.append(message.text)
+        )
         page.on("pageerror", lambda error: problems.append(str(error)))
         local = "http://127.0.0.1:", "blob:", "data:", "file:"
-        page.on("request", lambda request: request.url.startswith(local) or problems.append(request.url))
+        page.on(
+            "request", lambda request: request.url.startswith(local) or problems.append(request.url)
+        )
         return page
 
     yield open_page
@@ -54,7 +60,9 @@ def serve(app, tmp_path):
         def start(*arguments):
             command = [*app, *map(str, arguments), "--port", "0", "--no-browser"]
             environment = os.environ | {"STANCETREE_HOME": str(tmp_path / "home")}
-            start.process = stack.enter_context(subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment))
+            start.process = stack.enter_context(
+                subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment)
+            )
             stack.callback(start.process.kill)
             return start.process.stdout.readline().split()[-1].rstrip("/")
 

@@ -27,13 +27,17 @@ def enter(page, label, text):
 
 
 def choose(page, label, value):
-    page.locator("label", has=page.get_by_text(label, exact=True)).locator("select").select_option(value)
+    page.locator("label", has=page.get_by_text(label, exact=True)).locator("select").select_option(
+        value
+    )
     settle(page)
 
 
 def drop_file(page, path):
     """Through a real drop event, as from the desktop."""
-    page.evaluate("document.body.append(Object.assign(document.createElement('input'), {type: 'file', id: 'desktop'}))")
+    page.evaluate(
+        "document.body.append(Object.assign(document.createElement('input'), {type: 'file', id: 'desktop'}))"
+    )
     page.set_input_files("#desktop", path)
     page.evaluate(
         """() => {

@@ -18,7 +18,9 @@ def tabs(study):
 
 def go(page, address):
     """Without loading the scripts again."""
-    page.evaluate("address => { history.pushState(null, '', address); stancetree.conclude({}); }", address)
+    page.evaluate(
+        "address => { history.pushState(null, '', address); stancetree.conclude({}); }", address
+    )
     settle(page)
 
 
@@ -35,7 +37,11 @@ def test_the_slider_and_the_tree_drive_the_page_and_the_address(serve, page, dem
     page.locator('[data-topic="4b"]').click()
     expect(page.locator("#k-value")).to_have_text("4")
     expect(page.locator(".side-panel")).to_contain_text("Topic 4b")
-    lit = set(page.locator("[data-topic].lit").evaluate_all("nodes => nodes.map(node => node.dataset.topic)"))
+    lit = set(
+        page.locator("[data-topic].lit").evaluate_all(
+            "nodes => nodes.map(node => node.dataset.topic)"
+        )
+    )
     assert {"4b", topics["parent"]["4b"], *topics.index[topics["parent"] == "4b"]} <= lit
     assert not {"4a", "4c", "4d"} & lit
     assert page.locator('.flow.shown[data-to="4b"]').count() >= 1
@@ -75,9 +81,14 @@ def test_hover_lasso_words_scoring_and_downloads(serve, page, demo_study, tmp_pa
     for dx, dy in (12, 12), (-8, 12), (-8, -8), (11, -8):
         page.mouse.move(dot["x"] + dx, dot["y"] + dy, steps=4)
     page.mouse.up()
-    expect(page.locator(".side-panel h2")).to_have_text(re.compile(r"^[1-9]\d* answers in the lasso"))
+    expect(page.locator(".side-panel h2")).to_have_text(
+        re.compile(r"^[1-9]\d* answers in the lasso")
+    )
 
-    for address, texts in ("/map", ["Do the sides separate?", "Opponents"]), ("/topics", ["Which reasons", "Supporters"]):
+    for address, texts in (
+        ("/map", ["Do the sides separate?", "Opponents"]),
+        ("/topics", ["Which reasons", "Supporters"]),
+    ):
         visit(page, base + address)
         svg = ElementTree.parse(download(page, page.locator("[data-save=svg]").first))
         assert all(text in "".join(svg.getroot().itertext()) for text in texts)
@@ -94,14 +105,18 @@ def test_hover_lasso_words_scoring_and_downloads(serve, page, demo_study, tmp_pa
     visit(page, f"{base}/responses?tab=score")
     enter(page, "Type an answer", "dirty air and asthma")
     expect(page.locator("#scored .ytick").filter(has_text="asthma")).to_be_visible()
-    (tmp_path / "new.csv").write_text(f'id,"{demo_study.settings.text[0]}"\n1,dirty air\n2,zymurgy\n')
+    (tmp_path / "new.csv").write_text(
+        f'id,"{demo_study.settings.text[0]}"\n1,dirty air\n2,zymurgy\n'
+    )
     with page.expect_download() as scored:
         drop_file(page, tmp_path / "new.csv")
     assert scored.value.path().read_text().splitlines()[2] == "2,2,,,,,,,"
 
 
 @pytest.mark.parametrize("theme", ["light", "dark"])
-def test_no_page_has_a_serious_accessibility_violation(serve, new_page, demo_study, tmp_path, theme):
+def test_no_page_has_a_serious_accessibility_violation(
+    serve, new_page, demo_study, tmp_path, theme
+):
     page = new_page(color_scheme=theme, bypass_csp=True)
     visit(page, serve("serve", demo_study.folder) + "/home")
     small_survey().to_csv(tmp_path / "s.csv", index=False)
@@ -121,13 +136,27 @@ def test_markup_stays_text_everywhere(serve, page, fit, command, tmp_path):
     survey["why"] += " " + MARKUP
     survey[MARKUP] = survey[MARKUP].replace("Suburbs", MARKUP)
     survey["Theme"] = survey["Theme"].replace("air", MARKUP)
-    study = fit(survey, covariate=MARKUP, time=MARKUP, label="Theme", title=MARKUP, support_name=MARKUP, splits=1, shuffles=19)
+    study = fit(
+        survey,
+        covariate=MARKUP,
+        time=MARKUP,
+        label="Theme",
+        title=MARKUP,
+        support_name=MARKUP,
+        splits=1,
+        shuffles=19,
+    )
     for code in "2a", "2b", "3a", "3b", "3c":
         curation.label_topic(study, code, MARKUP, MARKUP)
     live = page.locator('img, [href*="invalid"], [*|href*="invalid"], svg a')
     visit(page, serve("serve", study.folder))
     expect(page.locator("blockquote").first).to_contain_text(MARKUP)
-    for address in ["/home", *tabs(study), *(f"/present?slide={number}" for number in range(1, 9)), "/map"]:
+    for address in [
+        "/home",
+        *tabs(study),
+        *(f"/present?slide={number}" for number in range(1, 9)),
+        "/map",
+    ]:
         go(page, f"{address}&by={quote(MARKUP)}" if "?" in address else address)
         assert live.count() == 0, address
     dot = page.locator(".scatterlayer .point").last.bounding_box()

@@ -32,13 +32,21 @@ def give_side(page, value, side):
 @pytest.mark.parametrize(
     ("file", "text", "stance", "sides", "languages"),
     [
-        ("digex_qualtrics/digex-survey-responses-raw.xlsx", "study_1_conc", "study_1_ethic_acc", (), ["en"]),
+        (
+            "digex_qualtrics/digex-survey-responses-raw.xlsx",
+            "study_1_conc",
+            "study_1_ethic_acc",
+            (),
+            ["en"],
+        ),
         ("germany_wealthtax/answers.csv", "reasoning", "choice", ("1", "2"), ["de"]),
         ("gadarian/gadarian.csv", "open.ended.response", "treatment", ("0", "1"), ["en"]),
         ("carbon_tax/carbontax_q3_2019data.csv", "res", "restype", (), ["en", "fr"]),
     ],
 )
-def test_from_a_public_file_to_a_tree(shared, dropped, page, tmp_path, file, text, stance, sides, languages):
+def test_from_a_public_file_to_a_tree(
+    shared, dropped, page, tmp_path, file, text, stance, sides, languages
+):
     dropped(shared / "data" / file)
     expect(page.get_by_role("button", name="Fit the topics")).to_be_disabled()
     for value, side in zip(sides, ("Supporters", "Opponents"), strict=False):
@@ -47,14 +55,23 @@ def test_from_a_public_file_to_a_tree(shared, dropped, page, tmp_path, file, tex
     press(page, "Fit the topics")
     expect(page.locator(".tree")).to_be_visible()
     study = own_study(tmp_path)
-    assert (study.settings.text, study.settings.stance, study.manifest.languages) == ((text,), stance, languages)
+    assert (study.settings.text, study.settings.stance, study.manifest.languages) == (
+        (text,),
+        stance,
+        languages,
+    )
     top = {word for words in study.topics()["top_words"] for word in words.split(", ")}
     top -= {word for code in languages for word in language(code).negations}
-    function_words = set.union(*(set(language(code).function_words) for code in languages)) - {"car", "ton"}  # also English nouns
+    function_words = set.union(*(set(language(code).function_words) for code in languages)) - {
+        "car",
+        "ton",
+    }  # also English nouns
     assert not {word for word in top if word in function_words or is_stock_phrase(word)}
 
 
-def test_edit_fit_reload_cancel_restart_rename_refit_and_delete(dropped, serve, page, demo_study, tmp_path, empty_cache):
+def test_edit_fit_reload_cancel_restart_rename_refit_and_delete(
+    dropped, serve, page, demo_study, tmp_path, empty_cache
+):
     survey = small_survey(900)
     survey.loc[:1, "why"] = "the polution is bad"
     survey.to_csv(tmp_path / "mine.csv", index=False)
@@ -66,7 +83,9 @@ def test_edit_fit_reload_cancel_restart_rename_refit_and_delete(dropped, serve, 
         settle(page)
     enter(page, "Join", "public transport")
     enter(page, "Numbers of topics", "2-12")
-    expect(page.locator("pre")).to_contain_text("--drop-word council --merge-word polution=pollution --phrase 'public transport'")
+    expect(page.locator("pre")).to_contain_text(
+        "--drop-word council --merge-word polution=pollution --phrase 'public transport'"
+    )
     press(page, "Fit the topics")
     page.reload()
     expect(page.locator(".tree")).to_contain_text("Backers")
@@ -84,7 +103,10 @@ def test_edit_fit_reload_cancel_restart_rename_refit_and_delete(dropped, serve, 
     expect(page.locator(".banner")).to_have_count(0, timeout=120_000)
     study = own_study(tmp_path)
     assert study.has("verdicts")
-    assert ("council" in study.corpus.words, "public transport" in study.corpus.words) == (False, True)
+    assert ("council" in study.corpus.words, "public transport" in study.corpus.words) == (
+        False,
+        True,
+    )
     assert set(study.rows["status"][study.rows["text"] == "No idea"]) <= {"kept", "neither side"}
 
     press(page, "stancetree", "link")
@@ -100,14 +122,18 @@ def test_edit_fit_reload_cancel_restart_rename_refit_and_delete(dropped, serve, 
 
     press(page, "stancetree", "link")
     for accept in False, True:
-        page.once("dialog", lambda dialog, accept=accept: dialog.accept() if accept else dialog.dismiss())
+        page.once(
+            "dialog", lambda dialog, accept=accept: dialog.accept() if accept else dialog.dismiss()
+        )
         press(page, "Delete")
         assert bool(list((tmp_path / "home" / "studies").iterdir())) != accept
 
 
 @pytest.mark.parametrize("model", ["wordfish", "wordscores"])
 def test_texts_are_placed_from_the_guided_flow(dropped, page, tmp_path, model):
-    survey = small_survey().assign(known=lambda s: s["area"].map({"Inner city": -1, "Outside the city": 1}))
+    survey = small_survey().assign(
+        known=lambda s: s["area"].map({"Inner city": -1, "Outside the city": 1})
+    )
     survey.to_csv(tmp_path / "texts.csv", index=False)
     dropped(tmp_path / "texts.csv")
     choose(page, "I want to", model)

@@ -35,13 +35,27 @@ def test_name_pin_present_report_and_reopen_offline(serve, new_page, own_study, 
         if "opponents" in titles[-1]:
             expect(page.locator(".slide")).to_contain_text(quote)
         if number != 8:
-            assert page.locator(".slide-body").evaluate("body => body.scrollHeight - body.clientHeight") <= 2, titles[-1]
+            assert (
+                page.locator(".slide-body").evaluate(
+                    "body => body.scrollHeight - body.clientHeight"
+                )
+                <= 2
+            ), titles[-1]
         page.keyboard.press("ArrowRight")
-    assert titles[6:9] == ["The main reasons of opponents", "What it costs", "Do the sides reason differently?"]
+    assert titles[6:9] == [
+        "The main reasons of opponents",
+        "What it costs",
+        "Do the sides reason differently?",
+    ]
     page.keyboard.press("Escape")
     saved = download(page, page.get_by_role("link", name="Download the report"))
     (tmp_path / "report.html").write_bytes(saved.read_bytes())
-    assert download(page, page.get_by_role("link", name="Download all tables for Excel")).read_bytes()[:2] == b"PK"
+    assert (
+        download(page, page.get_by_role("link", name="Download all tables for Excel")).read_bytes()[
+            :2
+        ]
+        == b"PK"
+    )
 
     reader = new_page(offline=True)
     reader.goto((tmp_path / "report.html").as_uri())
@@ -57,6 +71,13 @@ def test_name_pin_present_report_and_reopen_offline(serve, new_page, own_study, 
 
 def test_read_only_offers_nothing_to_edit(serve, page, demo_study):
     base = serve("serve", demo_study.folder, "--read-only")
-    for address in "/topics", "/topics?tab=names", "/responses", "/responses?tab=score", "/story", "/effects?tab=trends":
+    for address in (
+        "/topics",
+        "/topics?tab=names",
+        "/responses",
+        "/responses?tab=score",
+        "/story",
+        "/effects?tab=trends",
+    ):
         visit(page, base + address)
         assert page.locator("[data-act], [data-upload]").count() == 0

@@ -13,7 +13,16 @@ from dashboard.pages.shared import tree
 
 def made_up_topics(last):
     rng = np.random.default_rng(0)
-    levels = [pd.DataFrame({"k": k, "topic": [f"{k}-{i}" for i in range(k)], "prevalence": rng.dirichlet(np.full(k, 3))}) for k in range(2, last + 1)]
+    levels = [
+        pd.DataFrame(
+            {
+                "k": k,
+                "topic": [f"{k}-{i}" for i in range(k)],
+                "prevalence": rng.dirichlet(np.full(k, 3)),
+            }
+        )
+        for k in range(2, last + 1)
+    ]
     return pd.concat(levels, ignore_index=True)
 
 
@@ -35,17 +44,27 @@ def test_a_pie_gives_opponents_their_part():
 
 def test_closer_topics_have_thicker_links(demo_study):
     svg = ElementTree.fromstring(tree(demo_study, 7, 8).figure)
-    widths = {path.get("data-to"): float(path.get("stroke-width")) for path in svg.iterfind(".//path[@class='edge'][@data-to]")}
+    widths = {
+        path.get("data-to"): float(path.get("stroke-width"))
+        for path in svg.iterfind(".//path[@class='edge'][@data-to]")
+    }
     ordered = demo_study.topics().query("3 <= k <= 8").sort_values("closeness")["topic"].map(widths)
     assert ordered.is_monotonic_increasing
     assert ordered.nunique() > 3
 
 
 def test_markup_escapes_text_and_attributes():
-    assert to_html(tag("p", "<b>", ["&"], title='"x"', hidden=False)) == '<p title="&#34;x&#34;">&lt;b&gt;&amp;</p>'
+    assert (
+        to_html(tag("p", "<b>", ["&"], title='"x"', hidden=False))
+        == '<p title="&#34;x&#34;">&lt;b&gt;&amp;</p>'
+    )
 
 
 def test_crowded_labels_are_moved_or_dropped():
     placed = point_labels([0, 1] + [0.5] * 12, [0, 1] + [0.5] * 12, ["a long label"] * 14)
-    shown = [place for text, place in list(zip(placed["text"], placed["textposition"], strict=True))[2:] if text]
+    shown = [
+        place
+        for text, place in list(zip(placed["text"], placed["textposition"], strict=True))[2:]
+        if text
+    ]
     assert 2 <= len(shown) == len(set(shown)) < 12

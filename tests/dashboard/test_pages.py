@@ -50,21 +50,38 @@ def test_the_selected_topic_follows_its_line_as_k_moves(demo_study):
     assert draw(demo_study, "/topics?k=8&topic=7e")[0].topic["parent"] == "7e"
 
 
-@pytest.mark.parametrize("address", ["/nowhere?k=x&topic=99z", "/map?lasso=1_nan&k=999", "/responses?offset=99999&side=up", "/words?word=%00", "/present?slide=0", "/topics?family=oppose&tab=reasons", "/map?family=oppose&tab=plane", "/effects?by=none&level=none&tab=axis&item=99999"])
+@pytest.mark.parametrize(
+    "address",
+    [
+        "/nowhere?k=x&topic=99z",
+        "/map?lasso=1_nan&k=999",
+        "/responses?offset=99999&side=up",
+        "/words?word=%00",
+        "/present?slide=0",
+        "/topics?family=oppose&tab=reasons",
+        "/map?family=oppose&tab=plane",
+        "/effects?by=none&level=none&tab=axis&item=99999",
+    ],
+)
 def test_a_strange_address_falls_back(demo_study, address):
     content, state, _ = draw_safely(View(Site(Library(None, demo_study.folder)), address))
     assert "cannot be shown" not in str(content)
-    assert state["address"] == address
+    assert state["title"].endswith(demo_study.title)
 
 
 def test_a_damaged_study_gives_a_message_in_the_page(own_study):
     next(own_study.folder.glob("results-*/topic_words.parquet")).write_bytes(b"")
-    assert "topic_words.parquet" in str(draw_safely(View(Site(Library(None, own_study.folder)), "/topics"))[0])
+    assert "topic_words.parquet" in str(
+        draw_safely(View(Site(Library(None, own_study.folder)), "/topics"))[0]
+    )
 
 
 def test_the_report_holds_only_its_quotes_masked_and_nothing_about_respondents(fit, tmp_path):
     survey = small_survey().assign(id=lambda s: "SECRET" + s["id"])
-    survey.loc[0, ["why", "side"]] = ["Dirty air! Write to jo@example.org or call 555-010-0199", "for"]
+    survey.loc[0, ["why", "side"]] = [
+        "Dirty air! Write to jo@example.org or call 555-010-0199",
+        "for",
+    ]
     study = fit(survey, covariate="age")
     curation.mark_quote(study, quotes.quotes_at(study, [0], 1)[0].key, "pinned")
     write_report(study.folder, tmp_path / "r.html")

@@ -25,7 +25,12 @@ def test_foreign_hosts_and_cross_site_writes_are_refused(site):
     browser = client(site)
     assert browser.get("/").status_code == 200
     assert browser.get("/", headers={"Host": "example.org"}).status_code == 400
-    for headers in {"Origin": "http://example.org"}, {"Origin": "null"}, {"Origin": "http://localhost:9"}, {"Sec-Fetch-Site": "cross-site"}:
+    for headers in (
+        {"Origin": "http://example.org"},
+        {"Origin": "null"},
+        {"Origin": "http://localhost:9"},
+        {"Sec-Fetch-Site": "cross-site"},
+    ):
         for path in "/upload/survey?name=s.csv", "/_dash-update-component":
             assert browser.post(path, data=SURVEY, headers=headers).status_code == 403
     assert len(site.library.entries()) == 1
@@ -41,7 +46,9 @@ def test_another_host_demands_the_token_everywhere(site):
 
 def test_read_only_allows_no_edit_upload_or_job(own_study):
     site = Site(Library(None, own_study.folder), read_only=True)
-    assert {perform(View(site, "/"), name, {})["say"] for name in ACTIONS} == {"This dashboard is read-only."}
+    assert {perform(View(site, "/"), name, {})["say"] for name in ACTIONS} == {
+        "This dashboard is read-only."
+    }
     assert client(site).post("/upload/survey?name=s.csv", data=SURVEY).status_code == 403
     assert not (own_study.folder / "notes.json").exists()
 
@@ -51,7 +58,9 @@ def test_an_upload_stays_in_its_folder_and_a_bad_one_leaves_nothing(site, tmp_pa
     assert "not a table" in browser.post("/upload/survey?name=a.pdf", data=b"%PDF-1.7").json["say"]
     assert not list((tmp_path / "library").iterdir())
     id = browser.post("/upload/survey?name=../../up.csv", data=SURVEY).json["go"]["study"]
-    assert [path.parent for path in tmp_path.rglob("*up.csv")] == [tmp_path / "library" / id / "upload"]
+    assert [path.parent for path in tmp_path.rglob("*up.csv")] == [
+        tmp_path / "library" / id / "upload"
+    ]
 
 
 def test_the_sides_must_be_confirmed_before_a_fit(site):
@@ -61,16 +70,29 @@ def test_the_sides_must_be_confirmed_before_a_fit(site):
 
 
 def test_a_served_study_cannot_be_deleted(site, own_study):
-    assert "fitted by a command" in perform(View(site, "/home"), "delete_study", {"id": "served"})["say"]
+    assert (
+        "fitted by a command"
+        in perform(View(site, "/home"), "delete_study", {"id": "served"})["say"]
+    )
     own_study.check()
 
 
 def test_a_name_typed_before_a_refit_is_not_given_to_another_topic(site, own_study):
-    stale = {"results": "results-0", "code": "7a", "family": "combined", "field": "name", "value": "Mine"}
+    stale = {
+        "results": "results-0",
+        "code": "7a",
+        "family": "combined",
+        "field": "name",
+        "value": "Mine",
+    }
     assert "was refitted" in perform(View(site, "/"), "label_topic", stale)["say"]
     assert not own_study.notes.topics
 
 
 def test_a_charts_data_downloads_as_csv(site, own_study):
-    response = client(site).get("/download/chart.csv", query_string={"chart": "heldout", "address": "/quality"})
-    assert list(pd.read_csv(io.BytesIO(response.data))["mean"]) == pytest.approx(list(own_study.table("heldout", family="combined")["mean"]))
+    response = client(site).get(
+        "/download/chart.csv", query_string={"chart": "heldout", "address": "/quality"}
+    )
+    assert list(pd.read_csv(io.BytesIO(response.data))["mean"]) == pytest.approx(
+        list(own_study.table("heldout", family="combined")["mean"])
+    )

@@ -24,7 +24,10 @@ FORMULAS = ["=SUM(A1)", "+1 tax", "- cost", "@home", "{=A1}", "http://example.or
 
 @pytest.fixture(scope="module")
 def files(demo_study, tmp_path_factory):
-    return {path.stem: pd.read_csv(path) for path in precompute.export(demo_study, tmp_path_factory.mktemp("csv"), "3,7")}
+    return {
+        path.stem: pd.read_csv(path)
+        for path in precompute.export(demo_study, tmp_path_factory.mktemp("csv"), "3,7")
+    }
 
 
 @pytest.mark.parametrize("name", CONTRACT)
@@ -35,32 +38,55 @@ def test_the_promised_files_and_columns(files, name):
 
 
 def test_the_tables_agree_with_one_another(files):
-    topics, shares = files["topics"].query("family == 'combined' and k == 7").set_index("topic"), files["shares_k7"]
+    topics, shares = (
+        files["topics"].query("family == 'combined' and k == 7").set_index("topic"),
+        files["shares_k7"],
+    )
     rows = files["rows"].query("status == 'kept'").reset_index(drop=True)
     assert shares[["row", "id"]].equals(rows[["row", "id"]])
     values = shares[topics.index]
     assert list(values.mean()) == pytest.approx(list(topics["prevalence"]), abs=1e-6)
-    assert list(values[rows["stance"] == "oppose"].sum() / values.sum()) == pytest.approx(list(topics["oppose_share"]), abs=1e-6)
+    assert list(values[rows["stance"] == "oppose"].sum() / values.sum()) == pytest.approx(
+        list(topics["oppose_share"]), abs=1e-6
+    )
     assert set(topics["parent"]) <= {f"6{letter}" for letter in "abcdef"}
     assert set(files["accuracy"]["features"]) == {"majority", "covariates", "words", "topics"}
-    assert set(files["measures"].query("k == 2").dropna(subset="difference")["measure"]) == {"specificity", "variability"}
-    by_stance = files["effects"].query("k == 7 and covariate == '(stance)' and not adjusted").dropna(subset="p")
-    assert list(by_stance["p"]) == pytest.approx(list(files["reasons"].query("k == 7 and side == 'oppose'")["p"]))
+    assert set(files["measures"].query("k == 2").dropna(subset="difference")["measure"]) == {
+        "specificity",
+        "variability",
+    }
+    by_stance = (
+        files["effects"]
+        .query("k == 7 and covariate == '(stance)' and not adjusted")
+        .dropna(subset="p")
+    )
+    assert list(by_stance["p"]) == pytest.approx(
+        list(files["reasons"].query("k == 7 and side == 'oppose'")["p"])
+    )
 
 
 def test_shares_stay_with_their_own_id(fit):
     survey = small_survey()
-    survey.loc[[3, 5, 9], "why"] = ["", "asthma, fumes and dirty air", "the council wastes tax money"]
+    survey.loc[[3, 5, 9], "why"] = [
+        "",
+        "asthma, fumes and dirty air",
+        "the council wastes tax money",
+    ]
     survey.loc[[5, 9], "side"] = "for"
     study = fit(survey, k=6)
-    shares, words = dict(precompute.tables(study))["shares_k6"].set_index("id"), study.topics(6).set_index("topic")["top_words"]
+    shares, words = (
+        dict(precompute.tables(study))["shares_k6"].set_index("id"),
+        study.topics(6).set_index("topic")["top_words"],
+    )
     assert "R0004" not in shares.index
     assert "air" in words[shares.loc["R0006", words.index].idxmax()]
     assert "council" in words[shares.loc["R0010", words.index].idxmax()]
 
 
 def test_formulas_stay_text_in_csv():
-    table = pd.DataFrame({"=name": FORMULAS, "level": pd.Categorical(FORMULAS), "number": -1.5, "id": "-7"})
+    table = pd.DataFrame(
+        {"=name": FORMULAS, "level": pd.Categorical(FORMULAS), "number": -1.5, "id": "-7"}
+    )
     back = pd.read_csv(io.BytesIO(csv_bytes(table)))
     expected = [f"'{text}" for text in FORMULAS[:4]] + FORMULAS[4:]
     assert list(back["'=name"]) == list(back["level"]) == expected
@@ -69,7 +95,11 @@ def test_formulas_stay_text_in_csv():
 
 def test_formulas_stay_text_in_the_workbook():
     data = workbook_bytes([("t", pd.DataFrame({"=name": FORMULAS, "x": [np.nan, *range(5)]}))])
-    cells = CalamineWorkbook.from_filelike(io.BytesIO(data)).get_sheet_by_name("t", load_merged_cells=False).to_python()
+    cells = (
+        CalamineWorkbook.from_filelike(io.BytesIO(data))
+        .get_sheet_by_name("t", load_merged_cells=False)
+        .to_python()
+    )
     assert [row[0] for row in cells] == ["=name", *FORMULAS]
     assert [row[1] for row in cells[1:3]] == ["", 0]
 

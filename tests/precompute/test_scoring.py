@@ -8,7 +8,10 @@ from tests.made_up import small_survey
 
 
 def test_scoring_the_training_answers_gives_back_their_shares(demo_study):
-    tables, scored = dict(precompute.tables(demo_study, [12])), precompute.score(demo_study, demo.demo_survey(), 12)
+    tables, scored = (
+        dict(precompute.tables(demo_study, [12])),
+        precompute.score(demo_study, demo.demo_survey(), 12),
+    )
     for name in "shares_k12", "neither_shares_k12":
         own = scored.set_index("row").loc[tables[name]["row"]].reset_index()
         pd.testing.assert_frame_equal(own, tables[name], atol=1e-3)
@@ -16,7 +19,9 @@ def test_scoring_the_training_answers_gives_back_their_shares(demo_study):
 
 def test_one_known_word_is_scored_and_none_is_blank(fit):
     study = fit(merge_word="smogg=air", drop_word="council")
-    scored = precompute.score(study, pd.DataFrame({"why": ["air", "smogg", "zymurgy", "", "council", "Not sure"]}), 3)
+    scored = precompute.score(
+        study, pd.DataFrame({"why": ["air", "smogg", "zymurgy", "", "council", "Not sure"]}), 3
+    )
     values = scored.iloc[:, 2:].to_numpy()
     assert values[0].sum() == pytest.approx(1)
     assert (values[0] == values[1]).all()

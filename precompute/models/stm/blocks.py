@@ -1,5 +1,6 @@
 """Documents sorted by length and packed 16 to a block, the layout that the kernels read."""
 
+import itertools
 import math
 from dataclasses import dataclass
 
@@ -58,7 +59,7 @@ class Blocks:
         count = min(MOST_CHUNKS, 1 + self.starts[-1] // SLOTS_PER_CHUNK)
         cuts = np.searchsorted(self.starts, np.linspace(0, self.starts[-1], count + 1)[1:-1])
         edges = np.unique(np.r_[0, cuts, len(self)]).tolist()
-        return list(zip(edges[:-1], edges[1:], strict=True))
+        return list(itertools.pairwise(edges))
 
     def pack(self, values: np.ndarray) -> np.ndarray:
         """From (documents, columns) to (blocks, columns, LANES), with zeros in spare lanes."""

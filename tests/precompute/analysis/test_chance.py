@@ -10,7 +10,13 @@ EVERY_K = tuple(range(2, 25))
 
 @pytest.mark.parametrize(
     ("ks", "best", "expected"),
-    [(EVERY_K, 20, (16, 18, 20, 22, 24)), (EVERY_K, 23, (16, 18, 20, 22, 24)), (EVERY_K, 2, (2, 4, 6, 8, 10)), ((2, 3, 4), 3, (2, 3, 4)), ((5, 10, 15, 20, 30, 60), 30, (5, 10, 15, 20, 30))],
+    [
+        (EVERY_K, 20, (16, 18, 20, 22, 24)),
+        (EVERY_K, 23, (16, 18, 20, 22, 24)),
+        (EVERY_K, 2, (2, 4, 6, 8, 10)),
+        ((2, 3, 4), 3, (2, 3, 4)),
+        ((5, 10, 15, 20, 30, 60), 30, (5, 10, 15, 20, 30)),
+    ],
 )
 def test_which_ks_are_tested(ks, best, expected):
     assert chance.tested_ks(ks, best) == expected
@@ -26,12 +32,21 @@ def test_stance_is_shuffled_only_among_answers_of_like_length():
 
 @pytest.mark.parametrize(
     ("answers_mean", "stance_mean", "agreeing", "expected"),
-    [(0, 0, 9, chance.BEYOND), (0, 0, 8, chance.DEPENDS), (8, 0, 10, chance.UNCLEAR), (0, 8, 10, chance.UNCLEAR), (0, 16, 10, chance.UNCLEAR)],
+    [
+        (0, 0, 9, chance.BEYOND),
+        (0, 0, 8, chance.DEPENDS),
+        (8, 0, 10, chance.UNCLEAR),
+        (0, 8, 10, chance.UNCLEAR),
+        (0, 16, 10, chance.UNCLEAR),
+    ],
 )
 def test_a_verdict_needs_all_three_checks(answers_mean, stance_mean, agreeing, expected):
     rng, real = np.random.default_rng(0), np.zeros((1, 2, 5))
     real[0, 0, 0] = 8
-    shuffles = [rng.normal(size=(count, 1, 2, 5)) + mean * (real > 0) for count, mean in ((99, answers_mean), (999, stance_mean))]
+    shuffles = [
+        rng.normal(size=(count, 1, 2, 5)) + mean * (real > 0)
+        for count, mean in ((99, answers_mean), (999, stance_mean))
+    ]
     splits = np.where(np.arange(10) < agreeing, 1, -1)[:, None, None, None] * np.ones((1, 2, 5))
     table = chance.verdicts(chance.Differences((4,), real, *shuffles, splits))
     assert list(table["finding"]) == [expected] + [chance.UNCLEAR] * 9
@@ -43,7 +58,10 @@ def test_a_planted_difference_is_found_and_a_random_stance_is_not():
     for seed in range(6):
         counts, design, _ = planted_counts(600, seed=seed)
         sides = design[:, 1] > 0, np.random.default_rng([9, seed]).random(600) < 0.5
-        real, random = (calibration.verdicts_of(calibration.as_inputs(counts, design[:, :1], side, seed)) for side in sides)
+        real, random = (
+            calibration.verdicts_of(calibration.as_inputs(counts, design[:, :1], side, seed))
+            for side in sides
+        )
         planted += real.set_index("measure")["beyond_chance"]["specificity"]
         null += random["beyond_chance"].any()
     assert planted >= 4

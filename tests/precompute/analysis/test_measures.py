@@ -23,7 +23,13 @@ def test_a_cloud_on_a_line():
 
 
 def test_two_topics_have_no_shape():
-    assert np.isnan(of(centred(np.array([[0.0], [1], [3]])))).tolist() == [False, False, True, True, True]
+    assert np.isnan(of(centred(np.array([[0.0], [1], [3]])))).tolist() == [
+        False,
+        False,
+        True,
+        True,
+        True,
+    ]
 
 
 def test_no_topic_is_the_reference():
@@ -34,7 +40,11 @@ def test_no_topic_is_the_reference():
 
 def test_weights_and_many_groups_agree_with_numpy():
     rng = np.random.default_rng(1)
-    cloud, weights, members = centred(rng.normal(size=(90, 3))), rng.uniform(0.2, 3, 90), rng.random((7, 90)) < 0.5
+    cloud, weights, members = (
+        centred(rng.normal(size=(90, 3))),
+        rng.uniform(0.2, 3, 90),
+        rng.random((7, 90)) < 0.5,
+    )
     for group, found in zip(members, measures(cloud, weights, members), strict=True):
         covariance = np.cov(cloud[group], rowvar=False, aweights=weights[group])
         assert found[1] == pytest.approx(np.sqrt(np.trace(covariance)) / 3)
@@ -43,5 +53,11 @@ def test_weights_and_many_groups_agree_with_numpy():
 
 def test_the_background_check_on_two_groups():
     """Sigma is 2 on the one log ratio, so 1 in centred coordinates; the groups lie 1.2 apart."""
-    found = background_check(np.repeat([[0], [1.2 * np.sqrt(2)]], 2, axis=0), np.array([[2.0]]), np.ones(4))
-    assert (found["variance_per_dimension"], found["beyond_variance"], found["beyond_scatter"]) == pytest.approx((1, 4 / 6, 0))
+    found = background_check(
+        np.repeat([[0], [1.2 * np.sqrt(2)]], 2, axis=0), np.array([[2.0]]), np.ones(4)
+    )
+    assert (
+        found["variance_per_dimension"],
+        found["beyond_variance"],
+        found["beyond_scatter"],
+    ) == pytest.approx((1, 4 / 6, 0))

@@ -1,3 +1,5 @@
+import itertools
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -25,7 +27,7 @@ def test_parents_are_nearest_and_links_never_cross(ks, seed):
     rng = np.random.default_rng(seed)
     betas = [rng.dirichlet(np.ones(8), k) for k in sorted(ks)]
     level = tree.first_level(rng.random(len(betas[0])))
-    for above, beta in zip(betas, betas[1:], strict=False):
+    for above, beta in itertools.pairwise(betas):
         upper, level = level, tree.next_level(beta, above, level, rng.random(len(beta)))
         distances = np.linalg.norm(beta[:, None] - above, axis=2)
         assert sorted(level.places) == list(range(len(beta)))
@@ -35,7 +37,14 @@ def test_parents_are_nearest_and_links_never_cross(ks, seed):
 
 
 def test_codes_go_on_after_z():
-    assert [tree.code(60, place) for place in (0, 5, 25, 26, 27, 52)] == ["60a", "60f", "60z", "60aa", "60ab", "60ba"]
+    assert [tree.code(60, place) for place in (0, 5, 25, 26, 27, 52)] == [
+        "60a",
+        "60f",
+        "60z",
+        "60aa",
+        "60ab",
+        "60ba",
+    ]
 
 
 def test_word_flows_follow_the_words():
@@ -43,38 +52,60 @@ def test_word_flows_follow_the_words():
         n = len(beta) - 1
         return Fit(np.array(beta, float), np.zeros((1, n)), np.eye(n), np.zeros((1, n)))
 
-    above, below = fit([[0.5, 0.5, 0, 0], [0, 0, 0.5, 0.5]]), fit([[1, 0, 0, 0], [0, 0.5, 0.5, 0], [0, 0, 0, 1]])
+    above, below = (
+        fit([[0.5, 0.5, 0, 0], [0, 0, 0.5, 0.5]]),
+        fit([[1, 0, 0, 0], [0, 0.5, 0.5, 0], [0, 0, 0, 1]]),
+    )
     flows = tree.word_flows(csr_array(np.array([[1.0, 3, 1, 1]])), np.ones(1), below, above)
     assert flows == pytest.approx(np.array([[1, 0], [0.75, 0.25], [0, 1]]))
 
 
 def test_holm_and_wilson_match_known_values():
-    assert holm(np.array([0.04, np.nan, 0.01, 0.03])) == pytest.approx([0.06, np.nan, 0.03, 0.06], nan_ok=True)
+    assert holm(np.array([0.04, np.nan, 0.01, 0.03])) == pytest.approx(
+        [0.06, np.nan, 0.03, 0.06], nan_ok=True
+    )
     share, low, high = proportion((np.arange(40) < 9)[:, None], np.full(40, 2.0))
-    assert (share[0], low[0], high[0]) == pytest.approx((0.225, *binomtest(9, 40).proportion_ci(method="wilson")))
+    assert (share[0], low[0], high[0]) == pytest.approx(
+        (0.225, *binomtest(9, 40).proportion_ci(method="wilson"))
+    )
 
 
 def test_twenty_topics_against_a_random_covariate_are_adjusted_and_intervals_cover():
     rng, significant, covered = np.random.default_rng(0), 0, []
     for _ in range(100):
-        table = by_level(rng.dirichlet(np.ones(20), 300), pd.Series(rng.integers(2, size=300), dtype="category"), rng.uniform(0.3, 2, 300))
+        table = by_level(
+            rng.dirichlet(np.ones(20), 300),
+            pd.Series(rng.integers(2, size=300), dtype="category"),
+            rng.uniform(0.3, 2, 300),
+        )
         significant += (table["p"] <= 0.05).any()
         covered += list((table["low"] < 0.05) & (table["high"] > 0.05))
     assert significant <= 10
     assert np.mean(covered) == pytest.approx(0.95, abs=0.015)
 
 
-@pytest.mark.parametrize(("ratio", "size", "clear"), [(1.3, 500, True), (1.1, 500, False), (3, 12, False)])
+@pytest.mark.parametrize(
+    ("ratio", "size", "clear"), [(1.3, 500, True), (1.1, 500, False), (3, 12, False)]
+)
 def test_clear_needs_significance_size_and_a_base(ratio, size, clear):
-    share = np.r_[np.full(600, 0.2), np.full(size, 0.2 * ratio)] + np.random.default_rng(0).normal(0, 0.01, 600 + size)
-    table = by_level(np.c_[share, 1 - share], pd.Series(["a"] * 600 + ["b"] * size, dtype="category"), np.ones(600 + size))
+    share = np.r_[np.full(600, 0.2), np.full(size, 0.2 * ratio)] + np.random.default_rng(0).normal(
+        0, 0.01, 600 + size
+    )
+    table = by_level(
+        np.c_[share, 1 - share],
+        pd.Series(["a"] * 600 + ["b"] * size, dtype="category"),
+        np.ones(600 + size),
+    )
     assert table.set_index(["level", "index"])["clear"]["b", 0] == clear
 
 
 def test_adjustment_removes_a_confounder_and_a_curve_follows_a_bend():
     rng = np.random.default_rng(0)
     x = rng.uniform(-1, 1, 2000)
-    shares, levels = (0.2 + 0.3 * x**2 + rng.normal(0, 0.02, 2000))[:, None], pd.Series(x**2 + rng.normal(0, 0.2, 2000) > 0.4, dtype="category")
+    shares, levels = (
+        (0.2 + 0.3 * x**2 + rng.normal(0, 0.02, 2000))[:, None],
+        pd.Series(x**2 + rng.normal(0, 0.2, 2000) > 0.4, dtype="category"),
+    )
     assert by_level(shares, levels, np.ones(2000))["clear"].any()
     assert not by_level(shares, levels, np.ones(2000), x[:, None] ** 2)["clear"].any()
     curve = smooth_curve(shares, x, np.ones(2000), None)
@@ -83,7 +114,9 @@ def test_adjustment_removes_a_confounder_and_a_curve_follows_a_bend():
 
 def test_tfidf_and_pca_match_scikit_learn():
     counts, *_ = planted_counts(80)
-    assert mean_tfidf(counts, np.ones(80)) == pytest.approx(np.ravel(TfidfTransformer().fit_transform(counts).mean(axis=0)))
+    assert mean_tfidf(counts, np.ones(80)) == pytest.approx(
+        np.ravel(TfidfTransformer().fit_transform(counts).mean(axis=0))
+    )
     mixtures = np.random.default_rng(0).dirichlet([1, 2, 3, 4], 80)
     plane = principal_plane(mixtures, np.ones(80), mixtures[:, 0] > 0.1)
     assert abs(plane(mixtures)) == pytest.approx(abs(PCA(2).fit_transform(mixtures)))
@@ -102,17 +135,35 @@ def test_near_best_uses_paired_errors():
     luck = np.linspace(-1, 1, 10)[:, None]
     scores = luck + np.c_[np.full(10, -0.1), np.zeros(10), np.tile([0.1, -0.12], 5)]
     curve = heldout_curve(scores, (2, 3, 4))
-    assert (list(curve["best"]), list(curve["near_best"])) == ([False, True, False], [False, True, True])
+    assert (list(curve["best"]), list(curve["near_best"])) == (
+        [False, True, False],
+        [False, True, True],
+    )
 
 
 def test_the_quality_score_is_positive_toward_the_top_right():
-    topics = pd.DataFrame([(family, k, k + lift, lift - k) for family, lift in (("a", 0), ("b", 0.5)) for k in range(2, 8)], columns=["family", "k", "exclusivity", "coherence"])
-    assert np.sign(quality_scores(topics).groupby("family")["score"].mean()).to_dict() == {"a": -1, "b": 1}
+    topics = pd.DataFrame(
+        [
+            (family, k, k + lift, lift - k)
+            for family, lift in (("a", 0), ("b", 0.5))
+            for k in range(2, 8)
+        ],
+        columns=["family", "k", "exclusivity", "coherence"],
+    )
+    assert np.sign(quality_scores(topics).groupby("family")["score"].mean()).to_dict() == {
+        "a": -1,
+        "b": 1,
+    }
 
 
 @pytest.mark.parametrize(
     ("time", "first", "count"),
-    [(pd.date_range("2024-01-01", "2024-12-31"), "2024-01", 12), (pd.date_range("1800", "1913", freq="YS"), "1800", 23), (np.arange(1800.0, 1914), "1800", 23), (np.arange(1.0, 4), "1", 3)],
+    [
+        (pd.date_range("2024-01-01", "2024-12-31"), "2024-01", 12),
+        (pd.date_range("1800", "1913", freq="YS"), "1800", 23),
+        (np.arange(1800.0, 1914), "1800", 23),
+        (np.arange(1.0, 4), "1", 3),
+    ],
 )
 def test_periods_suit_the_span(time, first, count):
     names = periods(pd.Series(time))[0].cat.categories

@@ -19,16 +19,31 @@ def test_fit_export_score_report_and_scale(command, tmp_path):
     assert "Fitting the topics" in fitted.stderr
     assert command("export", "study", "--to", "tables", "--k", "3").returncode == 0
     assert command("score", "study", "s.csv.gz", "--k", "3", "--to", "new.csv").returncode == 0
-    assert list(pd.read_csv(tmp_path / "new.csv")) == list(pd.read_csv(tmp_path / "tables/shares_k3.csv"))
+    assert list(pd.read_csv(tmp_path / "new.csv")) == list(
+        pd.read_csv(tmp_path / "tables/shares_k3.csv")
+    )
     assert command("report", "study", "--to", "r.html").returncode == 0
-    assert command("scale", "wordfish", "s.csv.gz", "--text", "why", "--pool", "area", "--out", "places").returncode == 0
+    assert (
+        command(
+            "scale", "wordfish", "s.csv.gz", "--text", "why", "--pool", "area", "--out", "places"
+        ).returncode
+        == 0
+    )
     assert command("export", "places", "--to", "tables").returncode == 0
     assert pd.read_csv(tmp_path / "tables/positions.csv")["kind"].value_counts()["text"] == 3
 
 
 def test_the_shown_command_gives_the_same_settings(command, fit, tmp_path):
-    small_survey().rename(columns={"why": "Why; $HOME `it's` so?"}).to_csv(tmp_path / "my file.csv", index=False)
-    study = fit(tmp_path / "my file.csv", text="Why; $HOME `it's` so?", phrase="public transport", keep_unfinished=True, k="2,4")
+    small_survey().rename(columns={"why": "Why; $HOME `it's` so?"}).to_csv(
+        tmp_path / "my file.csv", index=False
+    )
+    study = fit(
+        tmp_path / "my file.csv",
+        text="Why; $HOME `it's` so?",
+        phrase="public transport",
+        keep_unfinished=True,
+        k="2,4",
+    )
     assert command(*shlex.split(as_command(study.settings, "my file.csv"))[1:]).returncode == 0
     assert precompute.Study(tmp_path / "my-study").settings == study.settings
 
@@ -38,7 +53,10 @@ def test_the_shown_command_gives_the_same_settings(command, fit, tmp_path):
     [
         (["fit", "none.csv", *QUICK_FLAGS, "--out", "s"], "There is no file 'none.csv'"),
         (["fit", "s.csv", *QUICK_FLAGS, "--splits", "many", "--out", "s"], "--splits 'many'"),
-        (["fit", "s.csv", *QUICK_FLAGS, "--covariate", "aera", "--out", "s"], "The nearest are 'area'"),
+        (
+            ["fit", "s.csv", *QUICK_FLAGS, "--covariate", "aera", "--out", "s"],
+            "The nearest are 'area'",
+        ),
         (["fit", "s.csv", *QUICK_FLAGS, "--jobs", "0", "--out", "s"], "--jobs"),
         (["fit", "s.csv", "--txt", "why", "--out", "s"], "--text"),
         (["serve", "."], "is not a study"),
@@ -59,7 +77,17 @@ def test_a_port_in_use(command, demo_study):
     assert (done.returncode, "is in use" in done.stderr) == (2, True)
 
 
-@pytest.mark.parametrize(("code", "absent"), [("import app", "pandas numba dash"), ("from precompute import *", "dash plotly rpy2 distributed torch")])
+@pytest.mark.parametrize(
+    ("code", "absent"),
+    [
+        ("import app", "pandas numba dash"),
+        ("from precompute import *", "dash plotly rpy2 distributed torch"),
+    ],
+)
 def test_what_an_import_leaves_unloaded(pytestconfig, code, absent):
-    loaded = subprocess.check_output([sys.executable, "-c", f"import sys\n{code}\nprint(*sys.modules)"], cwd=pytestconfig.rootpath, text=True)
+    loaded = subprocess.check_output(
+        [sys.executable, "-c", f"import sys\n{code}\nprint(*sys.modules)"],
+        cwd=pytestconfig.rootpath,
+        text=True,
+    )
     assert not set(absent.split()) & set(loaded.split())

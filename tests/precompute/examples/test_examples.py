@@ -15,7 +15,9 @@ CONTENT = b"id\tres\n1\ttoo dear\n"
 @pytest.fixture
 def address(tmp_path):
     (tmp_path / "published.csv").write_bytes(CONTENT)
-    with HTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)) as server:
+    with HTTPServer(
+        ("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)
+    ) as server:
         Thread(target=server.serve_forever, daemon=True).start()
         yield f"http://127.0.0.1:{server.server_port}/published.csv"
         server.shutdown()
@@ -32,12 +34,17 @@ def test_a_download_is_checked(address, tmp_path):
 def test_being_offline_is_said_clearly(tmp_path):
     with socket.socket() as closed, pytest.raises(UserError, match="You may be offline"):
         closed.bind(("127.0.0.1", 0))
-        catalogue.download(f"http://127.0.0.1:{closed.getsockname()[1]}/x", "0" * 64, tmp_path / "got.csv")
+        catalogue.download(
+            f"http://127.0.0.1:{closed.getsockname()[1]}/x", "0" * 64, tmp_path / "got.csv"
+        )
 
 
 def test_the_pinned_file_is_the_published_one(shared):
     folder = shared / "data" / "carbon_tax"
-    assert hashlib.sha256((folder / "carbontax_q3_2019data.csv").read_bytes()).hexdigest() == catalogue.CARBON_TAX_SHA256
+    assert (
+        hashlib.sha256((folder / "carbontax_q3_2019data.csv").read_bytes()).hexdigest()
+        == catalogue.CARBON_TAX_SHA256
+    )
     assert catalogue.CARBON_TAX_URL.split("/")[5] in (folder / "SOURCE.txt").read_text()
 
 

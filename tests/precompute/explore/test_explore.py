@@ -3,7 +3,17 @@ import pandas as pd
 import pytest
 
 import precompute
-from precompute.explore import curation, effects, findings, maps, positions, quotes, segments, structure, trends
+from precompute.explore import (
+    curation,
+    effects,
+    findings,
+    maps,
+    positions,
+    quotes,
+    segments,
+    structure,
+    trends,
+)
 from precompute.explore.responses import Filter, find_responses, find_word
 from tests.made_up import small_survey
 
@@ -14,7 +24,11 @@ def topic_with(study, k, word):
 
 def test_identical_answers_show_once_with_their_count(fit):
     survey = small_survey()
-    survey.loc[:2, ["why", "side"]] = [[text, "against"] for text in ["council tax money grab " * 3] * 2 + ["Council tax money grab council tax money grab council tax money grab."]]
+    survey.loc[:2, ["why", "side"]] = [
+        [text, "against"]
+        for text in ["council tax money grab " * 3] * 2
+        + ["Council tax money grab council tax money grab council tax money grab."]
+    ]
     study = fit(survey, k=6)
     top = quotes.responses(study, 6, topic_with(study, 6, "council")["index"], "oppose", 30)
     assert [quote.times for quote in top if "grab council" in quote.text] == [3]
@@ -31,7 +45,10 @@ def test_a_cut_answer_ends_in_an_ellipsis(fit):
 def test_a_long_document_shows_its_relevant_passage(fit):
     survey = small_survey()
     filler = "and so it was that they were there " * 20
-    survey.loc[0, ["why", "side"]] = [f"{filler} {'asthma fumes breathe air lungs ' * 6} {filler}", "for"]
+    survey.loc[0, ["why", "side"]] = [
+        f"{filler} {'asthma fumes breathe air lungs ' * 6} {filler}",
+        "for",
+    ]
     study = fit(survey, k=6)
     found = quotes.responses(study, 6, topic_with(study, 6, "asthma")["index"], count=50)
     quote = next(quote for quote in found if quote.position == 0)
@@ -43,8 +60,14 @@ def test_a_long_document_shows_its_relevant_passage(fit):
     ("text", "expected"),
     [
         ("mail jo.b+x@mail.example.org.", "mail [e-mail]."),
-        ("call +1 (555) 010-0199 or 020 7946 0958 or 555-0100", "call [phone] or [phone] or [phone]"),
-        ("in 2019-2020, on 01.02.2024, 10 000 000 or $1,000,000", "in 2019-2020, on 01.02.2024, 10 000 000 or $1,000,000"),
+        (
+            "call +1 (555) 010-0199 or 020 7946 0958 or 555-0100",
+            "call [phone] or [phone] or [phone]",
+        ),
+        (
+            "in 2019-2020, on 01.02.2024, 10 000 000 or $1,000,000",
+            "in 2019-2020, on 01.02.2024, 10 000 000 or $1,000,000",
+        ),
     ],
 )
 def test_masking(text, expected):
@@ -66,7 +89,9 @@ def test_search_is_literal_and_filters_combine(demo_study):
 def test_the_findings_say_what_the_table_says(demo_study):
     topic = topic_with(demo_study, 7, "council")
     use = findings.reasons(demo_study, 7).set_index(["topic", "side"]).loc[topic["topic"]]
-    finding = next(one for one in findings.reason_findings(demo_study, 7) if one.topic == topic["topic"])
+    finding = next(
+        one for one in findings.reason_findings(demo_study, 7) if one.topic == topic["topic"]
+    )
     assert finding.headline.endswith("comes up more among opponents.")
     assert f"{use['share']['oppose']:.0%} of their average answer" in finding.detail
     assert f"{use['main']['oppose']:.0%} of the {use['base']['oppose']:,}" in finding.detail
@@ -93,7 +118,11 @@ def test_a_verdicts_sentence(demo_study, finding, difference, above, expected):
 
 def test_a_planted_effect_is_clear_and_the_same_after_a_reload(demo_study):
     table = effects.effects(demo_study, 7, "Commute")
-    cyclists = table.query("level == 'Bike or on foot'").set_index("topic").loc[topic_with(demo_study, 7, "traffic")["topic"]]
+    cyclists = (
+        table.query("level == 'Bike or on foot'")
+        .set_index("topic")
+        .loc[topic_with(demo_study, 7, "traffic")["topic"]]
+    )
     assert cyclists["clear"]
     assert cyclists["difference"] > 0.15
     assert table.groupby("level")["main"].sum().tolist() == pytest.approx([1] * 3)
@@ -105,7 +134,10 @@ def test_a_missing_number_stays_out_of_its_curve(fit):
     survey.loc[survey["side"] == "for", "age"] = ""
     study = fit(survey, covariate="age")
     supporters = study.topics(3).iloc[0]
-    assert effects.curves(study, 3, "age").query("topic == @supporters.topic")["share"].mean() < supporters["prevalence"] / 2
+    assert (
+        effects.curves(study, 3, "age").query("topic == @supporters.topic")["share"].mean()
+        < supporters["prevalence"] / 2
+    )
 
 
 def test_the_planted_trend_shows_for_a_topic_and_its_theme(own_study):
@@ -115,7 +147,9 @@ def test_the_planted_trend_shows_for_a_topic_and_its_theme(own_study):
     line = table[table["topic"] == cost]
     assert line["high"].iloc[0] < line["low"].iloc[-2]
     assert list(table.query("kind == 'theme'")["share"]) == pytest.approx(list(line["share"]))
-    assert table.query("kind == 'topic'").groupby("period")["share"].sum().tolist() == pytest.approx([1] * 12)
+    assert table.query("kind == 'topic'").groupby("period")[
+        "share"
+    ].sum().tolist() == pytest.approx([1] * 12)
     trends.add_event(own_study, "2025-06", "Vote")
     assert trends.events(own_study) == [(pd.Timestamp("2025-06-01"), "Vote")]
     with pytest.raises(precompute.UserError, match="Write when and what"):
@@ -125,15 +159,22 @@ def test_the_planted_trend_shows_for_a_topic_and_its_theme(own_study):
 def test_correlations_labels_senses_and_abundance(demo_study):
     model, order = demo_study.model(7), demo_study.topics(7)["index"]
     pairs = structure.correlations(demo_study, 7).query("side == 'all'")
-    assert list(pairs["correlation"]) == pytest.approx(np.corrcoef(model.fit.mixtures[:, order].T).ravel())
+    assert list(pairs["correlation"]) == pytest.approx(
+        np.corrcoef(model.fit.mixtures[:, order].T).ravel()
+    )
     words = structure.label_words(demo_study, 7)
-    assert words["words"].sum() == pytest.approx(demo_study.lengths[demo_study.kept].sum(), rel=1e-5)
+    assert words["words"].sum() == pytest.approx(
+        demo_study.lengths[demo_study.kept].sum(), rel=1e-5
+    )
     assert "council" in words.query("label == 'trust'").nlargest(1, "words")["name"].iloc[0]
     street = find_word(demo_study, "Street")
     senses = structure.word_senses(demo_study, 7, np.array([street]))
     shops = topic_with(demo_study, 7, "shops")
     assert set(senses["topic"]) == {shops["topic"], topic_with(demo_study, 7, "traffic")["topic"]}
-    assert "high street" in structure.sense_examples(demo_study, 7, street, shops["index"], 1)[0].text.lower()
+    assert (
+        "high street"
+        in structure.sense_examples(demo_study, 7, street, shops["index"], 1)[0].text.lower()
+    )
     mean = structure.document_abundance(demo_study, 7).query("answer == 'mean'")["share"]
     assert mean.is_monotonic_decreasing
     assert mean.sum() == pytest.approx(1, abs=1e-5)
@@ -152,7 +193,9 @@ def test_a_lasso_holds_the_points_inside_it():
 
 def test_no_answer_is_scored_by_a_reference_that_it_is_part_of(fit):
     survey = small_survey(400)
-    survey.loc[survey["area"] == "Suburbs", "why"] = np.where(survey["side"] == "for", "lawn hedge", "hedge garage")[survey["area"] == "Suburbs"]
+    survey.loc[survey["area"] == "Suburbs", "why"] = np.where(
+        survey["side"] == "for", "lawn hedge", "hedge garage"
+    )[survey["area"] == "Suburbs"]
     study = fit(survey, covariate="area")
     levels = positions.level_positions(study, "wordscores", "area")[0].set_index("name")
     assert np.isnan(levels["position"]["Suburbs"])
@@ -161,5 +204,7 @@ def test_no_answer_is_scored_by_a_reference_that_it_is_part_of(fit):
 
 @pytest.mark.parametrize("model", ["wordscores", "wordfish"])
 def test_groups_are_placed_toward_their_side(demo_study, model):
-    levels = positions.level_positions(demo_study, model, "Commute")[0].set_index("name")["position"]
+    levels = positions.level_positions(demo_study, model, "Commute")[0].set_index("name")[
+        "position"
+    ]
     assert levels["Bike or on foot"] < levels["Bus or train"] < levels["Car"]

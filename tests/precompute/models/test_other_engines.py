@@ -14,7 +14,9 @@ from precompute.errors import UserError
 from tests.made_up import QUICK_FLAGS, small_survey
 from tests.pages import draw_everything
 
-needs_r = pytest.mark.skipif(not (shutil.which("R") and find_spec("rpy2")), reason="needs R and rpy2")
+needs_r = pytest.mark.skipif(
+    not (shutil.which("R") and find_spec("rpy2")), reason="needs R and rpy2"
+)
 SIDES = "--id", "id", "--stance", "restype", "--support", "support", "--oppose", "oppose"
 
 
@@ -25,7 +27,11 @@ def has_stm():
 def test_lda_gives_a_whole_study_without_a_background_cloud(fit):
     survey = small_survey()
     study = fit(survey, engine="lda", covariate="area", splits=2, shuffles=19, max_steps=20)
-    assert set(study.table("measures")["cloud"]) == set(study.table("verdicts")["cloud"]) == {"answers"}
+    assert (
+        set(study.table("measures")["cloud"])
+        == set(study.table("verdicts")["cloud"])
+        == {"answers"}
+    )
     model = study.model(3)
     assert model.shares == pytest.approx(model.fit.mixtures, abs=1e-6)
     scored = precompute.score(study, survey, 3).iloc[model.rows, 2:]
@@ -49,7 +55,18 @@ def answers(shared):
 @pytest.mark.parametrize("text", [(), ("--text", "res", "--clean-text", "resclean")])
 def test_an_import_shows_rs_own_words_and_mixtures(command, tmp_path, saved, answers, text):
     answers.to_csv(tmp_path / "rows.csv", index=False)
-    done = command("import", saved / "fit.rds", "--data", "rows.csv", *SIDES, *text, "--covariate", "sex", "--out", "s")
+    done = command(
+        "import",
+        saved / "fit.rds",
+        "--data",
+        "rows.csv",
+        *SIDES,
+        *text,
+        "--covariate",
+        "sex",
+        "--out",
+        "s",
+    )
     assert done.returncode == 0, done.stderr
     study = precompute.Study(tmp_path / "s")
     eta = np.loadtxt(saved / "eta.csv.gz", delimiter=",")
@@ -64,7 +81,13 @@ def test_an_import_shows_rs_own_words_and_mixtures(command, tmp_path, saved, ans
 
 
 @needs_r
-@pytest.mark.parametrize(("rows", "message"), [(slice(1, None), "has 2,863 rows, but the model has 2,864"), (slice(None, None, -1), "do not match the model's")])
+@pytest.mark.parametrize(
+    ("rows", "message"),
+    [
+        (slice(1, None), "has 2,863 rows, but the model has 2,864"),
+        (slice(None, None, -1), "do not match the model's"),
+    ],
+)
 def test_rows_that_do_not_line_up_are_refused(command, tmp_path, saved, answers, rows, message):
     answers[rows].to_csv(tmp_path / "rows.csv", index=False)
     done = command("import", saved / "fit.rds", "--data", "rows.csv", "--text", "res", "--out", "s")
@@ -83,7 +106,9 @@ set.seed(1); saveRDS(list(model(3), model(2)), "many.rds"); saveRDS(model(4), "o
 def test_many_models_make_one_tree(command, tmp_path):
     subprocess.run(["Rscript", "-e", MODELS], cwd=tmp_path, check=True)
     small_survey(40).to_csv(tmp_path / "rows.csv")
-    assert command("import", "many.rds", "one.rds", "--data", "rows.csv", "--out", "s").returncode == 0
+    assert (
+        command("import", "many.rds", "one.rds", "--data", "rows.csv", "--out", "s").returncode == 0
+    )
     assert precompute.Study(tmp_path / "s").ks == [2, 3, 4]
     refused = command("import", "other.rds", "--data", "rows.csv", "--out", "t")
     assert (refused.returncode, "no model of class STM" in refused.stderr) == (2, True)
@@ -102,7 +127,9 @@ def test_the_r_engine_finds_the_sides_reasons(fit):
 def test_a_missing_stm_package_is_named(command, tmp_path):
     small_survey().to_csv(tmp_path / "s.csv")
     nowhere = dict.fromkeys(["R_LIBS", "R_LIBS_USER", "R_LIBS_SITE"], str(tmp_path))
-    done = command("fit", "s.csv", *QUICK_FLAGS, "--engine", "r", "--out", "s", env=os.environ | nowhere)
+    done = command(
+        "fit", "s.csv", *QUICK_FLAGS, "--engine", "r", "--out", "s", env=os.environ | nowhere
+    )
     assert (done.returncode, 'install.packages("stm")' in done.stderr) == (2, True)
 
 

@@ -28,19 +28,38 @@ def r(shared, request):
 
     def counts(name):
         cells = pd.read_csv(folder / f"{name}.csv.gz")
-        return csr_array((cells["count"].astype(float), (cells["doc"], cells["word"])), (len(design), len(vocabulary)))
+        return csr_array(
+            (cells["count"].astype(float), (cells["doc"], cells["word"])),
+            (len(design), len(vocabulary)),
+        )
 
     def state(step):
         names = "beta", "gamma", "sigma", "eta"
-        return Fit(*(np.loadtxt(folder / f"k{k}/step{step}/{name}.csv.gz", delimiter=",") for name in names))
+        return Fit(
+            *(
+                np.loadtxt(folder / f"k{k}/step{step}/{name}.csv.gz", delimiter=",")
+                for name in names
+            )
+        )
 
     values = json.loads((folder / f"k{k}/values.json").read_text())
-    return SimpleNamespace(k=k, folder=folder, design=design, vocabulary=vocabulary, counts=counts, before=state(20), after=state(21), values=values)
+    return SimpleNamespace(
+        k=k,
+        folder=folder,
+        design=design,
+        vocabulary=vocabulary,
+        counts=counts,
+        before=state(20),
+        after=state(21),
+        values=values,
+    )
 
 
 def test_one_em_step(r):
     blocks = Documents(r.counts("counts")).blocks
-    fit = run_em(blocks, r.design.to_numpy(float), r.before, max_steps=1, tolerance=0, sigma_prior=0.6)
+    fit = run_em(
+        blocks, r.design.to_numpy(float), r.before, max_steps=1, tolerance=0, sigma_prior=0.6
+    )
     assert fit.bound == pytest.approx(r.values["bound_by_step"][20], rel=2e-5)
     assert np.quantile(abs(fit.mixtures - r.after.mixtures).max(axis=1), 0.99) < 5e-3
     assert abs(fit.beta - r.after.beta).max() < 5e-4
@@ -62,19 +81,32 @@ def test_exclusivity_and_coherence(r):
 @pytest.mark.parametrize("kind", ["probability", "frex", "lift", "score"])
 def test_word_lists(r, kind):
     scores = word_scores(r.after.beta, r.counts("counts").sum(axis=0))[kind]
-    expected = pd.Index(r.vocabulary).get_indexer(np.ravel(r.values["step21"][f"top_{kind}"])).reshape(r.k, -1)
+    expected = (
+        pd.Index(r.vocabulary)
+        .get_indexer(np.ravel(r.values["step21"][f"top_{kind}"]))
+        .reshape(r.k, -1)
+    )
     # Words that tie may come in either order, so compare their scores.
-    ours, theirs = (np.take_along_axis(scores, words, axis=1) for words in (top(scores, 10), expected))
+    ours, theirs = (
+        np.take_along_axis(scores, words, axis=1) for words in (top(scores, 10), expected)
+    )
     assert ours == pytest.approx(theirs, rel=1e-9)
 
 
 def test_effects(r):
-    expected = pd.read_csv(r.folder / f"k{r.k}/step21/effects.csv").pivot(index="term", columns="topic", values="estimate")
-    found = Regression(r.design[expected.index].to_numpy(float), r.after.mixtures, np.ones(len(r.design)))
+    expected = pd.read_csv(r.folder / f"k{r.k}/step21/effects.csv").pivot(
+        index="term", columns="topic", values="estimate"
+    )
+    found = Regression(
+        r.design[expected.index].to_numpy(float), r.after.mixtures, np.ones(len(r.design))
+    )
     assert found.coefficients == pytest.approx(expected.to_numpy(), abs=1e-4)
 
 
 def test_heldout_score_is_at_least_rs(r):
     training = Documents(r.counts("heldout/train"))
     fit = engine.fit(training, r.design.to_numpy(float), r.k, Start(0.01), Settings())
-    assert heldout_score(fit.mixtures, fit.beta, r.counts("heldout/hidden")) >= r.values["heldout"]["score"]
+    assert (
+        heldout_score(fit.mixtures, fit.beta, r.counts("heldout/hidden"))
+        >= r.values["heldout"]["score"]
+    )

@@ -42,17 +42,25 @@ def test_a_step_equals_a_plain_slow_one(k, length):
     counts, design, _ = planted_counts(21, words=80, length=length)
     rng, n = np.random.default_rng(k), k - 1
     sigma = 0.3 * np.eye(n) + 0.1
-    start = Fit(rng.dirichlet(np.ones(80), k), 0.3 * rng.normal(size=(2, n)), sigma, np.zeros((21, n)))
+    start = Fit(
+        rng.dirichlet(np.ones(80), k), 0.3 * rng.normal(size=(2, n)), sigma, np.zeros((21, n))
+    )
     precision, bound, word_sums, etas, nus = np.linalg.inv(sigma), 0, np.zeros((k, 80)), [], []
     for words, mu in zip(counts.toarray(), design @ start.gamma, strict=True):
 
         def loss(eta, words=words, mu=mu):
-            return (eta - mu) @ precision @ (eta - mu) / 2 - words @ np.log(softmax(np.r_[eta, 0]) @ start.beta)
+            return (eta - mu) @ precision @ (eta - mu) / 2 - words @ np.log(
+                softmax(np.r_[eta, 0]) @ start.beta
+            )
 
         best = minimize(loss, mu, jac="3-point", options={"gtol": 1e-7})
         theta = softmax(np.r_[best.x, 0])
         origin = theta[:, None] * start.beta / (theta @ start.beta)
-        hessian = (origin * words) @ origin.T - np.diag(origin @ words) + words.sum() * (np.diag(theta) - np.outer(theta, theta))
+        hessian = (
+            (origin * words) @ origin.T
+            - np.diag(origin @ words)
+            + words.sum() * (np.diag(theta) - np.outer(theta, theta))
+        )
         nus.append(np.linalg.inv(hessian[:n, :n] + precision))
         bound += np.linalg.slogdet(nus[-1] @ precision)[1] / 2 - best.fun
         word_sums += origin * words
@@ -120,5 +128,10 @@ def test_a_split_hides_half_the_words_of_a_tenth_of_the_answers():
 
 
 def test_the_heldout_score_is_a_mean_of_means():
-    beta, hidden = np.array([[0.5, 0.25, 0.25]] * 2), csr_array(np.array([[3.0, 0, 0], [0, 0, 0], [0, 1, 0]]))
-    assert heldout_score(np.full((3, 2), 0.5), beta, hidden) == pytest.approx(np.log([0.5, 0.25]).mean())
+    beta, hidden = (
+        np.array([[0.5, 0.25, 0.25]] * 2),
+        csr_array(np.array([[3.0, 0, 0], [0, 0, 0], [0, 1, 0]])),
+    )
+    assert heldout_score(np.full((3, 2), 0.5), beta, hidden) == pytest.approx(
+        np.log([0.5, 0.25]).mean()
+    )

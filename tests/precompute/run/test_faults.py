@@ -44,8 +44,18 @@ def fit_command(app, whole, out, *more):
     return [*app, "fit", str(whole[0]), *QUICK_FLAGS, *flags, "--out", str(out), *more]
 
 
-@pytest.mark.parametrize("moment", ["study.json", "results-*/combined-3.npz", "results-*/heldout.parquet", "results-*/support-2.npz"])
-def test_a_killed_fit_opens_and_the_same_command_completes_it(app, whole, tmp_path, empty_cache, moment):
+@pytest.mark.parametrize(
+    "moment",
+    [
+        "study.json",
+        "results-*/combined-3.npz",
+        "results-*/heldout.parquet",
+        "results-*/support-2.npz",
+    ],
+)
+def test_a_killed_fit_opens_and_the_same_command_completes_it(
+    app, whole, tmp_path, empty_cache, moment
+):
     out = tmp_path / "study"
     with subprocess.Popen(fit_command(app, whole, out)) as process:
         wait_for(process, out, moment)
@@ -60,11 +70,17 @@ def test_a_killed_fit_opens_and_the_same_command_completes_it(app, whole, tmp_pa
 @posix
 def test_ctrl_c_says_what_is_kept(app, whole, tmp_path, empty_cache):
     out = tmp_path / "study"
-    with subprocess.Popen(fit_command(app, whole, out), stderr=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen(
+        fit_command(app, whole, out), stderr=subprocess.PIPE, text=True
+    ) as process:
         wait_for(process, out, "results-*/heldout.parquet")
         process.send_signal(signal.SIGINT)
         said = process.stderr.read()
-    assert (process.returncode, "Traceback" in said, "the same command carries on" in said) == (130, False, True)
+    assert (process.returncode, "Traceback" in said, "the same command carries on" in said) == (
+        130,
+        False,
+        True,
+    )
     assert Study(out).ks == [2, 3, 4, 5, 6]
 
 
@@ -80,7 +96,19 @@ def test_a_full_disk_is_named_and_the_old_study_stays_whole(fit, tmp_path, monke
         write(table, path, **options)
 
     monkeypatch.setattr(pd.DataFrame, "to_parquet", fill_up)
-    monkeypatch.setattr(sys, "argv", ["fit", str(tmp_path / "s.csv"), *QUICK_FLAGS, "--k", "5", "--out", str(tmp_path / "study")])
+    monkeypatch.setattr(
+        sys,
+        "argv",
+        [
+            "fit",
+            str(tmp_path / "s.csv"),
+            *QUICK_FLAGS,
+            "--k",
+            "5",
+            "--out",
+            str(tmp_path / "study"),
+        ],
+    )
     with pytest.raises(SystemExit, match="2"):
         run(topics.fit)
     assert "The disk is full" in capsys.readouterr().err
@@ -93,7 +121,9 @@ def test_a_broken_cache_changes_no_result(fit, empty_cache, monkeypatch, caplog,
     expected = fit(small_survey(900), "first", k=8)
     if damage == "unwritable":
         monkeypatch.setenv("STANCETREE_CACHE", str(expected.folder / "study.json" / "cache"))
-    broken = list(empty_cache.rglob({"database": "cache.db", "entries": "*.val"}.get(damage, "nothing")))
+    broken = list(
+        empty_cache.rglob({"database": "cache.db", "entries": "*.val"}.get(damage, "nothing"))
+    )
     for path in broken:
         path.write_bytes(path.read_bytes()[:100] + b"rubbish" * 500)
     assert broken or damage == "unwritable"
@@ -103,11 +133,16 @@ def test_a_broken_cache_changes_no_result(fit, empty_cache, monkeypatch, caplog,
 
 def test_two_fits_into_one_folder(fit):
     study = fit()
-    with writing(study.folder, Manifest(**dict(study.manifest))), pytest.raises(UserError, match="Another fit is writing"):
+    with (
+        writing(study.folder, Manifest(**dict(study.manifest))),
+        pytest.raises(UserError, match="Another fit is writing"),
+    ):
         fit()
 
 
-@pytest.mark.parametrize("file", ["study.json", "results-*/topics.parquet", "results-*/combined-3.npz"])
+@pytest.mark.parametrize(
+    "file", ["study.json", "results-*/topics.parquet", "results-*/combined-3.npz"]
+)
 def test_a_truncated_file_is_named_and_a_refit_repairs_it_with_its_notes(fit, file):
     study = fit()
     precompute.label_topic(study, "3a", "Mine")
@@ -138,13 +173,22 @@ def test_out_never_overwrites_anything_else(fit, tmp_path):
     assert [path.name for path in (tmp_path / "papers").iterdir()] == ["thesis.doc"]
 
 
-def test_a_cluster_gives_the_local_results_even_when_a_worker_is_killed(app, whole, tmp_path, empty_cache):
+def test_a_cluster_gives_the_local_results_even_when_a_worker_is_killed(
+    app, whole, tmp_path, empty_cache
+):
     distributed = pytest.importorskip("distributed", reason="needs the extra `cluster`")
     out = tmp_path / "study"
-    options = {"host": "127.0.0.1", "dashboard_address": None, "n_workers": 2, "threads_per_worker": 1}
+    options = {
+        "host": "127.0.0.1",
+        "dashboard_address": None,
+        "n_workers": 2,
+        "threads_per_worker": 1,
+    }
     with distributed.LocalCluster(**options) as cluster, distributed.Client(cluster) as client:
         pids = list(client.run(os.getpid).values())
-        with subprocess.Popen(fit_command(app, whole, out, "--scheduler", cluster.scheduler_address)) as process:
+        with subprocess.Popen(
+            fit_command(app, whole, out, "--scheduler", cluster.scheduler_address)
+        ) as process:
             wait_for(process, out, "results-*/heldout.parquet")
             executed = client.run(lambda dask_worker: dask_worker.state.executed_count)
             os.kill(pids[0], getattr(signal, "SIGKILL", signal.SIGTERM))

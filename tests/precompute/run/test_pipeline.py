@@ -16,7 +16,9 @@ FULL = {"covariate": ["area", "age"], "splits": 2, "shuffles": 19}
 
 
 def assert_same(one, other):
-    for (name, first), (_, second) in zip(precompute.tables(one), precompute.tables(other), strict=True):
+    for (name, first), (_, second) in zip(
+        precompute.tables(one), precompute.tables(other), strict=True
+    ):
         pd.testing.assert_frame_equal(first, second, check_exact=True, obj=name)
 
 
@@ -28,7 +30,10 @@ def test_the_demos_planted_themes_and_sides_are_recovered(demo_study):
     leans = demo_study.topics(7).set_index("index")["leans"].groupby(main.idxmax(axis=1)).agg(set)
     assert leans["air"] == leans["streets"] == {"support"}
     assert leans["cost"] == leans["trust"] == leans["business"] == {"oppose"}
-    finer, coarser = (adjusted_rand_score(planted["Sub-theme"], demo_study.model(k).shares.argmax(axis=1)) for k in (12, 6))
+    finer, coarser = (
+        adjusted_rand_score(planted["Sub-theme"], demo_study.model(k).shares.argmax(axis=1))
+        for k in (12, 6)
+    )
     assert finer > max(coarser, 0.5)
 
 
@@ -43,7 +48,9 @@ def test_the_numbers_do_not_depend_on_jobs(fit, monkeypatch, tmp_path):
 def test_a_wider_range_pays_only_for_what_is_new(fit, empty_cache, monkeypatch):
     narrow = fit(splits=1).model(3).fit.beta
     fitted, original = [], tasks.Inputs.fit
-    monkeypatch.setattr(tasks.Inputs, "fit", lambda self, *args: fitted.append(args[2]) or original(self, *args))
+    monkeypatch.setattr(
+        tasks.Inputs, "fit", lambda self, *args: fitted.append(args[2]) or original(self, *args)
+    )
     assert (fit(k="2-4", splits=1).model(3).fit.beta == narrow).all()
     assert set(fitted) == {4}
     fit(k=3, splits=1, sigma_prior=0.2)
@@ -52,7 +59,12 @@ def test_a_wider_range_pays_only_for_what_is_new(fit, empty_cache, monkeypatch):
 
 def test_progress_rises_to_the_end_and_the_tree_comes_first(fit, tmp_path):
     seen = []
-    fit(progress=lambda now: seen.append((now.fraction, set(precompute.Study(tmp_path / "study").manifest.tables))), **FULL)
+    fit(
+        progress=lambda now: seen.append(
+            (now.fraction, set(precompute.Study(tmp_path / "study").manifest.tables))
+        ),
+        **FULL,
+    )
     assert [fraction for fraction, _ in seen] == sorted(fraction for fraction, _ in seen)
     assert any("topics" in tables and "heldout" not in tables for _, tables in seen)
     assert any("heldout" in tables and "verdicts" not in tables for _, tables in seen)
@@ -82,7 +94,13 @@ def test_with_the_stance_as_a_covariate_nothing_predicts_or_tests_it(fit):
     assert not {"accuracy", "accuracy_curves", "verdicts", "predictive_topics"} & set(tables)
     assert tables["measures"]["chance_low"].isna().all()
     assert set(tables["topics"]["leans"]) == {""}
-    for address in "/overview", "/ideology", "/map?tab=prediction", "/map?tab=plane", "/present?slide=7":
+    for address in (
+        "/overview",
+        "/ideology",
+        "/map?tab=prediction",
+        "/map?tab=plane",
+        "/present?slide=7",
+    ):
         assert "gives away the stance" in text_of(study, address)
     assert "This separation is built in" in text_of(study, "/map")
 
@@ -96,16 +114,42 @@ def test_thin_data_is_said_to_be_thin(fit):
 
 def twelve_words():
     rng = np.random.default_rng(0)
-    words = ["air", "bus", "car", "fee", "job", "tax", "road", "bike", "shop", "rent", "fuel", "town"]
+    words = [
+        "air",
+        "bus",
+        "car",
+        "fee",
+        "job",
+        "tax",
+        "road",
+        "bike",
+        "shop",
+        "rent",
+        "fuel",
+        "town",
+    ]
     return small_survey(90).assign(why=[" ".join(rng.choice(words, 3)) for _ in range(90)])
 
 
 @pytest.mark.parametrize(
     ("survey", "options"),
     [
-        (small_survey, FULL | {"k": 2, "time": "Date", "label": "Theme", "formula": "~ s(age) + area"}),
+        (
+            small_survey,
+            FULL | {"k": 2, "time": "Date", "label": "Theme", "formula": "~ s(age) + area"},
+        ),
         (twelve_words, FULL | {"k": "2,11"}),
-        (small_survey, {"stance": None, "support": [], "oppose": [], "id": None, "covariate": "Date", "time": "area"}),
+        (
+            small_survey,
+            {
+                "stance": None,
+                "support": [],
+                "oppose": [],
+                "id": None,
+                "covariate": "Date",
+                "time": "area",
+            },
+        ),
         (small_survey, {"splits": 1, "shuffles": 19, "weight": "age"}),
     ],
     ids=["two topics", "twelve words", "no stance", "no covariates"],
@@ -126,25 +170,36 @@ def test_weights_enter_the_summaries_and_not_the_fit(fit):
     assert (plain.model(3).fit.beta == weighted.model(3).fit.beta).all()
     pies = weighted.topics(3)
     opponents = (weighted.stances[weighted.kept] == "oppose").sum()
-    assert pies["prevalence"] @ pies["oppose_share"] == pytest.approx(3 * opponents / (2 * opponents + len(weighted.kept)), abs=1e-6)
-    assert weighted.table("support")["oppose"][0] == pytest.approx(np.average(survey["side"] == "against", weights=survey["w"]))
+    assert pies["prevalence"] @ pies["oppose_share"] == pytest.approx(
+        3 * opponents / (2 * opponents + len(weighted.kept)), abs=1e-6
+    )
+    assert weighted.table("support")["oppose"][0] == pytest.approx(
+        np.average(survey["side"] == "against", weights=survey["w"])
+    )
     assert "effective sample size" in text_of(weighted, "/overview")
 
 
 def test_the_study_holds_only_the_chosen_columns(fit):
     study = fit(small_survey().assign(email="someone@example.org"), covariate="area")
-    stored = [study.table(name).to_csv() for name in study.manifest.tables] + [(study.folder / "study.json").read_text()]
+    stored = [study.table(name).to_csv() for name in study.manifest.tables] + [
+        (study.folder / "study.json").read_text()
+    ]
     assert not any("example.org" in text or "email" in text for text in stored)
-    assert {path.suffix for path in study.folder.rglob("*.*") if path.name != ".lock"} == {".json", ".parquet", ".npz", ".source"}
-
-
+    assert {path.suffix for path in study.folder.rglob("*.*") if path.name != ".lock"} == {
+        ".json",
+        ".parquet",
+        ".npz",
+        ".source",
+    }
 
 
 def test_topics_predict_the_carbon_tax_stance_better_than_covariates(shared, tmp_path):
     from precompute.examples.catalogue import EXAMPLES
 
     options = EXAMPLES["carbon-tax"].options | {"k": 20, "splits": 0}
-    study = precompute.fit(shared / "data/carbon_tax/carbontax_q3_2019data.csv", tmp_path / "s", **options)
+    study = precompute.fit(
+        shared / "data/carbon_tax/carbontax_q3_2019data.csv", tmp_path / "s", **options
+    )
     accuracy = study.table("accuracy").groupby("features")["mean"].last()
     assert accuracy["majority"] < accuracy["covariates"] < 0.78 <= accuracy["topics"] <= 0.85
 
@@ -153,7 +208,12 @@ def test_topics_predict_the_carbon_tax_stance_better_than_covariates(shared, tmp
     ("file", "options", "score", "least"),
     [
         ("old_bailey/trials.csv.gz", {"text": "text", "label": "label", "k": 20}, "accuracy", 0.75),
-        ("germany_wealthtax/answers.csv", {"text": "reasoning", "label": ["topic1", "topic2"], "k": 12}, "auc", 0.78),
+        (
+            "germany_wealthtax/answers.csv",
+            {"text": "reasoning", "label": ["topic1", "topic2"], "k": 12},
+            "auc",
+            0.78,
+        ),
     ],
 )
 def test_shares_predict_published_labels(shared, tmp_path, file, options, score, least):
@@ -161,4 +221,8 @@ def test_shares_predict_published_labels(shared, tmp_path, file, options, score,
     assert study.table("label_prediction", features="topics", score=score)["mean"].min() >= least
     top = {word for words in study.topics()["top_words"] for word in words.split(", ")}
     spoken = language(study.manifest.languages[0])
-    assert not {word for word in top - set(spoken.negations) if word in spoken.function_words or is_stock_phrase(word)}
+    assert not {
+        word
+        for word in top - set(spoken.negations)
+        if word in spoken.function_words or is_stock_phrase(word)
+    }

@@ -16,7 +16,9 @@ from tests.pages import draw_everything, text_of
 
 @pytest.fixture
 def scale(tmp_path):
-    return lambda model, source, out="s", **options: precompute.scale(model, source, tmp_path / out, **options)
+    return lambda model, source, out="s", **options: precompute.scale(
+        model, source, tmp_path / out, **options
+    )
 
 
 def positions(study, kind):
@@ -30,7 +32,9 @@ def covers(estimate, se, truth):
 def test_laver_benoit_and_garrys_example(shared, scale):
     folder = shared / "data" / "lbg_example"
     counts = pd.read_csv(folder / "counts.csv").merge(pd.read_csv(folder / "reference_scores.csv"))
-    v1 = positions(scale("wordscores", counts, name="document", reference="reference_score"), "text").loc["V1"]
+    v1 = positions(
+        scale("wordscores", counts, name="document", reference="reference_score"), "text"
+    ).loc["V1"]
     assert v1["position"] == pytest.approx(-0.4480591, abs=1e-7)
     assert v1["se"] == pytest.approx(0.011898, abs=1e-6)
     assert (v1["lbg"], v1["mv"]) == pytest.approx((-0.52967, -0.50996), abs=1e-5)
@@ -55,8 +59,18 @@ def profile_likelihood(counts, places):
 def test_wordfish_on_the_irish_budget(shared, scale, language):
     folder = shared / "data" / "irish_budget2010"
     anchors = {"left": "Kenny, Enda (FG)", "right": "Cowen, Brian (FF)"}
-    study = scale("wordfish", folder / "speeches.csv", text="text", name="speaker", language=language, **anchors)
-    ours, theirs = positions(study, "text")["position"].to_numpy(), pd.read_csv(folder / "published_wordfish.csv")["theta"].to_numpy()
+    study = scale(
+        "wordfish",
+        folder / "speeches.csv",
+        text="text",
+        name="speaker",
+        language=language,
+        **anchors,
+    )
+    ours, theirs = (
+        positions(study, "text")["position"].to_numpy(),
+        pd.read_csv(folder / "published_wordfish.csv")["theta"].to_numpy(),
+    )
     counts = study.counts.toarray()[:, positions(study, "word")["position"].notna()]
     assert np.corrcoef(ours, theirs)[0, 1] >= 0.95
     assert profile_likelihood(counts, ours) >= profile_likelihood(counts, theirs)
@@ -74,7 +88,10 @@ def test_news_positions_follow_nominate(shared, scale):
     file = shared / "data" / "news_shares" / "news_shares.csv"
     study = scale("news", file, right="foxnews.com")
     assert len(positions(study, "outlet")) == 184
-    assert study.table("positions", kind="user")["position"].corr(pd.read_csv(file)["nominate"]) >= 0.92
+    assert (
+        study.table("positions", kind="user")["position"].corr(pd.read_csv(file)["nominate"])
+        >= 0.92
+    )
 
 
 def test_wordfish_recovers_planted_positions():
@@ -92,7 +109,9 @@ def test_wordscores_intervals_cover_the_score_of_a_texts_source():
     sources = rng.dirichlet(np.ones(50), 3)
     scores = word_scores(csr_array(1000 * sources[:2]), np.array([-1.0, 1]))
     found = text_scores(csr_array(rng.multinomial(300, sources[2], 1000).astype(float)), scores)
-    assert (abs(found["position"] - sources[2] @ scores) < 1.96 * found["se"]).mean() == pytest.approx(0.95, abs=0.02)
+    assert (
+        abs(found["position"] - sources[2] @ scores) < 1.96 * found["se"]
+    ).mean() == pytest.approx(0.95, abs=0.02)
 
 
 def test_the_following_model_recovers_planted_parameters():
@@ -121,14 +140,21 @@ def test_the_news_model_recovers_planted_parameters():
         counts, truth = planted.shares(400, 40, seed, weights=[-0.5] * 5)
         placed = wordfish(counts, 2000, overdispersed=True)
         covered["users"] += covers(placed.positions, placed.se, truth["users"])
-    assert {name: np.mean(hits) for name, hits in covered.items()} == pytest.approx(dict.fromkeys(covered, 0.95), abs=0.055)
+    assert {name: np.mean(hits) for name, hits in covered.items()} == pytest.approx(
+        dict.fromkeys(covered, 0.95), abs=0.055
+    )
 
 
 TEXTS = pd.DataFrame(
     {
         "who": ["left", "right", "between", "foreign"],
         "ref": [-1, 1, None, None],
-        "text": ["union union wage school budget", "market market tax school budget", "union market market budget zoo", "zymurgy"],
+        "text": [
+            "union union wage school budget",
+            "market market tax school budget",
+            "union market market budget zoo",
+            "zymurgy",
+        ],
     }
 )
 
@@ -144,12 +170,19 @@ def test_wordscores_from_text_leaves_an_unknown_text_unscored(scale):
 
 
 def wide(counts, prefix="w"):
-    return pd.DataFrame(counts.toarray().astype(int)).add_prefix(prefix).assign(name=[f"n{i}" for i in range(counts.shape[0])])
+    return (
+        pd.DataFrame(counts.toarray().astype(int))
+        .add_prefix(prefix)
+        .assign(name=[f"n{i}" for i in range(counts.shape[0])])
+    )
 
 
 def test_anchors_fix_the_direction_and_texts_can_be_pooled(scale):
     table = wide(planted.texts(12, 200, 0)[0]).assign(party=list("abcd") * 3)
-    left, right = (positions(scale("wordfish", table, side, name="name", **{side: "n3"}), "text")["position"] for side in ("left", "right"))
+    left, right = (
+        positions(scale("wordfish", table, side, name="name", **{side: "n3"}), "text")["position"]
+        for side in ("left", "right")
+    )
     assert left["n3"] < 0
     assert list(left) == list(-right)
     assert list(positions(scale("wordfish", table, pool="party"), "text").index) == list("abcd")
@@ -171,33 +204,77 @@ def test_long_and_wide_news_tables_agree_and_only_estimates_are_descriptive(scal
     pd.testing.assert_frame_equal(from_wide.table("quantiles"), from_long.table("quantiles"))
     assert {"weight", "attention", "reputation", "distributions"} <= set(draw_everything(from_wide))
     assert "descriptive" in text_of(from_wide, "/")
-    assert "descriptive" not in text_of(scale("news", long, "known", position="x", outlet_position="place", **pairs), "/")
+    assert "descriptive" not in text_of(
+        scale("news", long, "known", position="x", outlet_position="place", **pairs), "/"
+    )
 
 
 def edges(follows, prefix=""):
     cells = follows.tocoo()
-    return pd.DataFrame({"user": [f"{prefix}u{i}" for i in cells.row], "account": [f"{prefix}a{j}" for j in cells.col]})
+    return pd.DataFrame(
+        {
+            "user": [f"{prefix}u{i}" for i in cells.row],
+            "account": [f"{prefix}a{j}" for j in cells.col],
+        }
+    )
 
 
 def test_a_following_study_has_its_views_and_export(scale):
     study = scale("follow", edges(planted.follows(500, 30, 0)[0]))
     assert {"positions", "pull", "column-positions"} <= set(draw_everything(study))
-    assert list(dict(precompute.tables(study))["positions"])[:4] == ["kind", "name", "position", "se"]
+    assert list(dict(precompute.tables(study))["positions"])[:4] == [
+        "kind",
+        "name",
+        "position",
+        "se",
+    ]
 
 
 @pytest.mark.parametrize(
     ("model", "table", "options", "message"),
     [
-        ("wordscores", lambda: TEXTS.assign(ref=[1, 1, None, None]), {"text": "text", "reference": "ref"}, "at least two reference texts"),
-        ("wordfish", lambda: wide(-planted.texts(5, 9, 0)[0]), {}, "row 1 of 'w0' is a negative count"),
-        ("follow", lambda: pd.concat([edges(planted.follows(50, 20, 0)[0], part) for part in "xy"]), {}, "2 disconnected parts"),
-        ("wordfish", lambda: wide(planted.texts(9, 90, 0)[0]), {"max_steps": 2}, "did not converge"),
-        ("follow", lambda: edges(planted.follows(200, 20, 0)[0]), {"max_steps": 2}, "did not converge"),
+        (
+            "wordscores",
+            lambda: TEXTS.assign(ref=[1, 1, None, None]),
+            {"text": "text", "reference": "ref"},
+            "at least two reference texts",
+        ),
+        (
+            "wordfish",
+            lambda: wide(-planted.texts(5, 9, 0)[0]),
+            {},
+            "row 1 of 'w0' is a negative count",
+        ),
+        (
+            "follow",
+            lambda: pd.concat([edges(planted.follows(50, 20, 0)[0], part) for part in "xy"]),
+            {},
+            "2 disconnected parts",
+        ),
+        (
+            "wordfish",
+            lambda: wide(planted.texts(9, 90, 0)[0]),
+            {"max_steps": 2},
+            "did not converge",
+        ),
+        (
+            "follow",
+            lambda: edges(planted.follows(200, 20, 0)[0]),
+            {"max_steps": 2},
+            "did not converge",
+        ),
         ("news", lambda: wide(planted.shares(80, 12, 0)[0]), {"max_steps": 2}, "did not converge"),
-        ("wordfish", lambda: wide(planted.texts(9, 90, 0)[0]), {"left": "m1"}, "Nothing named 'm1'"),
+        (
+            "wordfish",
+            lambda: wide(planted.texts(9, 90, 0)[0]),
+            {"left": "m1"},
+            "Nothing named 'm1'",
+        ),
     ],
 )
-def test_bad_input_is_named_and_nothing_is_published(scale, tmp_path, model, table, options, message):
+def test_bad_input_is_named_and_nothing_is_published(
+    scale, tmp_path, model, table, options, message
+):
     with pytest.raises(UserError, match=message):
         scale(model, table(), **options)
     assert not (tmp_path / "s").exists()

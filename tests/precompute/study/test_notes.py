@@ -14,7 +14,9 @@ def test_names_show_in_views_and_exports_and_themes_are_summed(own_study):
     for code, name in ("7a", "Climate"), ("7c", "Health"):
         curation.label_topic(own_study, code, name, "Air")
     topics = own_study.topics(7).set_index("topic")
-    assert curation.themes(own_study, 7)["prevalence"].tolist() == [topics["prevalence"][["7a", "7c"]].sum()]
+    assert curation.themes(own_study, 7)["prevalence"].tolist() == [
+        topics["prevalence"][["7a", "7c"]].sum()
+    ]
     for name, table in precompute.tables(own_study, [7]):
         if {"topic", "name"} <= set(table) and name != "positions":
             own = table[(table["topic"] == "7a") & (table.get("family", "combined") == "combined")]
@@ -28,7 +30,14 @@ def test_names_show_in_views_and_exports_and_themes_are_summed(own_study):
 def test_editors_at_once_lose_nothing(own_study):
     codes = list(own_study.topics(12)["topic"])
     with ThreadPoolExecutor(6) as pool:
-        list(pool.map(lambda code: curation.label_topic(precompute.Study(own_study.folder), code, f"Name {code}"), codes))
+        list(
+            pool.map(
+                lambda code: curation.label_topic(
+                    precompute.Study(own_study.folder), code, f"Name {code}"
+                ),
+                codes,
+            )
+        )
     assert list(own_study.topics(12)["name"]) == [f"Name {code}" for code in codes]
 
 
@@ -65,9 +74,21 @@ def test_a_hidden_quote_is_in_nothing_shared(own_study, tmp_path):
         write_report(own_study.folder, tmp_path / "r.html")
         tables = "".join(table.to_csv() for _, table in precompute.tables(own_study, [7]))
         rows = text_of(own_study, f"/responses?offset={quote.position}", read_only=True)
-        hovers = " ".join(text for trace in draw(own_study, "/map")[0].charts["map"].figure["data"] for text in trace["hovertext"])
+        hovers = " ".join(
+            text
+            for trace in draw(own_study, "/map")[0].charts["map"].figure["data"]
+            for text in trace["hovertext"]
+        )
         start = quote.text[:250]
-        return [start in unescape(text) for text in ((tmp_path / "r.html").read_text("utf-8"), tables, rows, hovers.replace("<br>", " "))]
+        return [
+            start in unescape(text)
+            for text in (
+                (tmp_path / "r.html").read_text("utf-8"),
+                tables,
+                rows,
+                hovers.replace("<br>", " "),
+            )
+        ]
 
     assert shared() == [True] * 4
     curation.mark_quote(own_study, quote.key, "pinned")
@@ -82,17 +103,25 @@ def test_slides_can_be_added_moved_retitled_removed_and_restored(own_study):
     story.move_slide(own_study, added, -1)
     story.retitle_slide(own_study, added, "Two camps")
     story.remove_slide(own_study, "who")
-    assert [slide.title or slide.id for slide in story.slides(own_study)][-3:] == ["Two camps", "differ", "trust"]
+    assert [slide.title or slide.id for slide in story.slides(own_study)][-3:] == [
+        "Two camps",
+        "differ",
+        "trust",
+    ]
     assert "Do the sides separate?" in text_of(own_study, "/present?slide=7")
     story.restore_slides(own_study)
     assert story.slides(own_study)[1].id == "who"
 
 
-@pytest.mark.parametrize("folder", sorted((Path(__file__).parent / "stored").iterdir()), ids=lambda path: path.name)
+@pytest.mark.parametrize(
+    "folder", sorted((Path(__file__).parent / "stored").iterdir()), ids=lambda path: path.name
+)
 def test_a_stored_study_of_every_format_opens_whole(folder):
     study = precompute.Study(folder)
     study.check()
     assert study.topics(3)["name"].iloc[0] == "A kept name"
     assert len(quotes.pinned(study, 3)) == 1
-    assert {"tree", "map", "heldout", "specificity", "trend", "label-words"} <= set(draw_everything(study))
+    assert {"tree", "map", "heldout", "specificity", "trend", "label-words"} <= set(
+        draw_everything(study)
+    )
     assert len(dict(precompute.tables(study))["verdicts"]) == 10

@@ -29,7 +29,17 @@ def test_numbers_as_people_type_them(values, expected):
     assert list(covariate(values)) == pytest.approx(expected, nan_ok=True)
 
 
-@pytest.mark.parametrize("values", [["2024-02-01", "2024-02-13"], ["01/02/2024", "13/02/2024"], ["2/1/2024", "2/13/2024"], ["1.2.2024", "13.2.2024"], ["1 Feb 2024", "Feb 13, 2024"], ["45323", "45335"]])
+@pytest.mark.parametrize(
+    "values",
+    [
+        ["2024-02-01", "2024-02-13"],
+        ["01/02/2024", "13/02/2024"],
+        ["2/1/2024", "2/13/2024"],
+        ["1.2.2024", "13.2.2024"],
+        ["1 Feb 2024", "Feb 13, 2024"],
+        ["45323", "45335"],
+    ],
+)
 def test_a_date_is_used_and_labelled_as_one(values):
     assert list(groups(covariate(values, "date"))) == ["2024-02-01", "2024-02-13"]
 
@@ -59,7 +69,9 @@ def test_blank_covariates_drop_nobody():
 
 
 def test_useless_covariates_are_named_before_fitting():
-    survey = small_survey().assign(treated=lambda s: s.index % 2, control=lambda s: 1 - s["treated"], wave=1)
+    survey = small_survey().assign(
+        treated=lambda s: s.index % 2, control=lambda s: 1 - s["treated"], wave=1
+    )
     notices = prepared(survey, covariate=["treated", "area", "control", "wave"]).notices
     assert "'wave' has only one value" in notices[0]
     assert "'control' and 'treated' carry the same information" in notices[1]
@@ -70,25 +82,44 @@ def test_useless_covariates_are_named_before_fitting():
 
 def test_too_many_levels_are_refused():
     with pytest.raises(UserError, match="more than 300 levels of the covariate 'town'"):
-        prepared(small_survey(1000).assign(town=lambda s: [f"t{i % 400}" for i in s.index]), covariate="town")
+        prepared(
+            small_survey(1000).assign(town=lambda s: [f"t{i % 400}" for i in s.index]),
+            covariate="town",
+        )
 
 
 def test_the_stance_is_recognised_under_another_name():
-    survey = small_survey().assign(vote=lambda s: s["side"].map({"for": 1, "against": 5, "unsure": 3}))
+    survey = small_survey().assign(
+        vote=lambda s: s["side"].map({"for": 1, "against": 5, "unsure": 3})
+    )
     assert prepared(survey, covariate=["area", "vote"]).stance_covariate == "vote"
     assert prepared(survey, covariate="area").stance_covariate is None
 
 
 def test_a_formula_gives_splines_and_interactions():
     survey = small_survey().rename(columns={"area": "my area"})
-    design = prepared(survey, formula="~ bs(age, df=4) + `my area` * Date", covariate="Theme").design
+    design = prepared(
+        survey, formula="~ bs(age, df=4) + `my area` * Date", covariate="Theme"
+    ).design
     assert sum(term.startswith("bs(age") for term in design.terms) == 4
     assert "my area: Suburbs × Date" in design.terms
     assert "Theme: cost" in design.terms
     assert np.linalg.matrix_rank(design.matrix) == len(design.terms)
 
 
-@pytest.mark.parametrize("formula", ["~ I(age)", "~ eval(age)", "~ {age}", "~ log('a')", "~ age.real", "~ log(age**99)", "why ~ age", "~ s(area)"])
+@pytest.mark.parametrize(
+    "formula",
+    [
+        "~ I(age)",
+        "~ eval(age)",
+        "~ {age}",
+        "~ log('a')",
+        "~ age.real",
+        "~ log(age**99)",
+        "why ~ age",
+        "~ s(area)",
+    ],
+)
 def test_a_formula_is_never_free_code(formula):
     with pytest.raises(UserError, match=r"--formula|no column"):
         prepared(small_survey(), formula=formula)
@@ -111,8 +142,19 @@ def proposed(survey):
 
 
 def test_the_proposal_finds_each_role_and_nothing_personal():
-    survey = small_survey().assign(weight=1.5, IPAddress="10.0.0.1", RecipientEmail=lambda s: s["id"] + " of the list at example")
-    expected = {"text": ["why"], "stance": "side", "support": ["for"], "oppose": ["against"], "id": "id", "weight": "weight"}
+    survey = small_survey().assign(
+        weight=1.5,
+        IPAddress="10.0.0.1",
+        RecipientEmail=lambda s: s["id"] + " of the list at example",
+    )
+    expected = {
+        "text": ["why"],
+        "stance": "side",
+        "support": ["for"],
+        "oppose": ["against"],
+        "id": "id",
+        "weight": "weight",
+    }
     assert proposed(survey) == expected | {"covariate": ["area", "age"], "categorical": []}
 
 
@@ -123,10 +165,24 @@ def test_text_in_only_the_last_rows_is_still_offered():
 
 
 def test_a_column_for_each_side_is_proposed_as_a_pair():
-    survey = small_survey().assign(pro=lambda s: s["why"].where(s["side"] == "for"), con=lambda s: s["why"].where(s["side"] == "against"))
+    survey = small_survey().assign(
+        pro=lambda s: s["why"].where(s["side"] == "for"),
+        con=lambda s: s["why"].where(s["side"] == "against"),
+    )
     assert set(proposed(survey.drop(columns="why"))["text"]) == {"pro", "con"}
 
 
-@pytest.mark.parametrize(("value", "side"), [("Strongly disagree", "oppose"), ("Somewhat acceptable", "support"), ("Completely unacceptable", "oppose"), ("Neither agree nor disagree", ""), ("Do not support", "oppose"), ("Yes", "support"), ("Democrat", "")])
+@pytest.mark.parametrize(
+    ("value", "side"),
+    [
+        ("Strongly disagree", "oppose"),
+        ("Somewhat acceptable", "support"),
+        ("Completely unacceptable", "oppose"),
+        ("Neither agree nor disagree", ""),
+        ("Do not support", "oppose"),
+        ("Yes", "support"),
+        ("Democrat", ""),
+    ],
+)
 def test_wording_suggests_a_side(value, side):
     assert side_of(value) == side

@@ -67,12 +67,16 @@ SAME = {
     "semicolons in Windows-1252": delimited(ROWS, ";", "cp1252", "\r\n"),
     "tabs in UTF-16": delimited(ROWS, "\t", "utf-16"),
     "a byte-order mark": delimited(ROWS, encoding="utf-8-sig"),
-    "a title and empty rows": delimited([["Wave 3"], ["Exported", "today"], [], *ROWS[:3], ["", "", ""], *ROWS[3:]]),
+    "a title and empty rows": delimited(
+        [["Wave 3"], ["Exported", "today"], [], *ROWS[:3], ["", "", ""], *ROWS[3:]]
+    ),
     "a rule and a total": delimited([ROWS[0], ["", "-", "-"], *ROWS[1:], ["Total", "", "6"]]),
     "a repeated header": delimited([*ROWS[:3], ROWS[0], *ROWS[3:]]),
     "gzip": gzip.compress(delimited(ROWS)),
     "zip": zipped(export=delimited(ROWS)),
-    "xlsx": workbook(notes=[["read me"]], data=[ROWS[0], *([int(row[0]), *row[1:]] for row in ROWS[1:])]),
+    "xlsx": workbook(
+        notes=[["read me"]], data=[ROWS[0], *([int(row[0]), *row[1:]] for row in ROWS[1:])]
+    ),
     "parquet": pd.DataFrame(ROWS[1:], columns=ROWS[0]).astype({"id": int}).to_parquet(),
 }
 
@@ -96,20 +100,31 @@ def test_any_answers_come_back_as_written(tmp_path_factory, answers, delimiter, 
 
 
 def test_repeated_names_and_very_long_cells(read):
-    table = read(delimited([["id", "why", "why"], ["1", "x " * 100_000 + "x", "b"], ["2", "c", "d"]]))
+    table = read(
+        delimited([["id", "why", "why"], ["1", "x " * 100_000 + "x", "b"], ["2", "c", "d"]])
+    )
     assert len(table["why (1)"][0]) == 200_001
     with pytest.raises(UserError, match="Several columns are named 'why'"):
         table["why"]
 
 
 def test_a_tsv_that_never_quotes(read):
-    assert list(read(b'id\twhy\n1\t"dear" they say\n2\tfine\n3\tgood\n')["why"]) == ['"dear" they say', "fine", "good"]
+    assert list(read(b'id\twhy\n1\t"dear" they say\n2\tfine\n3\tgood\n')["why"]) == [
+        '"dear" they say',
+        "fine",
+        "good",
+    ]
 
 
 QUALTRICS = [
     ["StartDate", "Status", "Finished", "Q1"],
     ["Date de début", "Type de réponse", "Terminé", "Pourquoi ?"],
-    ['{"ImportId":"startDate"}', '{"ImportId":"status"}', '{"ImportId":"finished"}', '{"ImportId":"QID1"}'],
+    [
+        '{"ImportId":"startDate"}',
+        '{"ImportId":"status"}',
+        '{"ImportId":"finished"}',
+        '{"ImportId":"QID1"}',
+    ],
     ["2024-01-01", "Survey Preview", "True", "test"],
     ["2024-01-02", "1", "1", "test"],
     ["2024-01-02", "IP Address", "False", "half"],
@@ -120,32 +135,69 @@ QUALTRICS = [
 def test_qualtrics_headers_previews_and_unfinished_rows(read):
     table = read(delimited(QUALTRICS, "\t", "utf-16"))
     assert table.questions["Q1"] == "Pourquoi ?"
-    assert list(respondents(table, Settings(text="Q1"))["status"]) == ["survey preview"] * 2 + ["unfinished", ""]
+    assert list(respondents(table, Settings(text="Q1"))["status"]) == ["survey preview"] * 2 + [
+        "unfinished",
+        "",
+    ]
     assert respondents(table, Settings(text="Pourquoi ?", keep_unfinished=True))["status"][2] == ""
 
 
 def test_an_older_qualtrics_export(read):
-    table = read(delimited([["V1", "V8", "V10", "Q1"], ["ResponseID", "StartDate", "Finished", "Why?"], ["R_1", "x", "0", "dear"]]))
+    table = read(
+        delimited(
+            [
+                ["V1", "V8", "V10", "Q1"],
+                ["ResponseID", "StartDate", "Finished", "Why?"],
+                ["R_1", "x", "0", "dear"],
+            ]
+        )
+    )
     assert (len(table), table.questions["Q1"]) == (1, "Why?")
     assert respondents(table, Settings(text="Q1"))["status"][0] == "unfinished"
 
 
 def test_surveymonkey(read):
-    rows = [["Respondent ID", "Agree?", "Why?", "Which?", "", ""], ["", "Response", "Open-Ended Response", "Bus", "Car", "Bike"], ["1", "Yes", "air", "Bus", "Car", "Bike"]]
-    assert as_rows(read(delimited(rows))) == [["Respondent ID", "Agree?", "Why?", "Which?: Bus", "Which?: Car", "Which?: Bike"], rows[2]]
+    rows = [
+        ["Respondent ID", "Agree?", "Why?", "Which?", "", ""],
+        ["", "Response", "Open-Ended Response", "Bus", "Car", "Bike"],
+        ["1", "Yes", "air", "Bus", "Car", "Bike"],
+    ]
+    assert as_rows(read(delimited(rows))) == [
+        ["Respondent ID", "Agree?", "Why?", "Which?: Bus", "Which?: Car", "Which?: Bike"],
+        rows[2],
+    ]
 
 
 @pytest.mark.parametrize("spss", [True, False])
 def test_labelled_files(tmp_path, spss):
-    frame = pd.DataFrame({"view": [1, 2, 3, 4, 8.0], "age": [20, 30, -9, 50, 60.0], "why": ["a", "b", "c", "d", "skip"]})
+    frame = pd.DataFrame(
+        {
+            "view": [1, 2, 3, 4, 8.0],
+            "age": [20, 30, -9, 50, 60.0],
+            "why": ["a", "b", "c", "d", "skip"],
+        }
+    )
     labels = {"view": {1: "For", 2: "For", 3: "Against"}, "age": {-9: "Refused"}}
-    write, missing = (pyreadstat.write_sav, {"missing_ranges": {"view": [8], "why": ["skip"]}}) if spss else (pyreadstat.write_dta, {})
-    write(frame, tmp_path / "s.data", column_labels={"why": "Why?"}, variable_value_labels=labels, **missing)
+    write, missing = (
+        (pyreadstat.write_sav, {"missing_ranges": {"view": [8], "why": ["skip"]}})
+        if spss
+        else (pyreadstat.write_dta, {})
+    )
+    write(
+        frame,
+        tmp_path / "s.data",
+        column_labels={"why": "Why?"},
+        variable_value_labels=labels,
+        **missing,
+    )
     table = read_table(tmp_path / "s.data")
     assert list(table["view"]) == ["For", "For", "Against", "4", "" if spss else "8"]
     assert table["Why?"][4] == ("" if spss else "skip")
     assert read_covariate(table, "age").isna().tolist() == [False, False, True, False, False]
-    by_label, by_code = (respondents(table, Settings(text="why", stance="view", support=one, oppose=3)) for one in (" FOR ", 2))
+    by_label, by_code = (
+        respondents(table, Settings(text="why", stance="view", support=one, oppose=3))
+        for one in (" FOR ", 2)
+    )
     assert list(by_label["stance"][:3]) == ["support", "support", "oppose"]
     assert list(by_code["stance"][:3]) == ["neither", "support", "oppose"]
 
@@ -164,7 +216,10 @@ def test_the_sheet_that_was_read_is_named(read):
         (b"%PDF-1.7\nstream", "not a table"),
         (b"\x89PNG\r\n\x1a\n" + bytes(300), "not a table"),
         (b'id,why\n1,"open\n2,fine\n3,good\n', "line 2 has a quotation mark"),
-        (b"id,why,side\n1,dear, unfair,for\n2,fine,for\n3,ok,for\n4,no,for\n", "Data row 1 has 4 cells"),
+        (
+            b"id,why,side\n1,dear, unfair,for\n2,fine,for\n3,ok,for\n4,no,for\n",
+            "Data row 1 has 4 cells",
+        ),
         (gzip.compress(delimited(ROWS))[:40], "cannot be read"),
         (workbook(data=ROWS)[:900], "cannot be read"),
         (zipped(one="a", two="b"), "holds 'one' and 'two'"),
@@ -176,7 +231,11 @@ def test_what_is_no_table_is_refused_by_cause(read, data, message):
         read(data)
 
 
-@pytest.mark.parametrize("data", [gzip.compress(b"a,b\n" * 9000), zipped(big="a,b\n" * 9000), b"a,b\n" * 9000], ids=["gzip", "zip", "plain"])
+@pytest.mark.parametrize(
+    "data",
+    [gzip.compress(b"a,b\n" * 9000), zipped(big="a,b\n" * 9000), b"a,b\n" * 9000],
+    ids=["gzip", "zip", "plain"],
+)
 def test_what_unpacks_past_the_limit_is_refused(read, monkeypatch, data):
     monkeypatch.setattr(limits, "FILE_BYTES", 10_000)
     with pytest.raises(UserError, match="more than 10,000 bytes"):

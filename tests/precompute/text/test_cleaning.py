@@ -33,16 +33,29 @@ def test_function_words_go_and_negations_stay(code):
 
 
 def test_forms_of_a_word_count_together_under_the_commonest():
-    assert words("Already taxed, taxes, TAXES. Don’t, isn't; it's CO2") == {"already": 1, "taxes": 3, "not": 2, "co2": 1}
+    assert words("Already taxed, taxes, TAXES. Don’t, isn't; it's CO2") == {
+        "already": 1,
+        "taxes": 3,
+        "not": 2,
+        "co2": 1,
+    }
 
 
 def test_letters_of_every_script_survive_and_addresses_do_not():
-    assert set(words("éducation цена 价格 太贵 EU me@example.org https://example.org/page")) == {"éducation", "цена", "价格", "太贵", "eu"}
+    assert set(words("éducation цена 价格 太贵 EU me@example.org https://example.org/page")) == {
+        "éducation",
+        "цена",
+        "价格",
+        "太贵",
+        "eu",
+    }
 
 
 def test_an_unspaced_script_is_refused_by_name():
     with pytest.raises(UserError, match="Chinese or Japanese"):
-        prepare(read_table(small_survey().assign(why="这个价格对普通家庭来说太贵了")), Settings(**QUICK))
+        prepare(
+            read_table(small_survey().assign(why="这个价格对普通家庭来说太贵了")), Settings(**QUICK)
+        )
 
 
 def test_edits_drop_merge_and_join():
@@ -80,7 +93,9 @@ FRENCH = [
 
 def bilingual():
     survey = small_survey()
-    survey.loc[:59, "why"] = [f"{FRENCH[i % 3]}, {FRENCH[i // 3 % 3].lower()}{'!' * (i // 9)}" for i in range(60)]
+    survey.loc[:59, "why"] = [
+        f"{FRENCH[i % 3]}, {FRENCH[i // 3 % 3].lower()}{'!' * (i // 9)}" for i in range(60)
+    ]
     return survey
 
 

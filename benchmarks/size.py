@@ -1,0 +1,169 @@
+"""Time and memory as the input grows.
+
+python -m benchmarks.size [reading] [answers] [corpus] [scaling]
+"""
+
+import sys
+import tracemalloc
+
+import numpy as np
+import pandas as pd
+from scipy.special import softmax
+
+import precompute
+from benchmarks import common, planted
+from benchmarks.common import TIME_TO_DRAW, browsing, measured, scratch, timed, visit
+from benchmarks.study import VIEWS, fit_with_tree_time, time_views
+from precompute.scaling.follow import fit_following
+from precompute.scaling.news import fit_sharing
+from precompute.scaling.wordfish import wordfish
+from precompute.scaling.wordscores import text_scores, word_scores
+
+OPTIONS = {
+    "text": "why",
+    "stance": "side",
+    "support": "for",
+    "oppose": "against",
+    "covariate": ["region", "age"],
+}
+TREE_ONLY = {"splits": 0, "shuffles": 0}
+
+
+def simulated(answers, length, topics, vocabulary, seed=0):
+    """A survey drawn from the model, with Zipf's law inside each topic."""
+    rng = np.random.default_rng(seed)
+    syllables = [c + v for c in "bdfgklmnprstvz" for v in "aiou"]
+    words = np.array(
+        [a + b + c + "x" for a in syllables for b in syllables for c in syllables][:vocabulary],
+        object,
+    )
+    ranks = np.array([rng.permutation(vocabulary) for _ in range(topics)])
+    zipf = np.cumsum(1 / np.arange(2, vocabulary + 2) ** 1.15)
+    region, opposes = rng.integers(8, size=answers), rng.random(answers) < 0.5
+    eta = (
+        1.5 * rng.normal(size=(answers, topics))
+        + rng.normal(0, 0.5, (8, topics))[region]
+        + np.outer(opposes, rng.normal(size=topics))
+    )
+    texts = []
+    for counts in rng.multinomial(2 + rng.poisson(length - 2, answers), softmax(eta, axis=1)):
+        drawn = np.searchsorted(zipf, rng.random(counts.sum()) * zipf[-1])
+        texts.append(" ".join(words[ranks[np.repeat(np.arange(topics), counts), drawn]]))
+    sides = np.where(opposes, "against", "for")
+    return pd.DataFrame(
+        {
+            "why": texts,
+            "side": sides,
+            "region": [f"r{r}" for r in region],
+            "age": rng.integers(18, 80, answers),
+        }
+    )
+
+
+def reading():
+    """On real answers, repeated with a number so that none is the same as another."""
+    real = precompute.read_table(common.CARBON_FILE).cells.sample(
+        100_000, replace=True, random_state=0
+    )
+    with scratch() as folder:
+        real.assign(res=real["res"] + " " + np.arange(100_000).astype(str)).to_csv(
+            folder / "big.csv", index=False
+        )
+        settings = precompute.Settings.checked(**common.CARBON | {"clean_text": None, "id": None})
+        seconds, _ = timed(
+            lambda: precompute.prepare(precompute.read_table(folder / "big.csv"), settings)
+        )
+    print(f"read and clean 100,000 English and French answers: {seconds:.1f} s", flush=True)
+
+
+def answers():
+    for size in 3_000, 30_000, 100_000, 300_000:
+        with scratch() as folder:
+            simulated(size, 9, 20, 6000).to_csv(folder / "s.csv", index=False)
+            found = fit_with_tree_time(
+                folder / "s.csv", OPTIONS | TREE_ONLY | {"language": "en"}, folder / "study"
+            )
+            print(
+                "{:,} answers, K=2..24: tree {:.0f} s, with the other analyses {:.0f} s, {:.0f} MB".format(
+                    size, *found
+                ),
+                flush=True,
+            )
+            if size == 100_000:
+                interactions(folder / "study")
+
+
+def interactions(study):
+    views = [
+        *VIEWS[:-1],
+        "/ideology",
+        "/map?tab=plane",
+        "/map?tab=density",
+        "/responses?q=ba&order=share",
+    ]
+    print(
+        "  opening: "
+        + ", ".join(f"{view} {ms:.0f}" for view, ms in time_views(study, views).items())
+    )
+    with browsing("serve", study) as (page, base):
+        for view in "/topics", "/map", "/effects", "/responses":
+            visit(page, base + view)
+            times = [page.evaluate(TIME_TO_DRAW, {"k": k}) for k in (9, 22, 2, 14, 20)]
+            print(
+                f"  K change on {view}: median {np.median(times):.0f} ms, slowest {max(times):.0f}",
+                flush=True,
+            )
+
+
+def corpus():
+    with scratch() as folder:
+        simulated(35_000, 1030, 100, 50_000).to_csv(folder / "s.csv", index=False)
+        options = "--text", "why", "--language", "en", "--k", 100, "--splits", 0, "--max-steps", 5
+        found = measured("fit", folder / "s.csv", *options, "--out", folder / "study")
+    print("35,000 documents, 36 million words, K=100, 5 steps: {:.0f} s, {:.0f} MB".format(*found))
+
+
+def scaling():
+    def news(counts, truth):
+        return fit_sharing(
+            counts, wordfish(counts, 2000, overdispersed=True).positions, truth["outlets"], 5, 2000
+        )
+
+    models = {
+        "Wordscores": (
+            14,
+            lambda n: planted.texts(n, 5000, 0),
+            lambda c, t: text_scores(c, word_scores(c[:2], t[:2])),
+        ),
+        "Wordfish": (14, lambda n: planted.texts(n, 5000, 0), lambda c, _: wordfish(c, 2000)),
+        "following": (
+            10_000,
+            lambda n: planted.follows(n, 176, 0),
+            lambda c, _: fit_following(c[c.sum(axis=1) > 0], 2000),
+        ),
+        "news": (641, lambda n: planted.shares(n, 184, 0), news),
+    }
+    for name, (size, make, fit) in models.items():
+        for rows in size, 10 * size:
+            data = make(rows)
+            tracemalloc.start()
+            seconds = timed(fit, *data)[0]
+            print(
+                f"{name}, {rows:,} rows: {seconds:.3f} s, {tracemalloc.get_traced_memory()[1] / 1e6:.1f} MB",
+                flush=True,
+            )
+            tracemalloc.stop()
+    with scratch() as folder:
+        found = measured(
+            "scale",
+            "follow",
+            common.DATA / "barbera_follow" / "edges.csv.gz",
+            "--out",
+            folder / "s",
+        )
+    print("`scale follow` on Barbera's data: {:.1f} s, {:.0f} MB".format(*found))
+
+
+if __name__ == "__main__":
+    for part in sys.argv[1:] or ["reading", "answers", "corpus", "scaling"]:
+        {"reading": reading, "answers": answers, "corpus": corpus, "scaling": scaling}[part]()
