@@ -108,7 +108,8 @@ def effects():
             inputs = as_inputs(base.counts, np.c_[base.design, noise], base.opposes, seed)
             clear += effects_of(inputs, k, noise)[1]["clear"].any()
         print(
-            f"A random covariate in the carbon tax model, K={k}: a clear effect in {clear} of {SURVEYS}"
+            f"A random covariate in the carbon tax model, K={k}: a clear effect in {clear} "
+            f"of {SURVEYS}"
         )
     found, simulate = 0, simulations()[1]
     for seed in range(SURVEYS):
@@ -136,7 +137,8 @@ def stability():
             )
             accuracy = study.table("accuracy", features="topics", k=20)["mean"].iloc[-1]
             print(
-                f"seed {seed}, floor {floor}: K {table['ks'].iloc[0]}; accuracy at K=20 {accuracy:.3f}",
+                f"seed {seed}, floor {floor}: K {table['ks'].iloc[0]}; accuracy at K=20 "
+                f"{accuracy:.3f}",
                 flush=True,
             )
     print(f"* is beyond chance\n{pd.DataFrame(found).to_string()}")

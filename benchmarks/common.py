@@ -35,7 +35,8 @@ TIME_TO_DRAW = """async (change) => {
   let drawn = 0;
   const paint = () => requestAnimationFrame(() => setTimeout(() => (drawn = performance.now())));
   const observer = new MutationObserver(paint);
-  observer.observe(document.querySelector("main"), {subtree: true, childList: true, attributes: true});
+  const everything = {subtree: true, childList: true, attributes: true};
+  observer.observe(document.querySelector("main"), everything);
   const start = performance.now();
   if (change.k !== undefined) {
     const slider = document.getElementById("k-slider");

@@ -28,7 +28,7 @@ def load(file, options):
 
 
 def ours(counts, design, ks, steps, threads):
-    """With `steps` exactly that many, or else the stopping rule. Threads are used as `fit` uses them."""
+    """Exactly `steps`, or else the stopping rule. Threads are used as `fit` uses them."""
     settings = Settings(max_steps=steps, tolerance=0) if steps else Settings()
     documents, start, inner = (
         Documents(counts),
@@ -69,7 +69,8 @@ def compare(name, data, ks, steps, repeats):
         taken = sum(fit.steps for fit in fits), sum(len(model.bound_history) for model in models)
         seconds[threads] = own
         print(
-            f"{name:32} {threads} threads: ours {own:6.3f} s, topica {other:7.2f} s, {other / own:4.1f}x; steps {taken}",
+            f"{name:32} {threads} threads: ours {own:6.3f} s, topica {other:7.2f} s, "
+            f"{other / own:4.1f}x; steps {taken}",
             flush=True,
         )
     print(f"{name:32} two threads give us {seconds[1] / seconds[2]:.2f}x")
@@ -105,7 +106,8 @@ def gap(name, data, ks, steps, splits):
         scores.append([np.mean(own), np.mean(other)])
     own, other = np.mean(scores, axis=0)
     print(
-        f"{name:32} held-out, {splits} splits: ours {own:.4f}, topica {other:.4f}, gap {own - other:+.4f}",
+        f"{name:32} held-out, {splits} splits: ours {own:.4f}, topica {other:.4f}, gap "
+        f"{own - other:+.4f}",
         flush=True,
     )
 

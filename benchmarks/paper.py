@@ -125,7 +125,8 @@ def variants(file, folder, default):
         )
         curve = accuracy_curve(study.model(7).fit.mixtures, *known)["accuracy"].mean(axis=0)
         print(
-            f"Figure 5b at K=7, {name}: best topic {curve[0]:.3f}, best two {curve[1]:.3f}, all {curve[-1]:.3f}"
+            f"Figure 5b at K=7, {name}: best topic {curve[0]:.3f}, best two {curve[1]:.3f}, "
+            f"all {curve[-1]:.3f}"
         )
     for prior in 0, 1:
         scores = (

@@ -84,9 +84,8 @@ def answers():
                 folder / "s.csv", OPTIONS | TREE_ONLY | {"language": "en"}, folder / "study"
             )
             print(
-                "{:,} answers, K=2..24: tree {:.0f} s, with the other analyses {:.0f} s, {:.0f} MB".format(
-                    size, *found
-                ),
+                "{:,} answers, K=2..24: tree {:.0f} s, with the other analyses {:.0f} s, "
+                "{:.0f} MB".format(size, *found),
                 flush=True,
             )
             if size == 100_000:
@@ -149,7 +148,8 @@ def scaling():
             tracemalloc.start()
             seconds = timed(fit, *data)[0]
             print(
-                f"{name}, {rows:,} rows: {seconds:.3f} s, {tracemalloc.get_traced_memory()[1] / 1e6:.1f} MB",
+                f"{name}, {rows:,} rows: {seconds:.3f} s, "
+                f"{tracemalloc.get_traced_memory()[1] / 1e6:.1f} MB",
                 flush=True,
             )
             tracemalloc.stop()

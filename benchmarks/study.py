@@ -41,9 +41,10 @@ def carbon():
 
 
 def start():
-    print(
-        f"--help: {min(timed(subprocess.run, [*common.APP, '--help'], capture_output=True)[0] for _ in range(5)):.2f} s"
+    runs = (
+        timed(subprocess.run, [*common.APP, "--help"], capture_output=True)[0] for _ in range(5)
     )
+    print(f"--help: {min(runs):.2f} s")
     with scratch() as folder:
         os.environ["NUMBA_CACHE_DIR"] = str(folder / "compiled")
         for run in "first", "second":
@@ -53,7 +54,8 @@ def start():
                 shown = time.perf_counter() - page.started
                 page.wait_for_selector(".tree", timeout=0)
                 print(
-                    f"{run} run: page {shown:.1f} s, tree {time.perf_counter() - page.started:.1f} s"
+                    f"{run} run: page {shown:.1f} s, tree "
+                    f"{time.perf_counter() - page.started:.1f} s"
                 )
                 page.wait_for_selector(".banner", state="detached", timeout=0)
         del os.environ["NUMBA_CACHE_DIR"]

@@ -79,7 +79,8 @@ def topic_accuracy_chart(accuracy: pd.DataFrame, k: int) -> Chart:
     return Chart(
         "topic-accuracy",
         "How well do topics tell a respondent's side?",
-        "The share of unseen respondents placed on the right side. Mixtures draw on the covariates as well as the words.",
+        "The share of unseen respondents placed on the right side. Mixtures draw on the "
+        "covariates as well as the words.",
         TECHNICAL,
         figure(
             traces,

@@ -9,7 +9,10 @@ from components.chart import Chart
 from components.intervals import curve, dots, heat_map, picks, rows_height
 from components.theme import axis, figure, safe
 
-RULE = "★ marks a clear difference: Holm-adjusted p ≤ 0.05, and one share at least 1.2 times the other."
+RULE = (
+    "★ marks a clear difference: Holm-adjusted p ≤ 0.05, and one share at least 1.2 times the "
+    "other."
+)
 SHARE = "Share of the average answer"
 
 
@@ -30,7 +33,8 @@ def means_chart(levels: pd.DataFrame, by: str) -> Chart:
     return Chart(
         "level-means",
         f"“{levels['name'][0]}”, by {by}",
-        f"How much of each group's average answer it makes up. ★: clearly unlike “{levels['reference'][0]}”, the largest group. †: under 30 answers.",
+        "How much of each group's average answer it makes up. ★: clearly unlike "
+        f"“{levels['reference'][0]}”, the largest group. †: under 30 answers.",
         "95% intervals, sandwich errors.",
         figure(
             [dots(levels, ("share", "low", "high"), levels["level"], ".1%", color=theme.ACCENT)],
@@ -125,7 +129,8 @@ def crosstab_chart(effects: pd.DataFrame, by: str) -> Chart:
     return Chart(
         "crosstab",
         f"Main reasons, by {by}",
-        "Each column sums to 100%: the share of a group whose answer is mostly about each topic. †: a small base, under 30 answers.",
+        "Each column sums to 100%: the share of a group whose answer is mostly about each "
+        "topic. †: a small base, under 30 answers.",
         "",
         drawn,
         effects[["topic", "name", "level", "main", "main_low", "main_high", "base", "small_base"]],

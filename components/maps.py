@@ -56,7 +56,10 @@ def _principal_axes(explained: np.ndarray, poles: list[tuple[str, str]]) -> dict
 
 
 def _explained(explained: np.ndarray) -> str:
-    return f"PCA of topic mixtures; the axes hold {explained[0]:.0%} and {explained[1]:.0%} of the variance."
+    return (
+        f"PCA of topic mixtures; the axes hold {explained[0]:.0%} and {explained[1]:.0%} of the "
+        "variance."
+    )
 
 
 def map_chart(
@@ -72,7 +75,8 @@ def map_chart(
     return Chart(
         "map",
         "Do the sides separate?" if "support" in names else "Which answers are alike?",
-        f"Each point is an answer; close points mix topics alike. Hover to read one, or draw around several.{thinned}",
+        "Each point is an answer; close points mix topics alike. Hover to read one, or draw "
+        f"around several.{thinned}",
         _explained(explained),
         figure(
             _by_side(points, names),
@@ -152,7 +156,8 @@ def plane_chart(
     return Chart(
         "plane",
         "Two topics against each other",
-        "Each point is an answer, placed by how much it mixes in each topic. Draw around points to read them.",
+        "Each point is an answer, placed by how much it mixes in each topic. Draw around "
+        "points to read them.",
         "Topic mixtures" + (", with a logistic regression's boundary." if boundary else "."),
         figure(
             traces,
@@ -187,7 +192,8 @@ def segments_chart(
     return Chart(
         "segments",
         "Groups that mix their reasons alike",
-        "The same map, coloured by segment. Segments describe this sample; they are not tested against chance.",
+        "The same map, coloured by segment. Segments describe this sample; they are not "
+        "tested against chance.",
         "Bayesian Gaussian mixture over the topic mixtures.",
         figure(
             traces,

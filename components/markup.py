@@ -36,7 +36,7 @@ def _value(value: Any) -> str:
 def embed(*markup: Any, **attributes: Any) -> Component:
     """Markup inside a Dash layout. assets/markup.js draws it.
 
-    Nothing else is a Span, so React never reuses one, with that markup still in it, for other content.
+    Nothing else is a Span, so React never reuses one that still holds markup for other content.
     """
     properties: dict[str, Any] = {"data-markup": to_html(markup), **attributes}
     return html.Span(**properties)

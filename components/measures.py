@@ -132,7 +132,8 @@ def background_chart(check: pd.DataFrame, k: int, names: dict[str, str]) -> Char
     return Chart(
         "background-check",
         "Does background capture how people differ?",
-        "The share of pairs whose backgrounds lie further apart than Sigma's variance per dimension "
+        "The share of pairs whose backgrounds lie further apart than Sigma's variance per "
+        "dimension "
         "(the paper's test), or than two people of one background do (like for like).",
         "",
         figure(

@@ -64,7 +64,8 @@ def dot_chart(
     return Chart(
         id,
         title,
-        f"Dots are estimates and lines 95% intervals. {'Click one for more.' if named else 'Hover for a name, or click for more.'}{thinned}",
+        "Dots are estimates and lines 95% intervals. "
+        f"{'Click one for more.' if named else 'Hover for a name, or click for more.'}{thinned}",
         "",
         figure(
             traces,
@@ -142,7 +143,8 @@ def pull_chart(features: pd.DataFrame, what: str, up: str, up_title: str) -> Cha
     return Chart(
         "pull",
         f"The {what} that pull each way",
-        f"Those far to one side mark that side; those higher up are commoner. The {min(len(shown), MOST_WORDS):,} commonest are drawn.",
+        "Those far to one side mark that side; those higher up are commoner. The "
+        f"{min(len(shown), MOST_WORDS):,} commonest are drawn.",
         "",
         figure(
             traces,

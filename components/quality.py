@@ -118,7 +118,8 @@ def score_chart(scores: pd.DataFrame, k: int, names: dict[str, str]) -> Chart:
     return Chart(
         "quality-score",
         "Whose topics are the better ones?",
-        "Above zero, a model's topics beat the usual trade-off. It compares the sides; it does not choose K.",
+        "Above zero, a model's topics beat the usual trade-off. It compares the sides; it "
+        "does not choose K.",
         "Quality score.",
         figure(
             traces,

@@ -18,7 +18,10 @@ def correlation_charts(pairs: pd.DataFrame, topics: pd.DataFrame, selected: str)
     grid = pairs.pivot(index="topic", columns="other", values="correlation").loc[codes, codes]
     grid = grid.mask(np.eye(len(codes), dtype=bool))
     technical = "Correlations of topic mixtures."
-    reading = "Green pairs come together, purple ones apart. Mixtures sum to one, so most are slightly negative."
+    reading = (
+        "Green pairs come together, purple ones apart. Mixtures sum to one, so most are "
+        "slightly negative."
+    )
     heat = Chart(
         "correlations",
         "Every pair of topics",
@@ -28,7 +31,10 @@ def correlation_charts(pairs: pd.DataFrame, topics: pd.DataFrame, selected: str)
         pairs,
         500,
     )
-    reading = "A line joins topics that the same people tend to use; thicker is stronger (over 0.01, 0.1 and 0.25)."
+    reading = (
+        "A line joins topics that the same people tend to use; thicker is stronger (over 0.01, "
+        "0.1 and 0.25)."
+    )
     return [
         Chart(
             "network",
@@ -200,7 +206,8 @@ def label_prediction_chart(scores: pd.DataFrame) -> Chart:
     return Chart(
         "label-prediction",
         "How well do the topics predict them?",
-        "For a label, 0.5 is a coin toss and 1 is perfect. The comparison has as many dimensions as there are topics.",
+        "For a label, 0.5 is a coin toss and 1 is perfect. The comparison has as many "
+        "dimensions as there are topics.",
         "AUC, five-fold cross-validation, ± one standard deviation.",
         figure(traces, xaxis=axis("Score"), yaxis=theme.rows_axis(labels)),
         scores,

@@ -61,7 +61,8 @@ def support_chart(levels: pd.DataFrame, covariate: str, names: dict[str, str]) -
 
 def _about(level: pd.Series, names: dict[str, str]) -> str:
     lines = [f"{level['level']} ({level['base']:,} people)"] + [
-        f"{names[side]}: {level[side]:.0%} ({level[side + '_low']:.0%} to {level[side + '_high']:.0%})"
+        f"{names[side]}: {level[side]:.0%} ({level[side + '_low']:.0%} to "
+        f"{level[side + '_high']:.0%})"
         for side in SIDES
     ]
     return "<br>".join(map(safe, lines))
@@ -100,7 +101,8 @@ def support_rows_chart(levels: pd.DataFrame, covariate: str, names: dict[str, st
     return Chart(
         "support-rows",
         f"Who is on which side, by {covariate}" if covariate else "Who is on which side",
-        "The share of each group on each side, with the group's size in brackets. Thin lines show the margin of error.",
+        "The share of each group on each side, with the group's size in brackets. Thin "
+        "lines show the margin of error.",
         "",
         figure(
             traces,

@@ -82,7 +82,10 @@ def pie(oppose_share: float, r: float) -> list[Markup]:
 
 def _curve(start: Any, end: Any) -> str:
     middle = (start.out + end.x) / 2
-    return f"M{start.out:.0f} {start.y:.0f}C{middle:.0f} {start.y:.0f} {middle:.0f} {end.y:.0f} {end.x:.0f} {end.y:.0f}"
+    return (
+        f"M{start.out:.0f} {start.y:.0f}C{middle:.0f} {start.y:.0f} {middle:.0f} {end.y:.0f} "
+        f"{end.x:.0f} {end.y:.0f}"
+    )
 
 
 def _label(node: Any, row_height: float, names: dict[str, str]) -> list[Markup]:
@@ -253,7 +256,8 @@ def tree_chart(
     return Chart(
         "tree",
         "Which reasons people give, and how they split",
-        f"Each circle is a topic: its area is how much it is said{whose}. Further right, topics are finer.",
+        f"Each circle is a topic: its area is how much it is said{whose}. Further right, "
+        "topics are finer.",
         "",
         _svg(topics, k, sources, oppose_share, names, lay_out(topics, k, for_room)),
         topics[TABLE],

@@ -14,7 +14,7 @@ CHARACTER = 0.6  # a generous guess at a letter's width, in ems; the browser doe
 
 
 def cloud_chart(id: str, title: str, technical: str, weights: pd.Series, side: str) -> Chart:
-    """`weights` is indexed by word. The heaviest words take the middle line, then those around it."""
+    """`weights` is indexed by word. The heaviest words go in the middle."""
     top = weights[weights > 0].nlargest(WORDS)
     lines: list[list[tuple[str, float]]] = []
     room = height = 0.0

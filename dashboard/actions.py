@@ -1,4 +1,4 @@
-"""Everything that changes something. An action may answer with words to `say` or a place to `go`."""
+"""Everything that changes something. An action may return words to `say` or a place to `go`."""
 
 import logging
 from collections.abc import Callable

@@ -1,4 +1,4 @@
-"""The three things the browser asks of the server: draw an address, do an action, report progress."""
+"""What the browser asks of the server: draw an address, do an action, report progress."""
 
 import json
 import logging
@@ -52,7 +52,10 @@ def draw(view: View) -> tuple[list[Any], dict[str, Any], dict[str, str]]:
         text = str(error)
     except Exception:
         log.exception("Could not draw the page %r", view.page)
-        text = "That is a fault in stancetree, and your study is unharmed. The terminal has the details."
+        text = (
+            "That is a fault in stancetree, and your study is unharmed. The terminal has the "
+            "details."
+        )
     home = view.site.library.root and go("See all studies", page="home")
     return [embed(message("This page cannot be shown", [text, " ", home], "error"))], state, parts
 

@@ -30,7 +30,7 @@ class Jobs:
             paths = os.pathsep.join(filter(None, [str(ROOT), os.environ.get("PYTHONPATH")]))
             self.running[entry.id] = process = subprocess.Popen(
                 [sys.executable, "-P", "-m", "dashboard.job", str(entry.home)],
-                stdin=subprocess.PIPE,  # the child ends when this closes, as it does if we are killed
+                stdin=subprocess.PIPE,  # the child ends when this closes, even if we are killed
                 env=os.environ | {"PYTHONPATH": paths},
             )
         Thread(target=self._watch, args=(entry, process), daemon=True).start()

@@ -102,7 +102,7 @@ def _sections(view: View) -> list[Any]:
         sections.append(
             panel(
                 "How the sides reason",
-                "Judged by what people wrote.",
+                "Judged by what people wrote, unless said otherwise.",
                 finding_list(findings.measure_findings(study)),
             )
         )

@@ -142,7 +142,8 @@ def _differences(study: Study) -> Markup:
         found.append(
             Finding(
                 finding.headline,
-                f"More than chance would give, and {agreeing} (at {verdict.k_from} to {verdict.k_to} reasons).",
+                f"More than chance would give, and {agreeing} (at {verdict.k_from} to "
+                f"{verdict.k_to} reasons).",
                 finding.side,
             )
         )
@@ -155,7 +156,8 @@ def _differences(study: Study) -> Markup:
         found.append(
             Finding(
                 headline,
-                f"{listed(rest).capitalize()}: each is within chance, or changes when the analysis is repeated.",
+                f"{listed(rest).capitalize()}: each is within chance, or changes when the "
+                "analysis is repeated.",
             )
         )
     return finding_list(found)
@@ -171,11 +173,13 @@ def _trust(study: Study) -> Markup:
     found = [
         Finding(
             f"A computer sorted {facts['answers']:,} answers by the words that appear together.",
-            f"The other {facts['rows'] - facts['answers']:,} rows were left out, each for a recorded reason.{weighted}",
+            f"The other {facts['rows'] - facts['answers']:,} rows were left out, each for a "
+            f"recorded reason.{weighted}",
         ),
         Finding(
             "The reasons are a summary, not a census.",
-            "It counts words and misses irony. Another run may divide the finer reasons differently, so trust the large ones most.",
+            "It counts words and misses irony. Another run may divide the finer reasons "
+            "differently, so trust the large ones most.",
         ),
         Finding(
             "Quotes are the clearest examples, not a random sample.",
@@ -186,7 +190,8 @@ def _trust(study: Study) -> Markup:
         found.append(
             Finding(
                 "Differences were tested against chance.",
-                f"We shuffled the answers {study.settings.shuffles} times, and report only what shuffling did not produce.",
+                f"We shuffled the answers {study.settings.shuffles} times, and report only "
+                "what shuffling did not produce.",
             )
         )
     if study.manifest.synthetic:

@@ -72,7 +72,8 @@ class View:
 
     @cached_property
     def family(self) -> str:
-        return self.one_of("family", self.study.families)
+        offered = self.page in ("", "topics", "quality")
+        return self.one_of("family", self.study.families) if offered else COMBINED
 
     @cached_property
     def topics(self) -> pd.DataFrame:

@@ -30,5 +30,11 @@ def nearest(wanted: str, existing: Iterable[str], count: int = 4) -> str:
 def explain_system_error(error: OSError) -> str:
     where = f" {str(error.filename)!r}" if error.filename else ""
     if error.errno in (errno.ENOSPC, errno.EDQUOT):
-        return f"The disk is full{where and ' at' + where}. Free some space and try again; nothing is lost."
-    return f"Cannot use{where or ' a file'}: {error.strerror or error}. Check its name and permissions."
+        return (
+            f"The disk is full{where and ' at' + where}. Free some space and try again; nothing "
+            "is lost."
+        )
+    return (
+        f"Cannot use{where or ' a file'}: {error.strerror or error}. Check its name and "
+        "permissions."
+    )

@@ -215,7 +215,8 @@ def _check_size(found: Accounted, settings: Settings) -> None:
     if kept.sum() < limits.FEWEST_ANSWERS:
         raise UserError(
             f"Only {kept.sum()} of {len(rows):,} answers can be used (left out: {reasons}), and a "
-            f"fit needs at least {limits.FEWEST_ANSWERS}. Add answers, or check --text and the stance."
+            f"fit needs at least {limits.FEWEST_ANSWERS}. Add answers, or check --text and "
+            "the stance."
         )
     for side in SIDES if settings.stance else ():
         if not (rows["stance"][kept] == side).any():

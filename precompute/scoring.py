@@ -31,7 +31,8 @@ def score(
     columns = [text] if text else [name for name in modelled if table.has(name)]
     if not columns:
         raise UserError(
-            f"{table.name} lacks {' or '.join(map(repr, modelled)) or 'a text column'}, which the study "
+            f"{table.name} lacks {' or '.join(map(repr, modelled)) or 'a text column'}, "
+            "which the study "
             "was fitted to. Rename its column of answers, or name it with --text."
         )
     counts = _counts(

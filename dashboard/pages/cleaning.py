@@ -80,7 +80,8 @@ def cleaning_panel(form: Form) -> Markup:
     ]
     return panel(
         "Cleaning (optional)",
-        "Function words are dropped, negations kept, and forms of one word counted together. Spelling changes only if you say so.",
+        "Function words are dropped, negations kept, and forms of one word counted "
+        "together. Spelling changes only if you say so.",
         parts,
         tag("h3", "Type an edit, and press Enter"),
         toolbar(adders),

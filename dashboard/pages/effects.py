@@ -70,7 +70,10 @@ def _groups(view: View) -> tuple[Any, list[Any]]:
         or "These are associations, not causes, and shares understate differences between groups."
     )
     if table["share"].isna().any():
-        note = f"{caption.capitalize()} cannot be told apart from the other covariates, so it has no adjusted effect."
+        note = (
+            f"{caption.capitalize()} cannot be told apart from the other covariates, so it has "
+            "no adjusted effect."
+        )
     content = [
         grid("columns", grid("stack", *left), grid("stack", right)),
         embed(tag("p", note, class_="small")),

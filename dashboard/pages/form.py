@@ -64,7 +64,7 @@ class Form:
         )
 
     def adder(self, label: str, field: str, example: str) -> Markup:
-        """Adds what is typed to a list. Its size changes the markup, so that it is drawn empty again."""
+        """Adds what is typed to a list. The list's size is in the markup, to redraw it empty."""
         return text_field(
             label,
             "",

@@ -63,10 +63,11 @@ def render(view: View) -> list[Any]:
     if model != COMBINED:
         status = message(
             "These curves describe; they are not tested",
-            "Each side has its own topics here, fitted to samples of equal size. The test against chance uses the model of both.",
+            "Each side has its own topics here, fitted to samples of equal size. The test "
+            "against chance uses the model of both.",
         )
     elif not verdicts:
-        finding = measure_findings(study, cloud)[0]
+        finding = measure_findings(study)[0]
         status = message(finding.headline, finding.detail, "caution")
     last: Any = panel("How to read these", GUIDE)
     if cloud == "background":

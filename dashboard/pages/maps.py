@@ -40,7 +40,10 @@ def render(view: View) -> list[Any]:
     }[tab](view)
     warning = Markup()
     if (name := view.study.manifest.stance_covariate) and tab != "prediction":
-        text = f"The covariate “{name}” tells the model each respondent's side, so the sides would separate here whatever they wrote."
+        text = (
+            f"The covariate “{name}” tells the model each respondent's side, so the sides would "
+            "separate here whatever they wrote."
+        )
         warning = message("This separation is built in", text, "caution")
     return [controls(buttons, extra), embed(warning), content]
 

@@ -29,7 +29,10 @@ def render(view: View) -> list[Any]:
         )
     ]
     if study.sided:
-        reading = ["Judged by what people wrote. ", go("See the curves", page="ideology")]
+        reading = [
+            "Judged by what people wrote, unless said otherwise. ",
+            go("See the curves", page="ideology"),
+        ]
         left.append(
             panel("How the sides reason", reading, finding_list(findings.measure_findings(study)))
         )
@@ -71,11 +74,13 @@ def cautions(study: Study) -> Markup:
     if study.manifest.synthetic:
         texts.insert(
             0,
-            "This survey is synthetic: a generator wrote the answers, and no one holds these views.",
+            "This survey is synthetic: a generator wrote the answers, and no one holds "
+            "these views.",
         )
     if lost := curation.unmatched(study):
         texts.append(
-            f"{len(lost)} of your topic names match no topic since the refit; see Topics, Names and themes."
+            f"{len(lost)} of your topic names match no topic since the refit; see Topics, "
+            "Names and themes."
         )
     return message("Keep in mind", " ".join(texts), "caution") if texts else Markup()
 

@@ -35,7 +35,10 @@ HEIGHTS = {
 }
 FACTS = "coverage", "reference", "interest", "popularity", "reputation", "quantile"
 WORD_ERRORS = "The intervals treat words as independent, so they are too narrow for real text."
-DESCRIPTIVE = "Positions were estimated from these same counts, so the weight of distance is descriptive: it is no test of whether distance matters."
+DESCRIPTIVE = (
+    "Positions were estimated from these same counts, so the weight of distance is descriptive: "
+    "it is no test of whether distance matters."
+)
 
 
 def groups_tab(view: View) -> tuple[Any, list[Any]]:

@@ -30,7 +30,8 @@ def editor(view: View) -> list[Any]:
     missing = set(story.built_in(view.study)) - {slide.id for slide in slides}
     listing = panel(
         "The story",
-        f"Made from the study at {view.k} topics, with your topic names and pinned quotes. “Add as a slide” on any page adds that view.",
+        f"Made from the study at {view.k} topics, with your topic names and pinned quotes. "
+        "“Add as a slide” on any page adds that view.",
         tag(
             "ol",
             (_row(view, slide, number, len(slides)) for number, slide in enumerate(slides, 1)),
@@ -40,7 +41,10 @@ def editor(view: View) -> list[Any]:
         and missing
         and toolbar(act("Bring back the removed slides", "restore_slides")),
     )
-    note = "The report is one file that opens offline. It holds only the quotes that it shows, without ids, e-mail addresses or phone numbers."
+    note = (
+        "The report is one file that opens offline. It holds only the quotes that it shows, "
+        "without ids, e-mail addresses or phone numbers."
+    )
     lede = tag(
         "div",
         tag("h1", "Present and share"),

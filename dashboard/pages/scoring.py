@@ -48,6 +48,7 @@ def content(view: View) -> list[Any]:
     drop = view.editable and drop_zone(
         "answers",
         "Or drop a file of answers",
-        f"It needs the column {quoted(columns)}. You get a CSV of shares back, and the study is not changed.",
+        f"It needs the column {quoted(columns)}. You get a CSV of shares back, and the study "
+        "is not changed.",
     )
     return [embed(tag("div", toolbar(field), class_="long-field")), result, embed(drop)]

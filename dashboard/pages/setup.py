@@ -34,7 +34,10 @@ PREVIEW_ROWS, PREVIEW_COLUMNS = 5, 200
 
 def render(view: View) -> list[Any]:
     form = Form(view.entry)
-    size = f"{len(form.table):,} rows and {len(form.columns):,} columns. Check what we propose, then fit."
+    size = (
+        f"{len(form.table):,} rows and {len(form.columns):,} columns. Check what we propose, "
+        "then fit."
+    )
     lede = tag("div", tag("h1", view.entry.title), tag("p", size), class_="lede")
     goal = not view.entry.study and toolbar(form.select("I want to", "model", GOALS))
     own = [setup_scaling.steps(form)] if form.model else [_sides(form), _background(form)]
@@ -149,7 +152,8 @@ def _background(form: Form) -> Markup:
     none = {"": "None"}
     return panel(
         "3. What else is known about respondents?",
-        "Covariates, such as age or party, help the model and let you compare groups. Only the columns chosen on this page enter the study.",
+        "Covariates, such as age or party, help the model and let you compare groups. Only "
+        "the columns chosen on this page enter the study.",
         tag(
             "div",
             (form.chip(form.caption(name), "covariate", name) for name in options["covariate"]),

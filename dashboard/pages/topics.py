@@ -107,7 +107,8 @@ def _names(view: View) -> tuple[Any, list[Any]]:
     )
     names = panel(
         "Name the topics, and group them into themes",
-        "Names show in every view and export. Topics with the same theme are summed. All is saved at once.",
+        "Names show in every view and export. Topics with the same theme are summed. All is "
+        "saved at once.",
         listing,
         tag("datalist", (tag("option", value=theme) for theme in known), id="themes"),
     )
@@ -141,6 +142,9 @@ def _unmatched(view: View) -> Markup:
         [note.name, note.theme, note.k, ", ".join(stem for stem, _ in note.words[:5])]
         for note in notes
     )
-    reading = "No topic of the present fit is like these. They are kept, and return if a refit brings their topics back."
+    reading = (
+        "No topic of the present fit is like these. They are kept, and return if a refit brings "
+        "their topics back."
+    )
     listing = table("Unmatched names", ["Name", "Theme", "K", "Its stems"], rows)
     return panel("Unmatched since the refit", reading, listing) if notes else Markup()

@@ -104,7 +104,10 @@ def _senses(view: View, word: int) -> list[Any]:
 def _answers(view: View, word: int | None) -> Markup:
     study = view.study
     if word is None:
-        text = "It is a function word, or fewer than two answers use it. The Responses page searches the full text."
+        text = (
+            "It is a function word, or fewer than two answers use it. The Responses page "
+            "searches the full text."
+        )
         return side_card(
             "Answers",
             "",

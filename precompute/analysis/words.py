@@ -37,7 +37,7 @@ def _shrunk_exclusivity(beta: np.ndarray, frequency: np.ndarray) -> np.ndarray:
 
 
 def mean_tfidf(counts: csr_array, weights: np.ndarray) -> np.ndarray:
-    """Each word's TF-IDF (scikit-learn's, of unit length for each answer), averaged over answers."""
+    """Each word's TF-IDF, as scikit-learn defines it, averaged over answers."""
     scaled = counts * (np.log((1 + counts.shape[0]) / (1 + presence(counts))) + 1)
     norms = np.sqrt((scaled * scaled).sum(axis=1))
     return np.asarray((weights / np.maximum(norms, 1e-300)) @ scaled / weights.sum())

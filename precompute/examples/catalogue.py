@@ -56,7 +56,8 @@ EXAMPLES = {
         _write_demo,
     ),
     "carbon-tax": Example(
-        "3,233 Canadians on the carbon tax in 2019, collected by Mildenberger, Lachapelle, Harrison "
+        "3,233 Canadians on the carbon tax in 2019, collected by Mildenberger, Lachapelle, "
+        "Harrison "
         "and Stadelmann-Steffen and prepared by Puelma Touzel and Lachapelle. Downloads 0.7 MB.",
         "carbontax_q3_2019data.csv",
         {

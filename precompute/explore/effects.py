@@ -62,7 +62,7 @@ def _effects(study: Study, k: int, by: str, adjusted: bool) -> pd.DataFrame:
 
 
 def effects(study: Study, k: int, by: str, adjusted: bool = False) -> pd.DataFrame:
-    """For each level and topic: its mean share, its contrast, and for how many it is the main reason.
+    """For each level and topic: its mean share, its contrast, and its rate as main reason.
 
     `by` is a covariate or "(stance)". `adjusted` holds the other covariates equal.
     """

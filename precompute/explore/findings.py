@@ -125,6 +125,8 @@ def verdict_finding(study: Study, verdict: Any) -> Finding:
     if verdict.finding != BEYOND:
         return Finding(f"No clear difference in {name}.", evidence)
     higher, lower = SIDES[::-1] if verdict.above_shuffles else SIDES
+    if verdict.cloud == "background":
+        name = f"{name}, judged by backgrounds alone,"
     if verdict.above_shuffles != (verdict.difference > 0):
         return Finding(
             f"{name.capitalize()} is higher for {who(study, lower)}, but by less than their answer "
@@ -138,14 +140,15 @@ def verdict_finding(study: Study, verdict: Any) -> Finding:
     return Finding(f"{subject} {meaning} than {who(study, lower)} do.", detail, higher)
 
 
-def measure_findings(study: Study, cloud: str = "answers") -> list[Finding]:
-    """Differences beyond chance come first."""
+def measure_findings(study: Study) -> list[Finding]:
+    """Every verdict on the answers, and those on the background that are beyond chance."""
     if reason := study.manifest.withheld.get("verdicts"):
         return [Finding("No verdict is given on how the sides reason.", reason)]
     if not study.has("verdicts"):
         return [Finding(NO_VERDICT_YET)]
     verdicts = study.table("verdicts")
-    verdicts = verdicts[verdicts["cloud"] == cloud].sort_values("finding", kind="stable")
+    verdicts = verdicts[(verdicts["cloud"] == "answers") | verdicts["beyond_chance"]]
+    verdicts = verdicts.sort_values("finding", kind="stable")
     return [verdict_finding(study, verdict) for verdict in _records(verdicts)]
 
 

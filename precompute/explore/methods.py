@@ -9,7 +9,8 @@ from precompute.text.languages import NAMES
 CITATIONS = (
     "Puelma Touzel and Lachapelle (2024). Ideology from topic mixture statistics: inference method "
     "and example application to carbon tax public opinion.",
-    "Roberts, Stewart and Tingley (2019). stm: An R Package for Structural Topic Models. Journal of "
+    "Roberts, Stewart and Tingley (2019). stm: An R Package for Structural Topic Models. "
+    "Journal of "
     "Statistical Software 91(2).",
 )
 
@@ -23,7 +24,10 @@ def command(settings: Options, file: str, verb: str = "fit") -> str:
 def _models(study: Study) -> str:
     settings, ks = study.settings, format_ks(study.settings.k)
     if settings.engine == "lda":
-        return f"Latent Dirichlet allocation (scikit-learn, batch, seed {settings.seed}) was fitted at K = {ks}."
+        return (
+            f"Latent Dirichlet allocation (scikit-learn, batch, seed {settings.seed}) was fitted "
+            f"at K = {ks}."
+        )
     models = "Structural Topic Models (Roberts, Stewart and Tingley 2019)"
     if study.manifest.imported:
         return f"{models} at K = {ks} were fitted in R and imported."
@@ -48,7 +52,10 @@ def methods(study: Study) -> str:
     cleaning = (
         "The words were cleaned beforehand"
         if settings.clean_text or study.manifest.imported
-        else f"Answers in {languages} were lower-cased, stemmed and stripped of function words other than negations and of words in fewer than two answers"
+        else (
+            f"Answers in {languages} were lower-cased, stemmed and stripped of function words "
+            "other than negations and of words in fewer than two answers"
+        )
     )
     sentences = [
         f"Of {facts['rows']:,} rows, {facts['answers']:,} had an answer that could be used.",
@@ -60,7 +67,8 @@ def methods(study: Study) -> str:
     if settings.translate:
         sentences.insert(
             1,
-            f"Answers were machine-translated into English ({settings.translation_model or 'opus-mt'}).",
+            "Answers were machine-translated into English "
+            f"({settings.translation_model or 'opus-mt'}).",
         )
     if settings.weight:
         sentences.append(f"Figures are weighted (effective sample size {facts['effective']:,.0f}).")
@@ -76,7 +84,8 @@ def methods(study: Study) -> str:
     if study.has("verdicts"):
         sentences.append(
             "The measures of ideology follow Puelma Touzel and Lachapelle (2024). A difference is "
-            f"beyond chance only if it passes {settings.shuffles} refits on shuffled answers and 999 "
+            f"beyond chance only if it passes {settings.shuffles} refits on shuffled answers "
+            "and 999 "
             "shuffles of the stance among answers of similar length (max-T, p ≤ 0.05), and keeps "
             "its sign in nine of ten other starts."
         )

@@ -23,7 +23,7 @@ def topic_weights(study: Study, k: int, index: int, family: str) -> dict[str, fl
 
 
 def passage(text: str, language: str, weights: dict[str, float], mask: Callable[[str], str]) -> str:
-    """The best run of words. A long text is masked first, since a cut could split a phone number."""
+    """The best run of words. It is masked first, since a cut could split a phone number."""
     if len(text.split(maxsplit=2 * PASSAGE_WORDS)) <= 1.5 * PASSAGE_WORDS:
         return text
     pieces, first = mask(text).split(), 0

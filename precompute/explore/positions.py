@@ -47,14 +47,18 @@ def level_positions(
             position=word_scores(pooled(counts, opposes, 2, weights), SIDE_SCORES), se=np.nan
         )
         first, second = study.settings.side_names.values()
-        direction = f"Words of {first} score −1, and words of {second} +1. Each group is scored by the answers of the other groups."
+        direction = (
+            f"Words of {first} score −1, and words of {second} +1. Each group is scored by the "
+            "answers of the other groups."
+        )
     else:
         large = np.flatnonzero(
             sizes >= limits.THIN
         )  # a handful of answers would take over the axis
         if len(large) < 3:
             raise UserError(
-                f"Wordfish needs three groups of {limits.THIN} answers or more, and “{by}” has {len(large)}."
+                f"Wordfish needs three groups of {limits.THIN} answers or more, and “{by}” "
+                f"has {len(large)}."
             )
         used = np.flatnonzero(presence(texts[large]) >= 2)
         fit = wordfish(texts[large][:, used], MOST_STEPS)

@@ -33,7 +33,7 @@ def correlations(study: Study, k: int) -> pd.DataFrame:
 
 
 def word_senses(study: Study, k: int, words: np.ndarray) -> pd.DataFrame:
-    """For these places in the vocabulary, each topic's part of the word's uses, where it passes 5%."""
+    """Each topic's part of these words' uses, where it passes 5%."""
     model = study.model(k)
     uses = model.fit.beta[:, words] * (study.lengths[model.rows].clip(1) @ model.shares)[:, None]
     part = uses / np.maximum(uses.sum(axis=0), 1e-300)
@@ -80,7 +80,7 @@ def document_abundance(study: Study, k: int) -> pd.DataFrame:
 
 
 def label_words(study: Study, k: int) -> pd.DataFrame:
-    """The expected words from each topic in the answers with each label, and their `part` of the label's."""
+    """Each label's expected words from each topic, and their `part` of all its words."""
     model, labels = study.model(k), study.table("labels")
     amounts = (
         labels.fillna(0).to_numpy()[model.rows].T * (study.weights * study.lengths)[model.rows]

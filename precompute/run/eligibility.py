@@ -48,7 +48,8 @@ def withheld(
         reasons["accuracy"] = "The smaller side is too small a part of the sample to predict."
     if smaller < limits.THIN:
         reason = (
-            f"The smaller side has only {int(smaller + 1e-9)} {'effective ' * bool(settings.weight)}"
+            f"The smaller side has only {int(smaller + 1e-9)} "
+            f"{'effective ' * bool(settings.weight)}"
             f"answers, too few to compare the sides (it takes {limits.THIN})."
         )
         reasons |= dict.fromkeys(ABOUT_SIDES, reason)

@@ -79,12 +79,14 @@ def _check_models(saved: list[r.Saved], table: Table) -> None:
             and np.array_equal(model.design, first.design)
         ):
             raise UserError(
-                f"The models at K={first.fit.k} and K={model.fit.k} differ in their answers, words or "
+                f"The models at K={first.fit.k} and K={model.fit.k} differ in their answers, "
+                "words or "
                 "covariates. Import them as separate studies."
             )
     if len(table) != len(first.fit.eta):
         raise UserError(
-            f"{table.name} has {len(table):,} rows, but the model has {len(first.fit.eta):,} answers. "
+            f"{table.name} has {len(table):,} rows, but the model has {len(first.fit.eta):,} "
+            "answers. "
             "Save the rows that prepDocuments kept: write.csv(out$meta, file)."
         )
 

@@ -92,7 +92,8 @@ def wide_counts(
     columns = domains if len(domains) > 0.8 * len(columns) else columns
     if len(columns) < 2:
         raise UserError(
-            f"{table.name} has fewer than two columns of counts. If it holds texts or pairs, name their columns; see --help."
+            f"{table.name} has fewer than two columns of counts. If it holds texts or pairs, "
+            "name their columns; see --help."
         )
     name = name or next(
         (c for c in parsed if c not in mostly_numbers and table[c].nunique() > 0.9 * len(table)),
@@ -105,7 +106,8 @@ def wide_counts(
     )
     skipped = [column for column in mostly_numbers if column not in columns]
     notices = [
-        f"Read {len(columns):,} columns as counts, from {columns[0]!r} to {columns[-1]!r}; --ignore leaves one out."
+        f"Read {len(columns):,} columns as counts, from {columns[0]!r} to {columns[-1]!r}; "
+        "--ignore leaves one out."
     ]
     notices += [f"Not read as counts: {quoted(skipped)}."] * bool(skipped)
     return Counts(

@@ -36,12 +36,13 @@ def _frame(kind: str, size: int, fitted: np.ndarray, **columns: np.ndarray) -> p
 
 
 def orient(positions: pd.Series, settings: Scaling, otherwise: str) -> tuple[int, str]:
-    """The sign that puts the user's anchors, or else `otherwise`, where they belong, and a sentence."""
+    """The sign that suits the user's anchors, or puts `otherwise` on the left, and a sentence."""
     known = {key(str(name)): (name, place) for name, place in positions.dropna().items()}
     for anchor in filter(None, [settings.left, settings.right]):
         if key(anchor) not in known:
             raise UserError(
-                f"Nothing named {anchor!r} has a position. The nearest are {nearest(anchor, [n for n, _ in known.values()][:5000])}."
+                f"Nothing named {anchor!r} has a position. The nearest are "
+                f"{nearest(anchor, [n for n, _ in known.values()][:5000])}."
             )
     left, right = (
         known[key(name)] if name else ("", 0.0) for name in (settings.left, settings.right)
@@ -147,7 +148,8 @@ def _active(
     columns = np.flatnonzero(counts.matrix[rows].sum(axis=0))
     if len(rows) < limits.FEWEST_ANSWERS or len(columns) < 3:
         raise UserError(
-            f"There are {len(rows)} users and {len(columns)} {what} to place. It takes {limits.FEWEST_ANSWERS} and 3."
+            f"There are {len(rows)} users and {len(columns)} {what} to place. It takes "
+            f"{limits.FEWEST_ANSWERS} and 3."
         )
     limits.check(what, len(columns), limits.ACCOUNTS, f"Keep the commonest {what}.")
     matrix = csr_array(counts.matrix[rows][:, columns])
@@ -171,7 +173,8 @@ def scale_news(table: Table, settings: News) -> Result:
     )
     if given is not None and len(np.unique(given[~np.isnan(given)])) < 2:
         raise UserError(
-            f"--position {settings.position!r} has fewer than two distinct values. Name another column."
+            f"--position {settings.position!r} has fewer than two distinct values. Name "
+            "another column."
         )
     users, outlets, matrix = _active(counts, "outlets", True if given is None else ~np.isnan(given))
     known = None
@@ -181,7 +184,8 @@ def scale_news(table: Table, settings: News) -> Result:
         ]
         if np.isnan(known).any():
             raise UserError(
-                f"The outlet {counts.columns[outlets][np.isnan(known)][0]!r} has no {settings.outlet_position!r}. Give every outlet one."
+                f"The outlet {counts.columns[outlets][np.isnan(known)][0]!r} has no "
+                f"{settings.outlet_position!r}. Give every outlet one."
             )
     if given is not None:
         place, se, direction = (

@@ -1,4 +1,4 @@
-"""What the fitted scaling models have in common: their start, their count likelihood, their failure."""
+"""What the fitted scaling models share: their start, their likelihood and their failure."""
 
 from collections.abc import Callable
 
@@ -21,7 +21,7 @@ class NotConverged(UserError):
 
 
 def first_dimension(counts: csr_array) -> tuple[np.ndarray, np.ndarray]:
-    """Correspondence analysis of the counts' square roots: the rows' and columns' standard scores."""
+    """The rows' and columns' scores in a correspondence analysis of the counts' square roots."""
     roots = counts.sqrt()
     rows, columns = (np.sqrt(roots.sum(axis=axis) / roots.sum()) for axis in (1, 0))
     scaled = diags_array(1 / rows) @ roots @ diags_array(1 / columns) / roots.sum()
@@ -38,7 +38,7 @@ def first_dimension(counts: csr_array) -> tuple[np.ndarray, np.ndarray]:
 def cell_terms(
     counts: np.ndarray, log_mean: np.ndarray, dispersion: float
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The log likelihood's slope and curvature in log_mean, for variance mean + dispersion * mean^2."""
+    """The log likelihood's slope and curvature, where variance is mean + dispersion * mean^2."""
     mean = np.exp(np.minimum(log_mean, 40))
     if not dispersion:
         return counts - mean, mean

@@ -30,7 +30,7 @@ class Wordfish:
 def _newton(
     counts: csr_array, own: np.ndarray, other: np.ndarray, precision: float, dispersion: float
 ) -> np.ndarray:
-    """One step for every row's (intercept, slope), given the columns'. Returns the slopes' variances."""
+    """Step every row's (intercept, slope), given the columns'. Returns the slopes' variances."""
     powers = other[1][:, None] ** np.arange(3)
     gradient, hessian = np.empty((counts.shape[0], 2)), np.empty((counts.shape[0], 3))
     for rows, block in dense_blocks(counts):
@@ -52,7 +52,8 @@ def wordfish(counts: csr_array, max_steps: int, overdispersed: bool = False) -> 
     """Alternating Newton steps. Every row and column must have a count."""
     if min(counts.shape) < 3:
         raise UserError(
-            "Scaling needs at least three texts or users, and three words or outlets that they share."
+            "Scaling needs at least three texts or users, and three words or outlets that "
+            "they share."
         )
     by_word, totals = csr_array(counts.T), counts.sum(axis=0)
     texts = np.array([np.log(counts.sum(axis=1) / totals.sum()), first_dimension(counts)[0]])

@@ -31,14 +31,17 @@ STANCE = _words("stance|view|opinion|position|choice|side|support|favou?r|treatm
 CODED = r"party\w*|prov\w*|region|state|race|ethnic\w*|religion|employ\w*|occupation|vote"
 BACKGROUND = _words(
     rf"{CODED}|age|agedec|how old|sex|gender|female|male|edu\w*|income|pid|politic\w*|ideolog\w*"
-    r"|partisan\w*|left ?right|urban\w*|rural|living\w*|area|commute|car ?use|alter|geschlecht|âge|sexe|edad|sexo"
+    r"|partisan\w*|left ?right|urban\w*|rural|living\w*|area|commute|car ?use"
+    r"|alter|geschlecht|âge|sexe|edad|sexo"
 )
 UNDECIDED = _words(
-    r"neither|neutral|not ?sure|unsure|undecided|don.?t know|no (preference|opinion|answer)|weder|ni"
+    r"neither|neutral|not ?sure|unsure|undecided|don.?t know"
+    r"|no (preference|opinion|answer)|weder|ni"
 )
 AGAINST = _words(
     r"oppos\w*|disagree\w*|unaccept\w*|against|disapprov\w*|unfavou?r\w*|reject\w*|^(no|non|nein|nee|não)$"
-    r"|(not|don.?t|pas) (at all |du tout )?(support|agree|in favou?r|d.accord|acceptable)|contre|contra"
+    r"|(not|don.?t|pas) (at all |du tout )?(support|agree|in favou?r|d.accord|acceptable)"
+    r"|contre|contra"
     r"|contrari[oa]|dagegen|ablehn\w*|nicht zu|tegen|oneens|d[eé]sa(ccord|cuerdo)|défavorable"
 )
 FOR = _words(

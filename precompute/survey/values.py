@@ -11,7 +11,8 @@ from precompute.errors import UserError
 
 # Among numbers or dates these stand for a missing one. Among words they are words.
 NO_NUMBER = re.compile(
-    r"|[-–—.?]+|#?n/?a|nan|null|none|nil|missing|unknown|refus.*|no answer|not (applicable|asked|sure)"
+    r"|[-–—.?]+|#?n/?a|nan|null|none|nil|missing|unknown|refus.*|no answer"
+    r"|not (applicable|asked|sure)"
     r"|(i )?(don.?t|do not) know.*|dk|prefer not.*|skipped|k\.? ?a\.?|keine angabe|weiss nicht"
     r"|#(div/0!|value!|ref!|null!|num!)"
 )
@@ -20,12 +21,13 @@ TRAILING = re.compile(r"^(-?\d+)[.,]0{1,2}$|([^\W\d]{2})\.$")
 DAY_MONTH = re.compile(r"(\d{1,2})([./-])(\d{1,2})\2(\d{4}|\d\d)\b.*")
 OTHER_DATE = re.compile(
     r"\d{4}[-/]\d\d?([-/]\d\d?([ t].*)?)?"
-    r"|(\d\d?[ -])?(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?[ -](\d\d?,? )?\d{4}\b.*"
+    r"|(\d\d?[ -])?(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
+    r"[a-z]*\.?[ -](\d\d?,? )?\d{4}\b.*"
 )
 
 
 def key(text: str) -> str:
-    """Equal for values that differ only in case, spacing, quote style a full stop or a trailing .0."""
+    """Equal for values that differ only in case, spacing, quote style, or a trailing . or .0."""
     text = unicodedata.normalize("NFKC", text).casefold().replace("’", "'")
     return TRAILING.sub(r"\1\2", " ".join(text.split()))
 

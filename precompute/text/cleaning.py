@@ -36,7 +36,7 @@ def unspaced_script(text: str) -> str | None:
 
 
 class Cleaner:
-    """Cleans answers of one language, or splits already cleaned ones, and applies the user's edits."""
+    """Cleans answers of one language, or splits precleaned ones, with the user's edits."""
 
     def __init__(self, code: str, cleaning: Cleaning, precleaned: bool = False) -> None:
         self.code, self.language, self.precleaned = code, language(code), precleaned

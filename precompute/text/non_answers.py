@@ -17,7 +17,8 @@ PHRASES = {
     "fr": r"((je|j) ?)?(ne )?sai[st] pas( trop| vraiment)?|nsp|jsp|s ?o|rien( [àa] (dire|ajouter))?"
     r"|ras|non|aucune?( (id[ée]e|commentaires?|raison|opinion))?"
     r"|(pas de|sans) (commentaires?|opinion|avis|raison)",
-    "es": r"no (lo )?s[ée]|ns( ?nc)?|nada|ningun[oa]|ni idea|sin comentarios?|no (sabe|aplica|opino)",
+    "es": r"no (lo )?s[ée]|ns( ?nc)?|nada|ningun[oa]|ni idea|sin comentarios?"
+    r"|no (sabe|aplica|opino)",
     "de": r"((das )?wei(ß|ss) (ich )?|ich wei(ß|ss) (es )?)nicht|k ?a|nichts|nix|nein"
     r"|keine?( (ahnung|angaben?|meinung|kommentar|grund|begründung))?|(einfach|nur|ist) so",
     "it": r"non (lo )?(so|saprei)|boh|niente|nulla|nessuno|nessun(a idea| commento| motivo)",

@@ -36,7 +36,8 @@ def choose(page, label, value):
 def drop_file(page, path):
     """Through a real drop event, as from the desktop."""
     page.evaluate(
-        "document.body.append(Object.assign(document.createElement('input'), {type: 'file', id: 'desktop'}))"
+        "document.body.append(Object.assign(document.createElement('input'), {type: 'file', "
+        "id: 'desktop'}))"
     )
     page.set_input_files("#desktop", path)
     page.evaluate(
@@ -44,7 +45,8 @@ def drop_file(page, path):
           const dataTransfer = new DataTransfer();
           dataTransfer.items.add(desktop.files[0]);
           desktop.remove();
-          document.querySelector(".drop").dispatchEvent(new DragEvent("drop", {dataTransfer, bubbles: true}));
+          const event = new DragEvent("drop", {dataTransfer, bubbles: true});
+          document.querySelector(".drop").dispatchEvent(event);
         }"""
     )
     settle(page)

@@ -222,7 +222,7 @@ def _find_mode(
 
 @helper
 def _gather_beta(work: Work, beta: Rows, word: Any, words: int, tiles: int, stride: int) -> None:
-    """Turn each word's row of beta into lanes. A slot may spill over into the next, so go in order."""
+    """Turn each word's row of beta into lanes, in order: a slot may spill into the next."""
     for w in range(words):
         for t in range(tiles):
             target = skip(work.beta, w * stride + t * LANES)

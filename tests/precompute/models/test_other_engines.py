@@ -96,10 +96,14 @@ def test_rows_that_do_not_line_up_are_refused(command, tmp_path, saved, answers,
 
 
 MODELS = """model <- function(k) structure(class = "STM", list(
-  beta = list(logbeta = list(log(prop.table(matrix(runif(k * 6), k), 1)))), mu = list(mu = matrix(0, k - 1)),
-  sigma = diag(k - 1), eta = matrix(rnorm(40 * (k - 1)), 40), vocab = c("air", "bus", "car", "fee", "job", "tax"),
-  settings = list(dim = list(wcounts = list(x = 5:10))), convergence = list(bound = -9, its = 3, converged = TRUE)))
-set.seed(1); saveRDS(list(model(3), model(2)), "many.rds"); saveRDS(model(4), "one.rds"); saveRDS(1, "other.rds")"""
+  beta = list(logbeta = list(log(prop.table(matrix(runif(k * 6), k), 1)))),
+  mu = list(mu = matrix(0, k - 1)),
+  sigma = diag(k - 1), eta = matrix(rnorm(40 * (k - 1)), 40),
+  vocab = c("air", "bus", "car", "fee", "job", "tax"),
+  settings = list(dim = list(wcounts = list(x = 5:10))),
+  convergence = list(bound = -9, its = 3, converged = TRUE)))
+set.seed(1); saveRDS(list(model(3), model(2)), "many.rds")
+saveRDS(model(4), "one.rds"); saveRDS(1, "other.rds")"""
 
 
 @needs_r
