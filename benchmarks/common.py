@@ -33,7 +33,10 @@ APP = [sys.executable, str(ROOT / "app.py")]
 # Waits until the page has stopped changing, and gives the time of the frame after its last change.
 TIME_TO_DRAW = """async (change) => {
   let drawn = 0;
-  const paint = () => requestAnimationFrame(() => setTimeout(() => (drawn = performance.now())));
+  const paint = () => {
+    drawn = Infinity;
+    requestAnimationFrame(() => setTimeout(() => (drawn = performance.now())));
+  };
   const observer = new MutationObserver(paint);
   const everything = {subtree: true, childList: true, attributes: true};
   observer.observe(document.querySelector("main"), everything);

@@ -19,7 +19,12 @@ def _dots(points: pd.DataFrame, name: str, marker: dict[str, Any], crowd: int) -
         "y": points["y"].round(4).tolist(),
         "mode": "markers",
         "name": safe(name),
-        "marker": {**marker, "size": 5 if crowd > 800 else 8, "opacity": 0.55},
+        # Opacity in the colour paints faster than opacity on each marker.
+        "marker": {
+            **marker,
+            "color": theme.translucent(marker.get("color", theme.NEUTRAL), 0.55),
+            "size": 5 if crowd > 800 else 8,
+        },
         **hover(points["hover"]),
     }
 

@@ -97,6 +97,10 @@ def wrapped(text: str, width: int = 56, lines: int = 5) -> str:
     return "<br>".join(map(safe, textwrap.wrap(shorten(text, width * lines), width)))
 
 
+def translucent(colour: str, opacity: float) -> str:
+    return "rgba({},{},{},{})".format(*bytes.fromhex(colour[1:]), opacity)
+
+
 def side_marker(side: str, **more: Any) -> dict[str, Any]:
     """Sides differ in shape as well as colour."""
     return {"color": COLOURS.get(side, NEUTRAL), "symbol": SYMBOLS.get(side, "circle"), **more}

@@ -14,7 +14,7 @@ from dash import Dash
 
 from dashboard import access, callbacks, frame, transfers
 from dashboard.jobs import ROOT
-from dashboard.view import Site
+from dashboard.view import Site, View
 from precompute import limits
 from precompute.errors import UserError
 
@@ -58,10 +58,11 @@ def listen(host: str, port: int | None) -> socket.socket:
     raise UserError(f"Port {port or PORTS[0]} is in use. Choose another with --port.")
 
 
-def _warm_up() -> None:
+def _warm_up(site: Site) -> None:
     """Load what only some views need, once the first page is drawn and before they are opened."""
     for module in "scipy.interpolate", "precompute.analysis.prediction", "precompute.scoring":
         import_module(module)
+    callbacks.draw(View(site, "/topics"))
 
 
 def serve(site: Site, host: str, listener: socket.socket, browser: bool) -> None:
@@ -81,7 +82,7 @@ def serve(site: Site, host: str, listener: socket.socket, browser: bool) -> None
     click.echo(f"stancetree is at {address}\nPress Ctrl-C to stop.")
     if browser:
         Thread(target=webbrowser.open, args=(address,), daemon=True).start()
-    warming = Timer(WARM_UP_AFTER_SECONDS, _warm_up)
+    warming = Timer(WARM_UP_AFTER_SECONDS, _warm_up, [site])
     warming.daemon = True
     warming.start()
     server.run()

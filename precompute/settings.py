@@ -153,7 +153,11 @@ class Settings(Cleaning):
     max_steps: int = option("The most EM steps in a fit.", 500, "N", ge=1)
     tolerance: float = option("Stop when the bound changes less than this.", 1e-5, "X", ge=0)
     anchor_floor: float = option(
-        "The least share of answers that an anchor word must occur in.", 0.01, "X", ge=0, le=1
+        "The least share of answers that an anchor word must occur in, up to K=6.",
+        0.01,
+        "X",
+        ge=0,
+        le=1,
     )
     sigma_prior: float = option(
         "How far topic correlations are pulled toward zero.", 0.6, "X", ge=0, le=1

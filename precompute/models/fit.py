@@ -1,6 +1,7 @@
 """The one result type that every engine returns."""
 
 from dataclasses import dataclass, field, fields
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -26,7 +27,7 @@ class Fit:
         return len(self.mass) > 0
 
     def arrays(self) -> Arrays:
-        return {name: np.asarray(value) for name, value in vars(self).items()}
+        return {one.name: np.asarray(getattr(self, one.name)) for one in fields(self)}
 
     @classmethod
     def from_arrays(cls, arrays: Arrays) -> "Fit":
@@ -37,7 +38,7 @@ class Fit:
     def k(self) -> int:
         return len(self.beta)
 
-    @property
+    @cached_property
     def mixtures(self) -> np.ndarray:
         """Theta, (documents, K)."""
         return softmax(with_reference(self.eta), axis=1)

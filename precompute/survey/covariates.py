@@ -73,11 +73,11 @@ def groups(column: pd.Series) -> pd.Series:
     show = (lambda v: f"{v:%Y-%m-%d}") if kind(column) == "date" else (lambda v: f"{v:.6g}")
     few = known.nunique() <= FEW_VALUES
     bins = known if few else (known.rank(method="min") - 1) * 5 // len(known)
-    low, high = (known.groupby(bins).transform(end).map(show) for end in ("min", "max"))
-    names = low.where(low == high, low + " to " + high) if len(known) else low
-    order = [*names[known.sort_values().index].unique(), MISSING]
-    named = names.reindex(column.index).astype(object).fillna(MISSING)
-    return named.astype(pd.CategoricalDtype(order)).cat.remove_unused_categories()
+    ends = known.groupby(bins).agg(["min", "max"]).map(show)
+    names = [low if low == high else f"{low} to {high}" for low, high in ends.to_numpy()]
+    named = bins.map(dict(zip(ends.index, names, strict=True))).astype(object).reindex(column.index)
+    order = pd.CategoricalDtype(list(dict.fromkeys([*names, MISSING])))
+    return named.fillna(MISSING).astype(order).cat.remove_unused_categories()
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ from precompute.models.stm.lanes import LANES, as_rows, exp, fill, kernel, large
 # A soft start leaves EM free to move words between topics, and ends at a higher bound.
 RECOVERY_STEPS = 20
 BACKGROUND = 0.25  # the part of each starting topic that is the corpus's own word frequencies
+FULL_FLOOR_UP_TO = 6  # topics; finer ones need rarer anchors, so past it the floor falls as 1 / K
 VARIED_FLOORS = 0.002, 0.02
 
 
@@ -32,7 +33,8 @@ class Start:
 
     def candidates(self, presence: np.ndarray, documents: int, k: int) -> np.ndarray:
         """Where fewer than 2K words pass the floor, the commonest 2K stand in."""
-        count = max(int((presence >= self.floor * documents).sum()), 2 * k)
+        floor = self.floor * min(1, FULL_FLOOR_UP_TO / k) if self.half is None else self.floor
+        count = max(int((presence >= floor * documents).sum()), 2 * k)
         chosen = np.argsort(-presence, kind="stable")[: min(count, np.count_nonzero(presence))]
         if self.half is not None:
             chosen = np.random.default_rng(self.half).permutation(chosen)
