@@ -37,7 +37,6 @@ AS_STORED = (
     *("background_check", "vocabulary", "predictive_words", "label_prediction"),
 )
 BY_TOPIC = "topic_words", "reasons", "predictive_topics"
-WORKBOOK = "tables.xlsx"
 
 
 def export(

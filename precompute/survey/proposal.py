@@ -9,7 +9,7 @@ import pandas as pd
 from precompute.errors import UserError
 from precompute.survey.covariates import looks_like_id, read_covariate
 from precompute.survey.table import Table
-from precompute.survey.values import NO_NUMBER, key, levels, numbers
+from precompute.survey.values import key, levels, numbers
 from precompute.text.non_answers import is_stock_phrase
 
 MOST_STANCE_VALUES = 12
@@ -204,6 +204,5 @@ def _is_background(table: Table, column: Column) -> bool:
         values = read_covariate(table, column.name)
     except UserError:
         return False
-    answered = ~table[column.name].str.fullmatch(NO_NUMBER.pattern)
     few = values.dtype.kind == "f" or column.distinct <= MOST_PROPOSED_LEVELS
-    return few and answered.mean() > 0.5 and not looks_like_id(values)
+    return few and (table[column.name] != "").mean() > 0.5 and not looks_like_id(values)

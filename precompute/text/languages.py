@@ -51,7 +51,7 @@ MORE_FUNCTION_WORDS = {
     "neither else etc however though although whether since unless yet thus therefore within "
     "without upon onto toward towards among via per around across along even ever quite rather "
     "really something anything everything someone anyone everyone somebody anybody everybody "
-    "whatever whose im ive thats theyre youre eg ie less least lot lots",
+    "whatever whose im ive thats theyre youre eg ie less least lot lots done",
     "fr": "a ça ca cela ceci cet cette celui celle ceux celles elles leurs car donc or si comme "
     "quand dont où parce puisque alors aussi ainsi très trop plus moins peu beaucoup tout tous "
     "toute toutes autre autres être etre avoir sans sous chez entre vers contre depuis là encore "

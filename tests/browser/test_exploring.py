@@ -104,7 +104,7 @@ def test_hover_lasso_words_scoring_and_downloads(serve, page, demo_study, tmp_pa
 
     visit(page, f"{base}/responses?tab=score")
     enter(page, "Type an answer", "dirty air and asthma")
-    expect(page.locator("#scored .ytick").filter(has_text="asthma")).to_be_visible()
+    expect(page.locator("#scored .ytick").first).to_contain_text("air")
     (tmp_path / "new.csv").write_text(
         f'id,"{demo_study.settings.text[0]}"\n1,dirty air\n2,zymurgy\n'
     )

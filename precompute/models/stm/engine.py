@@ -20,7 +20,7 @@ def fit(
     return run_em(
         documents.blocks,
         design,
-        first_guess(documents.profiles.topics(k, start), design),
+        first_guess(documents.profiles.topics(k, start, threads), design),
         max_steps=settings.max_steps,
         tolerance=settings.tolerance,
         sigma_prior=settings.sigma_prior,

@@ -4,6 +4,7 @@ A word's profile is its row of the word-by-word co-occurrence matrix, scaled to 
 matrix is never formed: all that is needed is each row's length and its product with a vector.
 """
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
@@ -54,12 +55,16 @@ class Profiles:
         self.presence = np.bincount(counts.indices, minlength=counts.shape[1])
         self._squares = np.full(len(self.sums), np.nan)
 
-    def squares(self, words: np.ndarray) -> np.ndarray:
+    def squares(self, words: np.ndarray, threads: int) -> np.ndarray:
         """The squared length of these words' profiles, each worked out once."""
-        new = words[np.isnan(self._squares[words])]
-        if len(new):
-            found = _row_squares(new, *_parts(self.by_word), *_parts(self.counts), self.diagonal)
-            self._squares[new] = found / self.sums[new] ** 2
+
+        def work_out(some: np.ndarray) -> None:
+            found = _row_squares(some, *_parts(self.by_word), *_parts(self.counts), self.diagonal)
+            self._squares[some] = found / self.sums[some] ** 2
+
+        if len(new := words[np.isnan(self._squares[words])]):
+            with ThreadPoolExecutor(threads) as pool:
+                list(pool.map(work_out, (new[i::threads].copy() for i in range(threads))))
         return np.asarray(self._squares[words])
 
     def row(self, word: int) -> np.ndarray:
@@ -70,14 +75,14 @@ class Profiles:
     def _together(self, vector: np.ndarray) -> np.ndarray:
         return np.asarray(self.by_word @ (self.counts @ vector) - self.diagonal * vector)
 
-    def anchors(self, k: int, start: Start) -> tuple[list[int], np.ndarray]:
+    def anchors(self, k: int, start: Start, threads: int = 1) -> tuple[list[int], np.ndarray]:
         """Greedily, the candidates furthest from the span of those before.
 
         Also returns every profile's coordinates in that span, (K, words).
         """
         candidates = start.candidates(self.presence, self.counts.shape[0], k)
         rest = np.full(len(self.sums), -np.inf)
-        rest[candidates] = self.squares(candidates)
+        rest[candidates] = self.squares(candidates, threads)
         basis, coordinates = np.zeros((2, k, len(rest)))
         anchors: list[int] = []
         for topic in range(k):
@@ -90,9 +95,9 @@ class Profiles:
             rest[word] = -np.inf
         return anchors, coordinates
 
-    def topics(self, k: int, start: Start) -> np.ndarray:
+    def topics(self, k: int, start: Start, threads: int = 1) -> np.ndarray:
         """The starting beta, (K, words)."""
-        anchors, coordinates = self.anchors(k, start)
+        anchors, coordinates = self.anchors(k, start, threads)
         words, basis = coordinates.shape[1], coordinates[:, anchors].T
         gram, targets = basis @ basis.T, np.zeros((k, round_up(words)))
         targets[:, :words] = basis @ coordinates

@@ -91,3 +91,10 @@ def test_what_an_import_leaves_unloaded(pytestconfig, code, absent):
         text=True,
     )
     assert not set(absent.split()) & set(loaded.split())
+
+
+def test_the_example_in_the_python_docs_runs(pytestconfig, tmp_path, monkeypatch):
+    page = (pytestconfig.rootpath / "docs" / "python.md").read_text("utf-8")
+    monkeypatch.chdir(tmp_path)
+    exec(page.split("```python")[1].split("```")[0], {})
+    assert "Clean air" in set(pd.read_csv("tables/topics.csv")["name"])
