@@ -26,6 +26,8 @@ GERMANY = {
     "oppose": "2",
     "covariate": ["female", "age", "education", "income", "leftright"],
 }
+IMMIGRATION_FILE = DATA / "gadarian" / "gadarian.csv"
+IMMIGRATION = {"text": "open.ended.response", "covariate": ["treatment", "pid_rep"]}
 BAILEY_FILE = DATA / "old_bailey" / "trials.csv.gz"
 BAILEY = {"text": "text", "covariate": "year"}
 APP = [sys.executable, str(ROOT / "app.py")]

@@ -76,15 +76,22 @@ def compare(name, data, ks, steps, repeats):
     print(f"{name:32} two threads give us {seconds[1] / seconds[2]:.2f}x")
 
 
+def small_surveys():
+    return {
+        "wealth tax": load(common.GERMANY_FILE, common.GERMANY),
+        "immigration": load(common.IMMIGRATION_FILE, common.IMMIGRATION),
+    }
+
+
 def speed():
     carbon = load(common.CARBON_FILE, common.CARBON)
     ours(*carbon, [2], 1, 1)  # compiles, or loads what was compiled
     for k in 7, 20:
         compare(f"carbon tax, K={k}, 50 steps", carbon, [k], 50, 3)
     compare("carbon tax, K=2..24, own rule", carbon, SWEEP, None, 1)
-    germany = load(common.GERMANY_FILE, common.GERMANY)
-    for k in 7, 20:
-        compare(f"wealth tax, K={k}, 50 steps", germany, [k], 50, 3)
+    for name, data in small_surveys().items():
+        for k in 7, 20:
+            compare(f"{name}, K={k}, 50 steps", data, [k], 50, 3)
     bailey = load(common.BAILEY_FILE, common.BAILEY)
     for k in 20, 100:
         compare(f"Old Bailey, K={k}, 10 steps", bailey, [k], 10, 1)
@@ -116,13 +123,8 @@ def heldout():
     carbon = load(common.CARBON_FILE, common.CARBON)
     gap("carbon tax, K=2..24, own rule", carbon, SWEEP, None, 10)
     gap("carbon tax, K=7 and 20, 50 steps", carbon, [7, 20], 50, 10)
-    gap(
-        "wealth tax, K=7 and 20, 50 steps",
-        load(common.GERMANY_FILE, common.GERMANY),
-        [7, 20],
-        50,
-        10,
-    )
+    for name, data in small_surveys().items():
+        gap(f"{name}, K=7 and 20, 50 steps", data, [7, 20], 50, 10)
     bailey = load(common.BAILEY_FILE, common.BAILEY)
     for k in 20, 100:
         gap(f"Old Bailey, K={k}, 10 steps", bailey, [k], 10, 1)

@@ -17,6 +17,7 @@ from precompute.models.stm.lanes import LANES, as_rows, exp, fill, kernel, large
 RECOVERY_STEPS = 20
 BACKGROUND = 0.25  # the part of each starting topic that is the corpus's own word frequencies
 FULL_FLOOR_UP_TO = 6  # topics; finer ones need rarer anchors, so past it the floor falls as 1 / K
+FEWEST_DOCUMENTS = 8  # it falls no further: rarer anchors cost small surveys held-out likelihood
 VARIED_FLOORS = 0.002, 0.02
 
 
@@ -34,8 +35,10 @@ class Start:
 
     def candidates(self, presence: np.ndarray, documents: int, k: int) -> np.ndarray:
         """Where fewer than 2K words pass the floor, the commonest 2K stand in."""
-        floor = self.floor * min(1, FULL_FLOOR_UP_TO / k) if self.half is None else self.floor
-        count = max(int((presence >= floor * documents).sum()), 2 * k)
+        least = self.floor * documents
+        if self.half is None:
+            least = min(least, max(least * FULL_FLOOR_UP_TO / k, FEWEST_DOCUMENTS))
+        count = max(int((presence >= least).sum()), 2 * k)
         chosen = np.argsort(-presence, kind="stable")[: min(count, np.count_nonzero(presence))]
         if self.half is not None:
             chosen = np.random.default_rng(self.half).permutation(chosen)
