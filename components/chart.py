@@ -30,8 +30,7 @@ def drawing(chart: Chart) -> Component:
     height = f"{chart.height}px" if isinstance(chart.height, int) else chart.height
     config: Any = CONFIG
     return dcc.Graph(
-        # A new id at a new height: resizing a plot takes longer than drawing it afresh.
-        id=f"{chart.id}-{chart.height if isinstance(chart.height, int) else 'plot'}",
+        id=f"{chart.id}-plot",
         figure=chart.figure,
         config=config,
         className="plot",

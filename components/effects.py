@@ -6,7 +6,7 @@ import pandas as pd
 
 from components import theme
 from components.chart import Chart
-from components.intervals import curve, dots, heat_map, picks, rows_height
+from components.intervals import curve, dots, heat_map, picks, rows_height, topics_height
 from components.theme import axis, figure, safe
 
 RULE = (
@@ -69,7 +69,7 @@ def contrast_chart(topics: pd.DataFrame) -> Chart:
             margin={"t": 10},
         ),
         topics,
-        rows_height(len(topics)),
+        topics_height(len(topics)),
     )
 
 
@@ -134,7 +134,7 @@ def crosstab_chart(effects: pd.DataFrame, by: str) -> Chart:
         "",
         drawn,
         effects[["topic", "name", "level", "main", "main_low", "main_high", "base", "small_base"]],
-        rows_height(len(topics)) + 60,
+        topics_height(len(topics) + 2),
     )
 
 

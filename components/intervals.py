@@ -14,6 +14,11 @@ def rows_height(rows: int) -> int:
     return max(280, 100 + ROW_PIXELS * rows)
 
 
+def topics_height(topics: int) -> str:
+    """The same at every usual K, since resizing a plot takes longer than redrawing it."""
+    return f"max({90 + 16 * topics}px, 100vh - 290px)"
+
+
 def dots(
     table: pd.DataFrame,
     columns: tuple[str, str, str],

@@ -5,7 +5,7 @@ import pandas as pd
 
 from components import theme
 from components.chart import Chart
-from components.intervals import dots, picks
+from components.intervals import dots, picks, topics_height
 from components.theme import axis, figure, hover, safe, side_marker, whiskers
 
 SIDES = "support", "oppose"
@@ -152,5 +152,5 @@ def reasons_chart(reasons: pd.DataFrame, names: dict[str, str], main: bool, test
             yaxis=theme.rows_axis(labels),
         ),
         reasons.drop(columns=["index", "family"]),
-        110 + max(24, 300 // max(len(order), 7)) * len(order),
+        topics_height(len(order)),
     )

@@ -3,6 +3,7 @@
 It holds only the quotes that it shows, masked, and nothing else about any one respondent.
 """
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -120,9 +121,8 @@ def _sections(view: View) -> list[Any]:
     if study.sided:
         name, tested = telling_covariate(study), "leans" not in study.manifest.withheld
         levels = study.table("support", covariate=name)
-        sections.append(
-            static_card(reasons_chart(findings.reasons(study, k), view.groups, False, tested))
-        )
+        reasons = reasons_chart(findings.reasons(study, k), view.groups, False, tested)
+        sections.append(static_card(replace(reasons, height=200 + 24 * k)))
         if len(shown := levels[~levels["small_base"]]):
             sections.append(static_card(support_rows_chart(shown, study.caption(name), view.sides)))
     if study.has("measures"):

@@ -17,7 +17,7 @@ from precompute.explore import maps, quotes, segments
 from precompute.explore.findings import percent
 from precompute.study.reader import Study, remembered
 
-MOST_POINTS = 3300
+MOST_POINTS = 2200
 HOVER_CHARACTERS = 300
 
 

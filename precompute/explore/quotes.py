@@ -15,6 +15,7 @@ from precompute.study.reader import Study, remembered
 from precompute.survey.respondents import NEITHER
 
 HIDDEN = "[hidden]"
+LONGEST_RETYPED = 500  # characters; longer answers count as the same only if they are identical
 EMAIL = regex.compile(r"(?<![\w.+%'-])[\w.+%'-]++ ?(?:@|\(at\)|\[at\]) ?[\w-]+(?:\.[\w-]+)+")
 PHONE = regex.compile(r"(?<!\d)\+?\(?\d(?:[\s().\/\p{Pd}]{0,3}\d){6,}")
 NOT_A_PHONE = regex.compile(
@@ -45,10 +46,11 @@ def mask(text: str) -> str:
 @remembered(1)
 def _written(study: Study) -> pd.DataFrame:
     rows = study.rows
-    same = rows["text"].str.lower().str.replace(r"\s+", " ", regex=True).str.strip(" .!")
-    group = pd.factorize(same)[0]
+    text, short = rows["text"], rows["text"].str.len() <= LONGEST_RETYPED
+    plain = text[short].str.lower().str.replace(r"\s+", " ", regex=True).str.strip(" .!")
+    group = pd.factorize(text.mask(short, plain))[0]
     times = rows.groupby([group, rows["stance"]])["row"].transform("size")
-    text = rows["text"].where(~rows["cut"], rows["text"] + "…")
+    text = text.mask(rows["cut"], text[rows["cut"]] + "…")
     return pd.DataFrame({"text": text, "group": group, "times": times})
 
 
