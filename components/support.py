@@ -7,8 +7,7 @@ from components import theme
 from components.chart import Chart
 from components.intervals import dots, picks, topics_height
 from components.theme import axis, figure, hover, safe, side_marker, whiskers
-
-SIDES = "support", "oppose"
+from precompute.survey.respondents import SIDES
 
 
 def support_chart(levels: pd.DataFrame, covariate: str, names: dict[str, str]) -> Chart:
