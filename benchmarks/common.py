@@ -28,6 +28,8 @@ GERMANY = {
 }
 IMMIGRATION_FILE = DATA / "gadarian" / "gadarian.csv"
 IMMIGRATION = {"text": "open.ended.response", "covariate": ["treatment", "pid_rep"]}
+ETHICS_FILE = DATA / "digex_qualtrics" / "digex-survey-responses-raw.xlsx"
+ETHICS = {"text": "ethic_appr", "covariate": ["age", "edu", "politic_views"]}
 BAILEY_FILE = DATA / "old_bailey" / "trials.csv.gz"
 BAILEY = {"text": "text", "covariate": "year"}
 APP = [sys.executable, str(ROOT / "app.py")]

@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import topica
+from scipy.stats import sem
 from threadpoolctl import threadpool_limits
 
 import precompute
@@ -30,12 +31,9 @@ def load(file, options):
 def ours(counts, design, ks, steps, threads):
     """Exactly `steps`, or else the stopping rule. Threads are used as `fit` uses them."""
     settings = Settings(max_steps=steps, tolerance=0) if steps else Settings()
-    documents, start, inner = (
-        Documents(counts),
-        Start(settings.anchor_floor),
-        max(1, threads // len(ks)),
-    )
-    with threadpool_limits(1), ThreadPoolExecutor(threads) as pool:
+    documents, start = Documents(counts), Start(settings.anchor_floor)
+    inner = max(1, threads // len(ks))
+    with ThreadPoolExecutor(threads) as pool:
         return list(
             pool.map(lambda k: engine.fit(documents, design, k, start, settings, inner), ks)
         )
@@ -80,6 +78,7 @@ def small_surveys():
     return {
         "wealth tax": load(common.GERMANY_FILE, common.GERMANY),
         "immigration": load(common.IMMIGRATION_FILE, common.IMMIGRATION),
+        "research ethics": load(common.ETHICS_FILE, common.ETHICS),
     }
 
 
@@ -111,25 +110,29 @@ def gap(name, data, ks, steps, splits):
             beta[:, [int(word[1:]) for word in corpus.vocabulary]] = model.topic_word
             other.append(heldout_score(model.doc_topic, beta, split.hidden))
         scores.append([np.mean(own), np.mean(other)])
-    own, other = np.mean(scores, axis=0)
+    own, other = np.transpose(scores)
     print(
-        f"{name:32} held-out, {splits} splits: ours {own:.4f}, topica {other:.4f}, gap "
-        f"{own - other:+.4f}",
+        f"{name:32} held-out, {splits} splits: ours {own.mean():.4f}, topica {other.mean():.4f}, "
+        f"gap {np.mean(own - other):+.4f} (standard error {sem(own - other):.4f})",
         flush=True,
     )
 
 
 def heldout():
+    """The smaller a survey, the noisier a split, and the more of them it gets."""
     carbon = load(common.CARBON_FILE, common.CARBON)
     gap("carbon tax, K=2..24, own rule", carbon, SWEEP, None, 10)
-    gap("carbon tax, K=7 and 20, 50 steps", carbon, [7, 20], 50, 10)
+    for k in 7, 20:
+        gap(f"carbon tax, K={k}, 50 steps", carbon, [k], 50, 30)
     for name, data in small_surveys().items():
-        gap(f"{name}, K=7 and 20, 50 steps", data, [7, 20], 50, 10)
+        for k in 7, 20:
+            gap(f"{name}, K={k}, 50 steps", data, [k], 50, 100)
     bailey = load(common.BAILEY_FILE, common.BAILEY)
     for k in 20, 100:
-        gap(f"Old Bailey, K={k}, 10 steps", bailey, [k], 10, 1)
+        gap(f"Old Bailey, K={k}, 10 steps", bailey, [k], 10, 3)
 
 
 if __name__ == "__main__":
+    threadpool_limits(1)  # for NumPy, as in a study; topica has its own threads
     for part in sys.argv[1:] or ["speed", "heldout"]:
         {"speed": speed, "heldout": heldout}[part]()

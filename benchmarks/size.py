@@ -117,9 +117,13 @@ def interactions(study):
 def corpus():
     with scratch() as folder:
         simulated(35_000, 1030, 100, 50_000).to_csv(folder / "s.csv", index=False)
-        options = "--text", "why", "--language", "en", "--k", 100, "--splits", 0, "--max-steps", 5
-        found = measured("fit", folder / "s.csv", *options, "--out", folder / "study")
-    print("35,000 documents, 36 million words, K=100, 5 steps: {:.0f} s, {:.0f} MB".format(*found))
+        options = "--text", "why", "--language", "en", "--k", 100, "--splits", 0
+        seconds, megabytes = measured("fit", folder / "s.csv", *options, "--out", folder / "study")
+        fit = precompute.Study(folder / "study").table("fits").iloc[0]
+    print(
+        f"35,000 documents, 36 million words, K=100: {seconds:.0f} s, {megabytes:.0f} MB, "
+        f"{fit['steps']} steps, converged: {fit['converged']}"
+    )
 
 
 def scaling():

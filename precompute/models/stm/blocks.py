@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 
 from precompute.models.stm.lanes import LANES, ROW_BYTES
 
-SLOTS_PER_CHUNK = 8_000
+WORK_TO_SHARE = 5_000  # a fit with less gains nothing from a second thread
 MOST_CHUNKS = 16
 
 
@@ -54,12 +54,15 @@ class Blocks:
     def longest(self) -> int:
         return int(self.starts[1])
 
-    def chunks(self) -> list[tuple[int, int]]:
-        """Runs of blocks that threads may share out. They depend on the data alone."""
-        count = min(MOST_CHUNKS, 1 + self.starts[-1] // SLOTS_PER_CHUNK)
-        cuts = np.searchsorted(self.starts, np.linspace(0, self.starts[-1], count + 1)[1:-1])
-        edges = np.unique(np.r_[0, cuts, len(self)]).tolist()
-        return list(itertools.pairwise(edges))
+    def chunks(self, k: int) -> list[tuple[int, int]]:
+        """Runs of blocks of about equal work, for threads to share out.
+
+        They depend on the data and K alone. Their number doubles as the work quadruples.
+        """
+        work = k * (self.starts + k * np.arange(len(self.starts)))  # the words, and the matrices
+        count = min(MOST_CHUNKS, 2 ** int(math.log(1 + work[-1] / WORK_TO_SHARE, 4)))
+        cuts = np.searchsorted(work, np.linspace(0, work[-1], count + 1)[1:-1])
+        return list(itertools.pairwise(np.unique(np.r_[0, cuts, len(self)]).tolist()))
 
     def pack(self, values: np.ndarray) -> np.ndarray:
         """From (documents, columns) to (blocks, columns, LANES), with zeros in spare lanes."""

@@ -21,7 +21,7 @@ class State:
     def __init__(self, blocks: Blocks, design: np.ndarray, start: Fit) -> None:
         topics, words = start.beta.shape
         n, columns = topics - 1, design.shape[1]
-        self.blocks, self.chunks = blocks, blocks.chunks()
+        self.blocks, self.chunks = blocks, blocks.chunks(topics)
         self.means = design[:, 1:].mean(axis=0)
         centred = design[:, 1:] - self.means
         spread, self.rotation = np.linalg.eigh(centred.T @ centred)
@@ -71,6 +71,21 @@ class State:
         self.spare_memory.append(memory)
         return bound
 
+    def expect_all(self, pool: ThreadPoolExecutor, threads: int) -> float:
+        """The E-step's bound. This thread works too, since waking another takes a while."""
+        parts = [0.0] * len(self.chunks)
+        waiting = iter(range(len(parts)))
+
+        def work() -> None:
+            for chunk in waiting:
+                parts[chunk] = self.expect(chunk, NEWTON_TOLERANCE, PATIENCE)
+
+        others = [pool.submit(work) for _ in range(min(threads, len(parts)) - 1)]
+        work()
+        for other in others:
+            other.result()
+        return float(sum(parts) - len(self.blocks.order) * self.log_determinant / 2)
+
     def maximise(self, sigma_prior: float) -> None:
         update_topics(self.word_sums, self.beta)
         self.log_determinant = update_prior(
@@ -94,8 +109,9 @@ class State:
 
 
 def first_guess(beta: np.ndarray, design: np.ndarray) -> Fit:
+    """Sigma starts at I. R's 20 I gives each short answer to one topic, and so overfits."""
     (documents, columns), n = design.shape, len(beta) - 1
-    return Fit(beta, np.zeros((columns, n)), 20 * np.eye(n), np.zeros((documents, n), np.float32))
+    return Fit(beta, np.zeros((columns, n)), np.eye(n), np.zeros((documents, n), np.float32))
 
 
 def run_em(
@@ -113,13 +129,10 @@ def run_em(
     The design's first column is the intercept. The result does not depend on `threads`.
     """
     state = State(blocks, design, start)
-    chunks = range(len(state.chunks))
     bound, calm, steps = -np.inf, 0, 0
     with ThreadPoolExecutor(threads) as pool:
-        each = pool.map if min(threads, len(chunks)) > 1 else map
         while steps < max_steps and calm < CALM_STEPS:
-            parts = each(lambda chunk: state.expect(chunk, NEWTON_TOLERANCE, PATIENCE), chunks)
-            previous, bound = bound, sum(parts) - len(design) * state.log_determinant / 2
+            previous, bound = bound, state.expect_all(pool, threads)
             if not np.isfinite(bound):
                 raise FloatingPointError(f"The fit at K={start.k} broke down in step {steps + 1}.")
             calm = calm + 1 if abs(bound - previous) < tolerance * abs(bound) else 0

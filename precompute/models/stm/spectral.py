@@ -13,9 +13,10 @@ from scipy.sparse import csr_array, diags_array
 from precompute.models.stm.blocks import aligned, round_up
 from precompute.models.stm.lanes import LANES, as_rows, exp, fill, kernel, larger, skip
 
-# A soft start leaves EM free to move words between topics, and ends at a higher bound.
+# A soft start leaves EM free to move words between topics, and ends at a higher bound. One
+# that is much softer (a background of 0.9) can stall where all topics are alike.
 RECOVERY_STEPS = 20
-BACKGROUND = 0.25  # the part of each starting topic that is the corpus's own word frequencies
+BACKGROUND = 0.5  # the part of each starting topic that is the corpus's own word frequencies
 FULL_FLOOR_UP_TO = 6  # topics; finer ones need rarer anchors, so past it the floor falls as 1 / K
 FEWEST_DOCUMENTS = 8  # it falls no further: rarer anchors cost small surveys held-out likelihood
 VARIED_FLOORS = 0.002, 0.02

@@ -85,9 +85,9 @@ def test_planted_topics_and_their_covariate_are_recovered():
 
 
 def test_threads_inside_a_fit_change_nothing(monkeypatch):
-    monkeypatch.setattr(blocks, "SLOTS_PER_CHUNK", 40)
+    monkeypatch.setattr(blocks, "WORK_TO_SHARE", 40)
     counts, design, _ = planted_counts()
-    assert len(Documents(counts).blocks.chunks()) > 3
+    assert len(Documents(counts).blocks.chunks(4)) > 3
     one, three = (fitted(counts, design, 5, threads, max_steps=15) for threads in (1, 3))
     assert one.bound == three.bound
     assert (one.beta == three.beta).all()
