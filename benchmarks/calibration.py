@@ -17,8 +17,8 @@ from benchmarks import common
 from precompute.analysis import chance
 from precompute.analysis.effects import by_level
 from precompute.analysis.sample import COMBINED, Sample
-from precompute.run import tasks
 from precompute.run.executor import executing
+from precompute.run.fits import fit_model, fit_split
 from precompute.run.pipeline import inputs_of
 from precompute.run.stages import differences
 from precompute.run.tasks import Inputs, Task
@@ -47,10 +47,7 @@ def as_inputs(counts, design, opposes, seed, shuffles=19):
 def verdicts_of(inputs):
     """The product's own splits, shuffles and rule, at the true K."""
     with executing(inputs, lambda *_: None) as executor:
-        work = [
-            Task(tasks.fit_split, (COMBINED, split, K), 1)
-            for split in range(inputs.settings.splits)
-        ]
+        work = [Task(fit_split, (COMBINED, split, K), 1) for split in range(inputs.settings.splits)]
         splits = np.array([[found["measures"]] for found in executor.run(work, len(work))])
         return chance.verdicts(differences(executor, (K,), splits))
 
@@ -77,7 +74,7 @@ def verdicts():
 
 
 def effects_of(inputs, k, groups):
-    model = Model.from_arrays(tasks.fit_model(inputs, 1, COMBINED, k, inputs.settings.anchor_floor))
+    model = Model.from_arrays(fit_model(inputs, 1, COMBINED, k, inputs.settings.anchor_floor))
     sample = inputs.samples[COMBINED]
     levels = pd.Series(groups[sample.rows], dtype="category")
     return model, by_level(model.shares.astype(float), levels, sample.weights)

@@ -5,8 +5,10 @@ from typing import Any
 import pandas as pd
 
 from components import theme
+from components.axes import FULL_HEIGHT, axis
 from components.chart import Chart
-from components.theme import axis, figure, hover
+from components.theme import figure
+from components.traces import band, hover
 
 BASELINES = {
     "majority": ("Always the larger side", "dot"),
@@ -45,7 +47,7 @@ def _curve(curve: pd.DataFrame, name: str, what: str) -> list[dict[str, Any]]:
         ),
     }
     return [
-        theme.band(
+        band(
             curve["n"],
             curve["mean"] - curve["sd"],
             curve["mean"] + curve["sd"],
@@ -88,7 +90,7 @@ def topic_accuracy_chart(accuracy: pd.DataFrame, k: int) -> Chart:
             yaxis=axis("Placed correctly", tickformat=".0%"),
         ),
         accuracy[(accuracy["features"] != "words") | ~accuracy.duplicated("features", keep="last")],
-        "max(400px, 100vh - 290px)",
+        FULL_HEIGHT,
     )
 
 

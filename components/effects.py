@@ -5,11 +5,13 @@ from typing import Any
 import pandas as pd
 
 from components import theme
+from components.axes import axis, rows_axis, rows_height, topics_height, upright
 from components.chart import Chart
-from components.intervals import curve, dots, heat_map, picks, rows_height, topics_height
-from components.theme import axis, figure, safe
+from components.text import marked, safe, shorten
+from components.theme import figure
+from components.traces import curve, dots, heat_map, hover, picks
 
-RULE = (
+CLEAR = (
     "★ marks a clear difference: Holm-adjusted p ≤ 0.05, and one share at least 1.2 times the "
     "other."
 )
@@ -17,19 +19,16 @@ SHARE = "Share of the average answer"
 
 
 def _level_names(levels: pd.DataFrame) -> list[str]:
-    return [
-        f"{theme.shorten(level, 26)} ({base:,}){' †' * small}"
-        for level, base, small in levels[["level", "base", "small_base"]].to_numpy()
+    names = [
+        f"{shorten(level, 26)} ({base:,})" for level, base in levels[["level", "base"]].to_numpy()
     ]
+    return marked(names, levels["small_base"], "†")
 
 
 def means_chart(levels: pd.DataFrame, by: str) -> Chart:
     """One topic's rows of the effects table."""
     levels = levels.reset_index(drop=True)
-    labels = [
-        name + " ★" * clear
-        for name, clear in zip(_level_names(levels), levels["clear"], strict=True)
-    ]
+    labels = marked(_level_names(levels), levels["clear"], "★")
     return Chart(
         "level-means",
         f"“{levels['name'][0]}”, by {by}",
@@ -39,7 +38,7 @@ def means_chart(levels: pd.DataFrame, by: str) -> Chart:
         figure(
             [dots(levels, ("share", "low", "high"), levels["level"], ".1%", color=theme.ACCENT)],
             xaxis=axis(SHARE, tickformat=".0%", rangemode="tozero"),
-            yaxis=theme.rows_axis(labels),
+            yaxis=rows_axis(labels),
             margin={"t": 10},
         ),
         levels,
@@ -50,22 +49,19 @@ def means_chart(levels: pd.DataFrame, by: str) -> Chart:
 def contrast_chart(topics: pd.DataFrame) -> Chart:
     """One level's rows of the effects table."""
     topics = topics.sort_values("difference").reset_index(drop=True)
-    labels = [
-        theme.shorten(name, 32) + " ★" * clear
-        for name, clear in topics[["name", "clear"]].to_numpy()
-    ]
+    labels = marked((shorten(name, 32) for name in topics["name"]), topics["clear"], "★")
     trace = dots(
         topics, ("difference", "difference_low", "difference_high"), topics["name"], "+.1%"
     ) | picks("topic", topics["topic"])
     return Chart(
         "contrasts",
         f"“{topics['level'][0]}” against “{topics['reference'][0]}”",
-        f"To the right, the first group says it more. {RULE}",
+        f"To the right, the first group says it more. {CLEAR}",
         "",
         figure(
             [trace],
             xaxis=axis("Difference in share", tickformat="+.0%", zeroline=True),
-            yaxis=theme.rows_axis(labels),
+            yaxis=rows_axis(labels),
             margin={"t": 10},
         ),
         topics,
@@ -100,7 +96,7 @@ def coefficient_chart(terms: pd.DataFrame) -> Chart:
         figure(
             [dots(terms, ("estimate", "low", "high"), terms["term"], "+.1%")],
             xaxis=axis("Change in share", tickformat="+.0%", zeroline=True),
-            yaxis=theme.rows_axis(list(terms["term"]), 48),
+            yaxis=rows_axis(list(terms["term"]), 48),
             margin={"t": 10},
         ),
         terms,
@@ -159,7 +155,7 @@ def trend_chart(
             "line": {"color": theme.BAND, "width": 1.5},
             "showlegend": False,
         }
-        | theme.hover([safe(own["name"].iloc[0])] * len(own))
+        | hover([safe(own["name"].iloc[0])] * len(own))
         | picks("topic", own["topic"])
         for _, own in others.groupby("topic")
     ]
@@ -169,7 +165,7 @@ def trend_chart(
             "x": x,
             "y": 1 - 0.06 * (i % 3),
             "yref": "paper",
-            "text": safe(theme.shorten(what, 40)),
+            "text": safe(shorten(what, 40)),
             "showarrow": False,
             "xanchor": "left",
         }
@@ -187,7 +183,7 @@ def trend_chart(
             [*faint, *curve(across(series["start"]), series, markers=True)],
             xaxis=axis(time, **ticks),
             yaxis=axis("Share of words", tickformat=".0%", rangemode="tozero"),
-            shapes=[theme.upright(x, theme.NEUTRAL, "dash") for x in moments],
+            shapes=[upright(x, theme.NEUTRAL, "dash") for x in moments],
             annotations=notes,
             margin={"t": 10},
         ),

@@ -6,11 +6,13 @@ import numpy as np
 import pandas as pd
 
 from components import theme
+from components.axes import FULL_HEIGHT, axis
 from components.chart import Chart
-from components.theme import axis, figure, hover, safe, side_marker
+from components.text import safe, shorten
+from components.theme import figure, side_marker
+from components.traces import hover
 
 LEGEND = {"traceorder": "reversed", "itemsizing": "constant"}
-HEIGHT = "max(400px, 100vh - 290px)"
 
 
 def _dots(points: pd.DataFrame, name: str, marker: dict[str, Any], crowd: int) -> dict[str, Any]:
@@ -49,9 +51,7 @@ def _lasso(polygon: np.ndarray | None) -> list[dict[str, Any]]:
 def _principal_axes(explained: np.ndarray, poles: list[tuple[str, str]]) -> dict[str, Any]:
     return {
         f"{name}axis": axis(
-            f"← {theme.shorten(low, 28)}     ·     {theme.shorten(high, 28)} →"
-            if share > 1e-9
-            else "",
+            f"← {shorten(low, 28)}     ·     {shorten(high, 28)} →" if share > 1e-9 else "",
             showticklabels=False,
             showgrid=False,
             **({} if share > 1e-9 else {"range": [-1, 1]}),
@@ -76,7 +76,9 @@ def map_chart(
     polygon: np.ndarray | None,
 ) -> Chart:
     """`points` are those to draw, and `table` all of them."""
-    thinned = f" It shows a random {len(points):,} of {len(table):,}." * (len(points) < len(table))
+    thinned = (
+        f" It shows a random {len(points):,} of {len(table):,}." if len(points) < len(table) else ""
+    )
     return Chart(
         "map",
         "Do the sides separate?" if "support" in names else "Which answers are alike?",
@@ -91,7 +93,7 @@ def map_chart(
             legend=LEGEND,
         ),
         table,
-        HEIGHT,
+        FULL_HEIGHT,
     )
 
 
@@ -121,7 +123,7 @@ def density_chart(
         _explained(explained),
         figure(traces[::-1], **_principal_axes(explained, poles)),
         grid,
-        HEIGHT,
+        FULL_HEIGHT,
     )
 
 
@@ -173,7 +175,7 @@ def plane_chart(
             legend=LEGEND,
         ),
         table,
-        HEIGHT,
+        FULL_HEIGHT,
     )
 
 
@@ -207,5 +209,5 @@ def segments_chart(
             legend={"itemsizing": "constant"},
         ),
         segments,
-        HEIGHT,
+        FULL_HEIGHT,
     )

@@ -5,17 +5,12 @@ from typing import Any
 import pandas as pd
 
 from components import theme
+from components.axes import axis, k_axis, upright
 from components.chart import Chart
-from components.intervals import picks
-from components.theme import axis, figure, hover, safe
+from components.theme import figure
+from components.traces import across_k, band
+from precompute.explore.measures import WORDING
 
-QUESTIONS = {
-    "specificity": ("Who dwells on fewer reasons?", "Specificity"),
-    "variability": ("Whose members differ more?", "Variability"),
-    "expressivity": ("Who combines reasons more freely?", "Expressivity"),
-    "alignment_positive": ("Whose reasons come bundled?", "Positive alignment"),
-    "alignment_negative": ("Whose reasons exclude one another?", "Negative alignment"),
-}
 HEIGHT = 270
 
 
@@ -37,17 +32,8 @@ def _dots(splits: pd.DataFrame, column: str, colour: str) -> dict[str, Any]:
 
 
 def _line(curve: pd.DataFrame, column: str, name: str, line: dict[str, Any]) -> dict[str, Any]:
-    return {
-        "x": list(curve["k"]),
-        "y": list(curve[column]),
-        "mode": "lines" if curve[column].count() > 1 else "markers",
-        "line": line,
-        "name": safe(name),
-        **picks("k", curve["k"]),
-        **hover(
-            f"K = {k}: {value:.3g}" for k, value in zip(curve["k"], curve[column], strict=True)
-        ),
-    }
+    mode = "lines" if curve[column].count() > 1 else "markers"
+    return across_k(curve, column, name, ".3g") | {"mode": mode, "line": line}
 
 
 def difference_chart(
@@ -55,15 +41,17 @@ def difference_chart(
 ) -> Chart:
     """Oppose minus support, in the model of both sides."""
     tested = curve.dropna(subset="chance_low")
-    traces = [
-        theme.band(tested["k"], tested["chance_low"], tested["chance_high"], "Range of chance")
-    ] * bool(len(tested))
+    traces = []
+    if len(tested):
+        traces.append(
+            band(tested["k"], tested["chance_low"], tested["chance_high"], "Range of chance")
+        )
     name = "Mean of the fits (dots)" if len(splits) else "The one fit"
     traces += [
         _dots(splits, "difference", theme.NEUTRAL),
-        _line(curve, "difference", name, {"color": "#17806d", "width": 2.5}),
+        _line(curve, "difference", name, {"color": theme.GREEN, "width": 2.5}),
     ]
-    title, technical = QUESTIONS[measure]
+    title, technical = WORDING[measure].question, WORDING[measure].name.capitalize()
     return Chart(
         measure,
         title,
@@ -71,9 +59,9 @@ def difference_chart(
         f"{technical}.",
         figure(
             traces,
-            xaxis=theme.k_axis(curve["k"]),
+            xaxis=k_axis(curve["k"]),
             yaxis=axis("Difference", zeroline=True, rangemode="tozero", automargin=False),
-            shapes=[theme.upright(k)],
+            shapes=[upright(k)],
             showlegend=True,
         ),
         curve,
@@ -98,7 +86,7 @@ def separate_chart(
         ]
         mark = _line(curve[curve["k"] == best[side]], side, "Best K", theme.side_line(side))
         traces.append(mark | {"marker": theme.side_marker(side, size=12), "showlegend": False})
-    title, technical = QUESTIONS[measure]
+    title, technical = WORDING[measure].question, WORDING[measure].name.capitalize()
     return Chart(
         measure,
         title,
@@ -106,9 +94,9 @@ def separate_chart(
         f"{technical}.",
         figure(
             traces,
-            xaxis=theme.k_axis(curve["k"]),
+            xaxis=k_axis(curve["k"]),
             yaxis=axis(technical, automargin=False),
-            shapes=[theme.upright(k)],
+            shapes=[upright(k)],
         ),
         curve.drop(columns=["chance_low", "chance_high"]),
         HEIGHT,
@@ -133,14 +121,13 @@ def background_chart(check: pd.DataFrame, k: int, names: dict[str, str]) -> Char
         "background-check",
         "Does background capture how people differ?",
         "The share of pairs whose backgrounds lie further apart than Sigma's variance per "
-        "dimension "
-        "(the paper's test), or than two people of one background do (like for like).",
+        "dimension (the paper's test), or than two people of one background do (like for like).",
         "",
         figure(
             traces,
-            xaxis=theme.k_axis(check["k"]),
+            xaxis=k_axis(check["k"]),
             yaxis=axis("Share of pairs", tickformat=".0%", range=[-0.03, 1.03]),
-            shapes=[theme.upright(k)],
+            shapes=[upright(k)],
         ),
         check,
         HEIGHT + 20,

@@ -4,12 +4,15 @@ import numpy as np
 import pandas as pd
 
 from components import theme
+from components.axes import axis, rows_axis, rows_height
 from components.chart import Chart
-from components.intervals import dots, picks, rows_height
-from components.theme import axis, figure, hover, safe
+from components.point_labels import point_labels
+from components.text import safe, shorten
+from components.theme import figure
+from components.traces import dots, hover, picks
+from precompute.level import Z
 
 NAMED_ROWS, MOST_DOTS, MOST_WORDS = 60, 400, 2000
-Z = 1.959964
 
 
 def _with_intervals(table: pd.DataFrame, value: str, se: str) -> pd.DataFrame:
@@ -53,13 +56,11 @@ def dot_chart(
     ]
     for trace in traces if not named else ():
         trace["error_x"]["thickness"] = 0.6
-    rows = (
-        theme.rows_axis(list(shown["name"]))
-        if named
-        else {"visible": False, "autorange": "reversed"}
-    )
-    thinned = f" It shows {len(shown)} of {len(ranked):,}, evenly by rank." * (
-        len(shown) < len(ranked)
+    rows = rows_axis(list(shown["name"])) if named else {"visible": False, "autorange": "reversed"}
+    thinned = (
+        f" It shows {len(shown)} of {len(ranked):,}, evenly by rank."
+        if len(shown) < len(ranked)
+        else ""
     )
     return Chart(
         id,
@@ -106,7 +107,7 @@ def distribution_chart(table: pd.DataFrame) -> Chart:
         figure(
             traces,
             xaxis=axis("Position", zeroline=True),
-            yaxis=theme.rows_axis(labels),
+            yaxis=rows_axis(labels),
             showlegend=False,
             margin={"t": 10},
         ),
@@ -121,10 +122,10 @@ def pull_chart(features: pd.DataFrame, what: str, up: str, up_title: str) -> Cha
     offset = shown["position"] - shown["position"].median()
     pull = (offset.abs() * np.sqrt(shown["count"])).groupby(offset > 0).rank(ascending=False)
     shown = shown.loc[pull.sort_values().index]  # the two sides take turns
-    labels = [theme.shorten(name, 20) for name in shown["name"][:36]]
+    labels = [shorten(name, 20) for name in shown["name"][:36]]
     named, rest = shown[: len(labels)], shown[len(labels) :]
     height = np.log10(shown[up]) if up == "count" else shown[up]
-    placed = theme.point_labels(shown["position"], height, labels, (520, 300))
+    placed = point_labels(shown["position"], height, labels, (520, 300))
     traces = [
         {
             "x": own["position"].round(3).tolist(),
@@ -167,7 +168,7 @@ def quantile_chart(quantiles: pd.DataFrame, column: str, title: str, reading: st
     drawn = figure(
         [dots(table, (column, "low", "high"), labels, ".2f")],
         xaxis=axis(column.capitalize(), zeroline=True),
-        yaxis=theme.rows_axis(labels) | axis("Users, left to right"),
+        yaxis=rows_axis(labels) | axis("Users, left to right"),
         margin={"t": 10},
     )
     return Chart(
@@ -179,3 +180,20 @@ def quantile_chart(quantiles: pd.DataFrame, column: str, title: str, reading: st
         quantiles,
         rows_height(len(table)),
     )
+
+
+MODELS = {
+    "wordscores": "Wordscores",
+    "wordfish": "Wordfish",
+    "follow": "The following model",
+    "news": "The news-sharing model",
+}
+
+HEIGHTS = {
+    "wordscores": ("count", "Uses"),
+    "wordfish": ("frequency", "Frequency (log scale)"),
+    "follow": ("popularity", "Popularity"),
+    "news": ("reputation", "Reputation"),
+}
+
+WORD_ERRORS = "The intervals treat words as independent, so they are too narrow for real text."

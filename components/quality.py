@@ -5,29 +5,22 @@ from typing import Any
 import pandas as pd
 
 from components import theme
+from components.axes import axis, k_axis, upright
 from components.chart import Chart
-from components.intervals import picks
-from components.theme import axis, figure, hover, safe, side_line, side_marker
+from components.point_labels import point_labels
+from components.text import safe, shorten
+from components.theme import figure, side_line, side_marker
+from components.traces import across_k, hover, picks
 
 
 def _by_k(curve: pd.DataFrame, column: str, family: str, name: str) -> dict[str, Any]:
-    return {
-        "x": list(curve["k"]),
-        "y": list(curve[column]),
-        "mode": "lines+markers",
-        "line": side_line(family),
-        "marker": side_marker(family, size=6),
-        "name": safe(name),
-        **picks("k", curve["k"]),
-        **hover(
-            f"K = {k}: {value:.3f}" for k, value in zip(curve["k"], curve[column], strict=True)
-        ),
-    }
+    style = {"line": side_line(family), "marker": side_marker(family, size=6)}
+    return across_k(curve, column, name, ".3f") | {"mode": "lines+markers"} | style
 
 
 def heldout_chart(curves: pd.DataFrame, k: int, names: dict[str, str]) -> Chart:
     """One family's curve, with every K that is as good shaded, or the two sides' curves."""
-    traces, notes, shapes = [], [], [theme.upright(k)]
+    traces, notes, shapes = [], [], [upright(k)]
     single = curves["family"].nunique() == 1
     for family, curve in curves.groupby("family", sort=False):
         traces.append(_by_k(curve, "mean", str(family), names[str(family)]))
@@ -35,7 +28,7 @@ def heldout_chart(curves: pd.DataFrame, k: int, names: dict[str, str]) -> Chart:
         note = {"x": best["k"], "y": best["mean"], "text": f"Best: {best['k']}", "ax": 0, "ay": -24}
         notes.append(note | {"arrowcolor": theme.NEUTRAL, "arrowwidth": 1})
         shapes += [
-            theme.upright(near)
+            upright(near)
             | {
                 "type": "rect",
                 "x0": near - 0.5,
@@ -59,7 +52,7 @@ def heldout_chart(curves: pd.DataFrame, k: int, names: dict[str, str]) -> Chart:
         "Held-out log likelihood per word.",
         figure(
             traces,
-            xaxis=theme.k_axis(curves["k"]),
+            xaxis=k_axis(curves["k"]),
             yaxis=axis("Held-out likelihood"),
             shapes=shapes,
             annotations=notes,
@@ -81,12 +74,12 @@ def trade_off_chart(topics: pd.DataFrame, means: pd.DataFrame, selected: str) ->
     }
     topics = topics.sort_values("topic", key=lambda codes: codes != selected, kind="stable")
     chosen = topics["topic"] == selected
-    labels = [theme.shorten(name, 26 if len(topics) <= 12 else 16) for name in topics["name"]]
+    labels = [shorten(name, 26 if len(topics) <= 12 else 16) for name in topics["name"]]
     points = {
         "x": list(topics["coherence"]),
         "y": list(topics["exclusivity"]),
         "name": f"Topics at K = {len(topics)}",
-        **theme.point_labels(topics["coherence"], topics["exclusivity"], labels, (360, 200)),
+        **point_labels(topics["coherence"], topics["exclusivity"], labels, (360, 200)),
         "marker": {"size": 10, "color": [theme.ACCENT if one else theme.NEUTRAL for one in chosen]},
         **picks("topic", topics["topic"]),
         **hover(map(safe, topics["name"])),
@@ -123,9 +116,9 @@ def score_chart(scores: pd.DataFrame, k: int, names: dict[str, str]) -> Chart:
         "Quality score.",
         figure(
             traces,
-            xaxis=theme.k_axis(scores["k"]),
+            xaxis=k_axis(scores["k"]),
             yaxis=axis("Quality score", zeroline=True),
-            shapes=[theme.upright(k)],
+            shapes=[upright(k)],
         ),
         scores,
     )

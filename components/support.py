@@ -1,12 +1,14 @@
-"""Who supports, and whose reason each topic is."""
+"""Who is on which side."""
 
-import numpy as np
 import pandas as pd
 
 from components import theme
+from components.axes import axis, rows_axis
 from components.chart import Chart
-from components.intervals import dots, picks, topics_height
-from components.theme import axis, figure, hover, safe, side_marker, whiskers
+from components.point_labels import point_labels
+from components.text import safe, shorten
+from components.theme import figure
+from components.traces import hover, whiskers
 from precompute.survey.respondents import SIDES
 
 
@@ -16,11 +18,11 @@ def support_chart(levels: pd.DataFrame, covariate: str, names: dict[str, str]) -
     shown = solid if len(solid) else levels
     low = max(0, min(shown["support_low"].min(), shown["oppose_low"].min()) - 0.06)
     high = min(1.03, max(shown["support_high"].max(), shown["oppose_high"].max()) + 0.1)
-    labels = [theme.shorten(level, 24) for level in shown["level"]]
+    labels = [shorten(level, 24) for level in shown["level"]]
     points = {
         "x": list(shown["support"]),
         "y": list(shown["oppose"]),
-        **theme.point_labels(shown["support"], shown["oppose"], labels, (300, 200)),
+        **point_labels(shown["support"], shown["oppose"], labels, (300, 200)),
         "marker": {"size": 9, "color": theme.NEUTRAL},
         "error_x": whiskers(
             shown["support"], shown["support_low"], shown["support_high"], theme.NEUTRAL
@@ -44,7 +46,7 @@ def support_chart(levels: pd.DataFrame, covariate: str, names: dict[str, str]) -
         "support",
         f"Who is on which side, by {covariate}",
         f"Above the dashed line, {names['oppose']} outnumber {names['support']}."
-        + f" Groups of under 30 people ({left_off}) are in the table only." * bool(left_off),
+        + (f" Groups of under 30 people ({left_off}) are in the table only." if left_off else ""),
         "95% Wilson intervals.",
         figure(
             [points],
@@ -94,8 +96,7 @@ def support_rows_chart(levels: pd.DataFrame, covariate: str, names: dict[str, st
         for side in SIDES
     ]
     labels = [
-        f"{theme.shorten(level, 26)} ({base:,})"
-        for level, base in levels[["level", "base"]].to_numpy()
+        f"{shorten(level, 26)} ({base:,})" for level, base in levels[["level", "base"]].to_numpy()
     ]
     return Chart(
         "support-rows",
@@ -106,50 +107,9 @@ def support_rows_chart(levels: pd.DataFrame, covariate: str, names: dict[str, st
         figure(
             traces,
             xaxis=axis("Share of the group", tickformat=".0%", rangemode="tozero"),
-            yaxis=theme.rows_axis(labels),
+            yaxis=rows_axis(labels),
             bargap=0.35,
         ),
         levels,
         max(220, 90 + 52 * len(levels)),
-    )
-
-
-def reasons_chart(reasons: pd.DataFrame, names: dict[str, str], main: bool, tested: bool) -> Chart:
-    """`reasons` has a row for each topic and side."""
-    value, low, high = ("main", "main_low", "main_high") if main else ("share", "low", "high")
-    wide = reasons.pivot(index="topic", columns="side", values=value)
-    order = (wide["oppose"] - wide["support"]).sort_values().index
-    traces = []
-    for side, shift in zip(names, (-0.16, 0.16, 0), strict=True):
-        if len(own := reasons[reasons["side"] == side]):
-            own = own.set_index("topic").loc[order].set_axis(np.arange(len(order)) + shift)
-            name = f"{names[side]} ({own['base'].iloc[0]:,})"
-            traces.append(
-                dots(own, (value, low, high), own["name"], ".1%", name, **side_marker(side))
-                | picks("topic", order)
-            )
-            named = own[["name", "leans"]]
-    stars = tested and not main
-    labels = [
-        theme.shorten(name, 34) + " ★" * bool(leans and stars) for name, leans in named.to_numpy()
-    ]
-    return Chart(
-        "main-reasons" if main else "reasons",
-        "For how many is it the main reason?" if main else "Whose reason is it?",
-        "The share of each side whose answer is more about this topic than any other."
-        if main
-        else "How much of each side's average answer a topic makes up."
-        + " ★ marks a clear difference." * tested,
-        "95% intervals." + " Clear: Holm-adjusted p ≤ 0.05 and a ratio of 1.2 or more." * stars,
-        figure(
-            traces,
-            xaxis=axis(
-                "Share of the side" if main else "Share of the average answer",
-                tickformat=".0%",
-                rangemode="tozero",
-            ),
-            yaxis=theme.rows_axis(labels),
-        ),
-        reasons.drop(columns=["index", "family"]),
-        topics_height(len(order)),
     )

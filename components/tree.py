@@ -13,7 +13,7 @@ from markupsafe import Markup
 
 from components.chart import Chart
 from components.markup import tag
-from components.theme import shorten
+from components.text import shorten
 
 WIDTH, HEIGHT = 900.0, 470.0  # the least; a large tree grows
 TOP, LEGEND, MARGIN = 26.0, 40.0, 10.0

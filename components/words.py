@@ -3,10 +3,12 @@
 import pandas as pd
 
 from components import theme
+from components.axes import axis
 from components.chart import Chart
-from components.intervals import picks
 from components.markup import tag
-from components.theme import axis, figure, hover, safe
+from components.text import safe, shorten
+from components.theme import figure
+from components.traces import hover, picks
 
 WIDTH, HEIGHT, WORDS = 600, 380, 70
 SMALLEST, LARGEST = 15, 54
@@ -74,7 +76,7 @@ def rank_chart(id: str, title: str, weights: pd.Series, side: str) -> Chart:
     }
     ticks = {
         "tickvals": trace["x"],
-        "ticktext": [safe(theme.shorten(word, 16)) for word in words],
+        "ticktext": [safe(shorten(word, 16)) for word in words],
         "tickangle": -60,
     }
     return Chart(

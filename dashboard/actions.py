@@ -13,8 +13,8 @@ from dashboard.view import View
 from precompute.errors import UserError, explain_system_error
 from precompute.explore import curation, story, trends
 from precompute.explore.lineage import close_descendants, topic_row
+from precompute.spreadsheets import csv_bytes
 from precompute.study.notes import edit_notes
-from precompute.study.spreadsheets import csv_bytes
 
 Outcome = dict[str, Any]
 

@@ -6,29 +6,23 @@ from threading import Lock
 from typing import Any
 
 from dashboard.library import Draft, Entry
+from precompute.accounting import Accounted, account, proposed_ks
 from precompute.errors import UserError
-from precompute.preparation import Accounted, Prepared, account, complete, proposed_ks
+from precompute.explore.curation import toggled
+from precompute.options import Options
+from precompute.preparation import Prepared, complete
 from precompute.scaling.settings import MODELS
-from precompute.settings import Options, Settings
+from precompute.settings import FITTING, Settings
 from precompute.survey import proposal
 from precompute.survey.reading import read_table
+from precompute.survey.respondents import SIDES
 from precompute.survey.table import Table
 
 LISTS = {name for name, field in Settings.model_fields.items() if field.default == ()}
 # Settings that do not change which rows and words are counted.
 AFTER_COUNTING = {
-    *(
-        "title",
-        "support_name",
-        "oppose_name",
-        "covariate",
-        "caption",
-        "categorical",
-        "formula",
-        "time",
-    ),
-    *("label", "k", "splits", "shuffles", "seed", "max_steps", "tolerance", "anchor_floor"),
-    *("sigma_prior", "engine", "translate", "translation_model"),
+    *("title", "support_name", "oppose_name", "caption", "covariate", "categorical", "formula"),
+    *("time", "label", "translate", "translation_model", *FITTING),
 }
 
 _editing = Lock()
@@ -68,14 +62,12 @@ def change(entry: Entry, field: str, value: Any, how: str = "set") -> None:
         if field == "confirmed":
             draft.confirmed = True
         elif field in ("support", "oppose", "neither"):
-            for side in "support", "oppose":
-                options[side] = [other for other in options[side] if other != value] + [value] * (
-                    side == field
-                )
+            for side in SIDES:
+                options[side] = toggled(options[side], value, side == field)
             draft.confirmed = False
         elif field in LISTS:
-            others = [] if how == "set" else [other for other in options[field] if other != value]
-            options[field] = others + [value] * bool(value and how != "remove")
+            others = [] if how == "set" else options[field]
+            options[field] = toggled(others, value, bool(value) and how != "remove")
         elif value in ("", None):
             options.pop(field, None)
         else:
@@ -90,9 +82,7 @@ def _follow_up(entry: Entry, draft: Draft, field: str, value: Any, how: str) -> 
     options = draft.options
     if field == "covariate":
         coded = any(c.name == value and proposal.is_coded(c) for c in table_of(entry)[1])
-        options["categorical"] = [n for n in options["categorical"] if n != value] + [value] * (
-            coded and how == "add"
-        )
+        options["categorical"] = toggled(options["categorical"], value, coded and how == "add")
     if field == "text" and how == "set" and value:
         options.pop("clean_text", None)
         stance = proposal.propose_stance(*table_of(entry), value)[1]

@@ -13,16 +13,19 @@ from pathlib import Path
 from secrets import token_hex
 from typing import IO, Any, Literal
 
+from pathvalidate import sanitize_filename
 from platformdirs import user_data_path
 from pydantic import BaseModel
 
 from precompute.errors import UserError
 from precompute.examples.catalogue import EXAMPLES
+from precompute.files import write_json
 from precompute.study import folder as files
 from precompute.study.reader import Study
 from precompute.study.writer import is_being_written
 
 SERVED = "served"
+LONGEST_NAME = 80  # bytes; Windows limits a whole path to 260 characters
 
 
 class Draft(BaseModel):
@@ -72,7 +75,7 @@ class Entry:
             return Job.model_validate_json(self.path("job.json").read_bytes())
 
     def save(self, record: Draft | Job) -> None:
-        files.write_json(self.path(f"{type(record).__name__.lower()}.json"), record)
+        write_json(self.path(f"{type(record).__name__.lower()}.json"), record)
 
     @property
     def busy(self) -> bool:
@@ -149,12 +152,8 @@ class Library:
 
 
 def store_upload(folder: Path, name: str, content: IO[bytes]) -> Path:
-    with (path := folder / _file_name(name)).open("wb") as file:
+    """Under a name that is one file's on every system, and as near to the user's as can be."""
+    plain = sanitize_filename(name, "_", max_len=LONGEST_NAME).strip(".")
+    with (path := folder / (plain or "survey")).open("wb") as file:
         shutil.copyfileobj(content, file)
     return path
-
-
-def _file_name(name: str) -> str:
-    """A name that is one file's on every system, and as near to the user's as can be."""
-    plain = re.sub(r'[\\/:*?"<>|\x00-\x1f]', "_", name).strip(" .")[-60:].strip(" .") or "survey"
-    return f"_{plain}" if re.match(r"(?i)(con|prn|aux|nul|com\d|lpt\d)(\.|$)", plain) else plain

@@ -13,29 +13,30 @@ from plotly.offline import get_plotlyjs
 
 from components import topic as topic_parts
 from components.chart import heading, static_card
-from components.findings import accounting_table, finding_list, synthetic_badge
+from components.findings import accounting_table, synthetic_badge
 from components.markup import tag
 from components.quality import heldout_chart
 from components.quotes import quote_list
-from components.support import reasons_chart, support_rows_chart
+from components.reasons import reasons_chart
+from components.support import support_rows_chart
 from components.widgets import k_slider, panel
 from dashboard.jobs import ROOT
 from dashboard.library import Library
 from dashboard.pages import overview
 from dashboard.pages.ideology import GUIDE, measure_charts
+from dashboard.pages.names import themes_panel
 from dashboard.pages.shared import a_few_past, tree
 from dashboard.pages.topic_panel import top_words
-from dashboard.pages.topics import themes_panel
 from dashboard.view import Site, View
 from precompute.analysis.sample import COMBINED
 from precompute.errors import UserError
 from precompute.explore import findings
+from precompute.explore.accounting import accounting
 from precompute.explore.curation import themes
 from precompute.explore.methods import CITATIONS, methods
 from precompute.explore.quotes import pinned, showcase
-from precompute.explore.responses import accounting
 from precompute.explore.story import telling_covariate
-from precompute.exports import write_file
+from precompute.files import write_file
 from precompute.study.reader import Study
 
 STYLES = "theme.css", "layout.css", "widgets.css", "tree.css", "report/report.css"
@@ -53,61 +54,37 @@ def write_report(folder: Path, to: Path, k: int | None = None) -> None:
 
 def report_html(view: View) -> str:
     study = view.study
-    if not study.ks:
-        raise UserError(
-            "The study has no results yet. Wait for its fit, or run the same fit again."
-        )
-
-    def inline(name: str, files: tuple[str, ...], before: str = "") -> Markup:
-        return tag(
-            name,
-            Markup(
-                "\n".join(
-                    [before, *((ROOT / "assets" / file).read_text("utf-8") for file in files)]
-                )
-            ),
-        )
-
+    study.check_topics()
     head = [
         tag("meta", charset="utf-8"),
         tag("meta", http_equiv="Content-Security-Policy", content=POLICY),
         Markup('<meta name="viewport" content="width=device-width, initial-scale=1">'),
         tag("title", study.title),
-        inline("style", STYLES),
+        _inline("style", STYLES),
     ]
     body = tag(
         "body",
         tag("main", _sections(view), class_="report"),
-        inline("script", SCRIPTS, get_plotlyjs()),
+        _inline("script", SCRIPTS, get_plotlyjs()),
     )
     return f"<!DOCTYPE html>{tag('html', tag('head', head), body, lang='en')}"
+
+
+def _inline(element: str, assets: tuple[str, ...], before: str = "") -> Markup:
+    texts = [(ROOT / "assets" / name).read_text("utf-8") for name in assets]
+    return tag(element, Markup("\n".join([before, *texts])))
 
 
 def _sections(view: View) -> list[Any]:
     study, k = view.study, view.k
     caution = findings.cautions(study)
     sections: list[Any] = [
-        study.manifest.synthetic
-        and tag(
-            "p", synthetic_badge(), " A generator wrote these answers; no one holds these views."
-        ),
+        study.manifest.synthetic and tag("p", synthetic_badge(), " ", findings.SYNTHETIC),
         overview.lede(study),
         caution and tag("p", " ".join(caution), class_="small"),
-        panel(
-            f"The reasons, at {k} topics",
-            "Shares understate differences between groups.",
-            finding_list(findings.reason_findings(study, k)),
-        ),
+        overview.finding_panels(study, k),
+        _explorer(view),
     ]
-    if study.sided:
-        sections.append(
-            panel(
-                "How the sides reason",
-                "Judged by what people wrote, unless said otherwise.",
-                finding_list(findings.measure_findings(study)),
-            )
-        )
-    sections.append(_explorer(view))
     if len(themes(study, k)):
         sections.append(themes_panel(view))
     if chosen := pinned(study, k):
@@ -151,10 +128,8 @@ def _explorer(view: View) -> Markup:
     """Every level waits in a template, which assets/report/report.js swaps in."""
     study, levels = view.study, []
     for k in study.ks:
-        chart, topics = (
-            tree(study, k, a_few_past(study, k)),
-            study.topics(k).sort_values("prevalence", ascending=False),
-        )
+        chart = tree(study, k, a_few_past(study, k))
+        topics = study.topics(k).sort_values("prevalence", ascending=False)
         use = findings.reasons(study, k) if study.sided else None
         details = (_topic(view, topic, use) for _, topic in topics.iterrows())
         levels.append(

@@ -19,9 +19,10 @@ from dashboard.view import View
 from precompute.analysis.chance import BEYOND
 from precompute.errors import listed
 from precompute.explore import findings
+from precompute.explore.accounting import sample_facts
 from precompute.explore.findings import Finding, percent, who
+from precompute.explore.measures import WORDING
 from precompute.explore.quotes import showcase
-from precompute.explore.responses import sample_facts
 from precompute.explore.story import telling_covariate
 from precompute.study.notes import Slide
 from precompute.study.reader import Study
@@ -51,9 +52,8 @@ def built_in_slide(view: View, id: str) -> Content:
             "tree-finer": f"Look closer, and they split into {level}",
             "tree": f"The full picture: {level} reasons",
         }[id]
-        key = (
-            "Each circle is a reason. Larger circles are given more often"
-            + "; the slices show who gives them" * study.sided
+        key = "Each circle is a reason. Larger circles are given more often" + (
+            "; the slices show who gives them" if study.sided else ""
         )
         return Content(title, f"{key}.", lambda: drawing(tree(study, level, level, for_room=True)))
     if id.startswith("reasons"):
@@ -147,7 +147,7 @@ def _differences(study: Study) -> Markup:
                 finding.side,
             )
         )
-    if rest := [findings.ASPECTS[row.measure] for row in verdicts if row.finding != BEYOND]:
+    if rest := [WORDING[row.measure].aspect for row in verdicts if row.finding != BEYOND]:
         headline = (
             "Their answers show no other dependable difference in how they reason."
             if found
@@ -195,10 +195,7 @@ def _trust(study: Study) -> Markup:
             )
         )
     if study.manifest.synthetic:
-        found[2] = Finding(
-            "This survey is synthetic.",
-            "A generator wrote the answers, and no one holds these views.",
-        )
+        found[2] = Finding("This survey is synthetic.", findings.SYNTHETIC)
     return finding_list(found)
 
 

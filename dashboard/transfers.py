@@ -10,7 +10,7 @@ from dashboard.report import report_html
 from dashboard.view import Site, View
 from precompute.errors import UserError
 from precompute.exports import workbook
-from precompute.study.spreadsheets import csv_bytes
+from precompute.spreadsheets import csv_bytes
 
 
 def register(server: Flask, site: Site) -> None:

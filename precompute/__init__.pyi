@@ -1,10 +1,10 @@
 from .errors import UserError as UserError
 from .examples.demo import demo_survey as demo_survey
+from .explore.correlations import correlations as correlations
 from .explore.curation import label_topic as label_topic
 from .explore.effects import effects as effects
 from .explore.findings import findings as findings
 from .explore.quotes import responses as responses
-from .explore.structure import correlations as correlations
 from .explore.trends import trends as trends
 from .exports import export as export
 from .exports import tables as tables

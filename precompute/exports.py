@@ -16,15 +16,18 @@ from precompute.explore import (
     positions,
     quotes,
     segments,
-    structure,
     trends,
 )
+from precompute.explore.abundance import document_abundance, topic_abundance
+from precompute.explore.accounting import accounting, non_answers
+from precompute.explore.correlations import correlations
+from precompute.explore.labels import label_words
 from precompute.explore.maps import principal_points
-from precompute.explore.responses import accounting, non_answers
-from precompute.settings import parse_ks
-from precompute.study.folder import write_atomically
+from precompute.explore.words import word_senses
+from precompute.files import write_file
+from precompute.options import parse_ks
+from precompute.spreadsheets import csv_bytes, workbook_bytes
 from precompute.study.reader import Study
-from precompute.study.spreadsheets import csv_bytes, workbook_bytes
 
 Tables = Iterator[tuple[str, pd.DataFrame]]
 
@@ -48,7 +51,7 @@ def export(
 
     `k` limits the tables of answers and the analyses that are made for each K.
     """
-    study, target = study if isinstance(study, Study) else Study(study), Path(to)
+    study, target = Study.of(study), Path(to)
     ks = parse_ks(str(k)) if isinstance(k, str | int) else k
     files: Iterable[tuple[Path, bytes]]
     if target.suffix.lower() == ".xlsx":
@@ -66,11 +69,6 @@ def export(
     return written
 
 
-def write_file(path: Path, content: bytes) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    write_atomically(path, lambda to: to.write_bytes(content))
-
-
 def workbook(study: Study, ks: Iterable[int] | None = None) -> bytes:
     return workbook_bytes(tables(study, ks))
 
@@ -80,10 +78,7 @@ def tables(study: Study, ks: Iterable[int] | None = None) -> Tables:
         yield "positions", study.table("positions")
         yield from ((name, study.table(name)) for name in ["quantiles"] if study.has(name))
         return
-    if not study.ks:
-        raise UserError(
-            "The study has no results yet. Wait for its fit, or run the same fit again."
-        )
+    study.check_topics()
     chosen = [study.check_k(k) for k in dict.fromkeys(ks or study.ks)]
     yield "rows", study.rows[["row", "id", "stance", "status", "weight"]]
     yield "topics", study.topics(family=None)[TOPIC_COLUMNS]
@@ -116,10 +111,8 @@ def tables(study: Study, ks: Iterable[int] | None = None) -> Tables:
 def _at(study: Study, k: int) -> Tables:
     """The tables that are written once for each chosen K."""
     model, people = study.model(k), study.rows[["row", "id"]]
-    who, shared = (
-        people.iloc[model.rows].reset_index(drop=True),
-        "shares" not in study.manifest.withheld,
-    )
+    who = people.iloc[model.rows].reset_index(drop=True)
+    shared = "shares" not in study.manifest.withheld
     if shared:
         yield "shares", study.by_code(k, who, model.shares)
     yield "mixtures", study.by_code(k, who, model.fit.mixtures)
@@ -136,14 +129,14 @@ def _at(study: Study, k: int) -> Tables:
 
 def _analyses(study: Study, k: int) -> Tables:
     """The tables that the chosen K share."""
-    yield "correlations", structure.correlations(study, k)
-    yield "topic_abundance", structure.topic_abundance(study, k)
-    yield "word_senses", structure.word_senses(study, k, np.arange(len(study.corpus.stems)))
+    yield "correlations", correlations(study, k)
+    yield "topic_abundance", topic_abundance(study, k)
+    yield "word_senses", word_senses(study, k, np.arange(len(study.corpus.stems)))
     if study.has("segments"):
         yield "segments", segments.segments(study, k)
     if "shares" in study.manifest.withheld:
         return
-    yield "document_abundance", structure.document_abundance(study, k)
+    yield "document_abundance", document_abundance(study, k)
     for by in effects.variables(study):
         for adjusted in False, True:
             yield "effects", effects.effects(study, k, by, adjusted).assign(adjusted=adjusted)
@@ -154,7 +147,7 @@ def _analyses(study: Study, k: int) -> Tables:
     if study.has("time"):
         yield "trends", trends.trends(study, k).drop(columns="start")
     if study.has("labels"):
-        yield "label_words", structure.label_words(study, k)
+        yield "label_words", label_words(study, k)
 
 
 def _top_responses(study: Study, ks: list[int]) -> pd.DataFrame:

@@ -1,150 +1,35 @@
-"""From a table and settings to everything a fit needs, with every row accounted for."""
+"""From a table and settings to everything that a fit needs, or the reason why it cannot be done."""
 
-import json
-from contextlib import closing
 from dataclasses import dataclass, field
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import csr_array
 
 from precompute import limits
+from precompute.accounting import Accounted, account
 from precompute.errors import UserError, listed
-from precompute.run.cache import Cache, digest
-from precompute.settings import Cleaning, Settings
+from precompute.settings import Settings
 from precompute.survey import covariates as cov
 from precompute.survey.codes import read_labels, read_time
+from precompute.survey.design import Design, design_matrix, design_notices
 from precompute.survey.formula import formula_columns, formula_design
 from precompute.survey.respondents import (
-    KEPT,
-    NEITHER,
-    NEITHER_SIDE,
-    NON_ANSWER,
-    NOT_RESPONDENTS,
     SIDES,
-    respondents,
 )
 from precompute.survey.table import Table
-from precompute.text.cleaning import unspaced_script
-from precompute.text.corpus import Corpus, as_written, count_words, lengths, presence
-from precompute.text.languages import NAMES, assign_languages, detect_languages, parse_languages
-from precompute.text.non_answers import find_non_answers
-from precompute.text.spelling import misspellings
-from precompute.text.translation import default_model, translate
-
-
-@dataclass
-class Accounted:
-    """Every row's status, before anything is asked of how many are left."""
-
-    rows: pd.DataFrame
-    corpus: Corpus  # a row for every row of the file, on the model's vocabulary
-    untrimmed: Corpus
-    languages: list[str]
-
-    @property
-    def kept(self) -> np.ndarray:
-        return (self.rows["status"] == KEPT).to_numpy()
-
-    @property
-    def counts(self) -> csr_array:
-        return csr_array(self.corpus.counts[self.kept])
-
-    @cached_property
-    def misspellings(self) -> pd.DataFrame:
-        return misspellings(self.untrimmed, self.languages)
+from precompute.text.languages import NAMES
 
 
 @dataclass
 class Prepared(Accounted):
     covariates: pd.DataFrame
-    design: cov.Design
+    design: Design
     notices: list[str]
     # Why an analysis is not done, by its name.
     withheld: dict[str, str] = field(default_factory=dict)
     stance_covariate: str | None = None
     codes: dict[str, pd.DataFrame] = field(default_factory=dict)  # the time and the labels
     frequency: np.ndarray | None = None  # of each word, where R counted them
-
-
-def languages_of(texts: list[str], cleaning: Cleaning) -> list[str]:
-    return parse_languages(cleaning.language or "") or detect_languages(texts)
-
-
-def clean_answers(
-    rows: pd.DataFrame, source: pd.Series, settings: Settings, languages: list[str] | None = None
-) -> tuple[Corpus, list[str]]:
-    """Count the words of `source`, in these languages or in those detected.
-
-    Also sets each row's `language`, and the `status` of those whose answer is no use.
-    """
-    precleaned = settings.clean_text is not None
-    _leave_out(rows, "blank answer", (rows["text"] == "") & (source == ""))
-    declined = find_non_answers(rows["text"].tolist(), settings, built_in=not precleaned)
-    _leave_out(rows, NON_ANSWER, rows["text"].isin(declined))
-    if not (precleaned or settings.translate):
-        _leave_out(
-            rows, "no spaces between words", _unspaced(source.where(rows["status"] == "", ""))
-        )
-    texts, written = (
-        text.where(rows["status"] == "", "").tolist() for text in (source, rows["text"])
-    )
-    languages = (languages or languages_of(written, settings))[: 1 if precleaned else None]
-    rows["language"] = counted_as = assign_languages(texts, languages)
-    if settings.translate:
-        texts, counted_as = _in_english(texts, counted_as, settings), ["en"] * len(texts)
-    return count_words(texts, counted_as, settings, precleaned), languages
-
-
-def _leave_out(rows: pd.DataFrame, reason: str, applies: pd.Series | np.ndarray) -> None:
-    rows.loc[(rows["status"] == "") & applies, "status"] = reason
-
-
-def account(table: Table, settings: Settings) -> Accounted:
-    """Give each row one status: the first reason that applies, or `kept`."""
-    if not settings.text:
-        raise UserError("Name the column of answers with --text.")
-    rows = respondents(table, settings)
-    source = table[settings.clean_text] if settings.clean_text else rows["text"]
-    untrimmed, languages = clean_answers(rows, source, settings)
-    sided = (rows["stance"] != NEITHER).to_numpy() | (settings.stance is None)
-    corpus = untrimmed.with_words(np.flatnonzero(presence(untrimmed.counts[sided]) >= 2))
-    if settings.clean_text:
-        whole = rows["text"].mask(rows["cut"], rows["text"].str.replace(r"\S+$", "", regex=True))
-        corpus = as_written(corpus, whole.tolist(), languages[0])
-    # Whatever else is true of an answer on neither side, it was never going to be fitted.
-    rows.loc[~sided & ~rows["status"].isin(NOT_RESPONDENTS), "status"] = NEITHER_SIDE
-    wordless = "no cleaned words" if settings.clean_text else "only function words"
-    _leave_out(rows, wordless, lengths(untrimmed.counts) == 0)
-    _leave_out(rows, "only rare words", lengths(corpus.counts) == 0)
-    _leave_out(rows, KEPT, sided)
-    return Accounted(rows, corpus, untrimmed, languages)
-
-
-def _in_english(texts: list[str], languages: list[str], settings: Settings) -> list[str]:
-    """Translations are cached, since they take longer than all the fits."""
-    english = pd.Series(texts, dtype=object)
-    with closing(Cache()) as cache:
-        for code, own in english.groupby(np.array(languages)):
-            if code != "en":
-                model = settings.translation_model or default_model(code)
-                key = digest("translation", model, code, own.tolist())
-                if (found := cache.get(key)) is None:
-                    text = json.dumps(translate(own.tolist(), code, model))
-                    cache.put(key, found := {"text": np.array(text.encode())})
-                english[own.index] = json.loads(found["text"].item())
-    return english.tolist()
-
-
-def _unspaced(texts: pd.Series) -> pd.Series:
-    scripts = texts.map(unspaced_script)
-    if scripts.notna().sum() > 0.2 * (texts != "").sum():
-        raise UserError(
-            f"The answers are in {scripts.mode()[0]}, written without spaces between words. "
-            "Segment them with a tool for that language, and give the result as --clean-text."
-        )
-    return scripts.notna()
 
 
 def prepare(table: Table, settings: Settings) -> Prepared:
@@ -168,8 +53,8 @@ def complete(table: Table, settings: Settings, found: Accounted) -> Prepared:
     rows, kept = found.rows.copy(), found.kept
     _check_size(found, settings)
     rows["weight"] /= rows["weight"][kept].mean()
-    design = cov.design_matrix(covariates, kept)
-    notices = table.notices + cov.design_notices(covariates, design, kept)
+    design = design_matrix(covariates, kept)
+    notices = table.notices + design_notices(covariates, design, kept)
     if settings.formula:
         design = formula_design(
             settings.formula, [covariates[name] for name in in_formula], design, kept
@@ -228,10 +113,3 @@ def _check_size(found: Accounted, settings: Settings) -> None:
         if settings.k[-1] >= size:
             remedy = f"Use --k 2-{size - 1} at most." if size > 3 else "Add more answers."
             raise UserError(f"--k {settings.k[-1]} is too many topics for {size} {what}. {remedy}")
-
-
-def proposed_ks(found: Accounted) -> tuple[int, ...]:
-    """About one topic for every 300 words of text, within 4 to 24."""
-    counts = found.counts
-    most = min(int(np.clip(counts.sum() / 300, 4, 24)), min(counts.shape) - 1)
-    return tuple(range(2, max(most, 2) + 1))

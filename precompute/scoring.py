@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
+from precompute.accounting import clean_answers
 from precompute.errors import UserError
 from precompute.models.documents import Documents
 from precompute.models.shares import shares
-from precompute.preparation import clean_answers
 from precompute.settings import Settings
 from precompute.study.reader import Study
 from precompute.survey.reading import Source, read_table
@@ -25,15 +25,14 @@ def score(
 
     The file needs the study's own text columns, unless `text` names another.
     """
-    study = study if isinstance(study, Study) else Study(study)
+    study = Study.of(study)
     model, table, settings = study.model(k), read_table(source), study.settings
     modelled = [settings.clean_text] if settings.clean_text else list(settings.text)
     columns = [text] if text else [name for name in modelled if table.has(name)]
     if not columns:
         raise UserError(
-            f"{table.name} lacks {' or '.join(map(repr, modelled)) or 'a text column'}, "
-            "which the study "
-            "was fitted to. Rename its column of answers, or name it with --text."
+            f"{table.name} lacks {' or '.join(map(repr, modelled)) or 'a text column'}, which the "
+            "study was fitted to. Rename its column of answers, or name it with --text."
         )
     counts = _counts(
         study, answers(table, tuple(columns)), precleaned=settings.clean_text in columns

@@ -10,15 +10,15 @@ from dashboard.pages import (
     ideology,
     maps,
     overview,
-    positions,
     present,
     quality,
     responses,
-    setup,
+    scaling,
     topics,
     waiting,
     words,
 )
+from dashboard.pages.setup import page as setup
 from dashboard.view import View
 from precompute.errors import UserError
 from precompute.study.reader import Study
@@ -46,7 +46,7 @@ def _render(view: View) -> list[Any]:
 HOME, SETUP = _aside("home", "Studies", home.render), _aside("setup", "Settings", setup.render)
 WAITING = _aside("waiting", "Fitting", waiting.render)
 SHOW = _aside("present", "Presentation", lambda view: present.show(view, _render))
-SCALING = _aside("positions", "Positions", positions.render_study)
+SCALING = _aside("positions", "Positions", scaling.render)
 TOPICS = Page("topics", "Topics", topics.render)
 PAGES = [
     Page("overview", "Overview", overview.render),

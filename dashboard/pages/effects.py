@@ -9,6 +9,7 @@ from dashboard.pages.positions import groups_tab
 from dashboard.pages.shared import controls, grid, not_ready
 from dashboard.view import View
 from precompute.explore import effects, trends
+from precompute.explore.findings import UNDERSTATED
 from precompute.explore.positions import models
 from precompute.study.reader import Study
 
@@ -65,10 +66,7 @@ def _groups(view: View) -> tuple[Any, list[Any]]:
             select("Group", {name: name for name in others}, level, data_param="level")
         )
         right = view.card(charts.contrast_chart(table[table["level"] == level]), picker)
-    note = (
-        effects.untested(study, by)
-        or "These are associations, not causes, and shares understate differences between groups."
-    )
+    note = effects.untested(study, by) or f"These are associations, not causes. {UNDERSTATED}"
     if table["share"].isna().any():
         note = (
             f"{caption.capitalize()} cannot be told apart from the other covariates, so it has "

@@ -51,11 +51,9 @@ def render(view: View) -> list[Any]:
 
 def _entry(entry: Entry) -> Markup:
     try:
-        title, state, synthetic = (
-            entry.title,
-            _state(entry),
-            bool(entry.study and entry.study.manifest.synthetic),
-        )
+        title = entry.title
+        state = _state(entry)
+        synthetic = bool(entry.study and entry.study.manifest.synthetic)
     except UserError as error:
         title, state, synthetic = entry.id, str(error), False
     place: dict[str, Any] = {"study": entry.id, "k": None, "topic": None}

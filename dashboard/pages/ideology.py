@@ -7,12 +7,13 @@ import pandas as pd
 from components.chart import Chart
 from components.findings import finding_list
 from components.markup import embed
-from components.measures import QUESTIONS, background_chart, difference_chart, separate_chart
+from components.measures import background_chart, difference_chart, separate_chart
 from components.widgets import message, panel
 from dashboard.pages.shared import controls, grid, not_ready
 from dashboard.view import View
 from precompute.analysis.sample import COMBINED
 from precompute.explore.findings import measure_findings, verdict_finding
+from precompute.explore.measures import WORDING
 from precompute.study.reader import Study
 
 CLOUDS = {"answers": "What people wrote", "background": "What their background predicts"}
@@ -89,13 +90,11 @@ def measure_charts(
             table = table[table["k"].between(*study.table("verdicts")[["k_from", "k_to"]].iloc[0])]
         return table[(table["cloud"] == cloud) & (table["family"] == model) & study.has(name)]
 
-    curves, splits, names = (
-        chosen("measures"),
-        chosen("measures_by_split"),
-        study.settings.side_names,
-    )
+    curves = chosen("measures")
+    splits = chosen("measures_by_split")
+    names = study.settings.side_names
     charts = []
-    for measure in QUESTIONS:
+    for measure in WORDING:
         parts = curves[curves["measure"] == measure], splits[splits["measure"] == measure]
         if parts[0]["difference"].isna().all():
             continue  # at K=2 a cloud has no shape

@@ -9,13 +9,14 @@ from markupsafe import Markup
 from components import maps as charts
 from components.accuracy import topic_accuracy_chart
 from components.markup import embed, tag
-from components.theme import safe, wrapped
+from components.text import safe, wrapped
 from components.widgets import go, message, side_mark, table
 from dashboard.pages.shared import beside, controls, more_button, not_ready, quote_count, side_card
 from dashboard.view import View
 from precompute.explore import maps, quotes, segments
 from precompute.explore.findings import percent
 from precompute.study.reader import Study, remembered
+from precompute.text.masking import mask
 
 MOST_POINTS = 2200
 HOVER_CHARACTERS = 300
@@ -54,7 +55,7 @@ def _hover_texts(
 ) -> list[str]:
     texts = quotes.texts(study).iloc[list(positions)]
     return [
-        wrapped(quotes.mask(text[: 2 * HOVER_CHARACTERS]) if masked else text) or safe("(no text)")
+        wrapped(mask(text[: 2 * HOVER_CHARACTERS]) if masked else text) or safe("(no text)")
         for text in texts
     ]
 

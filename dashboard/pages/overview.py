@@ -8,12 +8,12 @@ from components.findings import accounting_table, finding_list
 from components.markup import embed, tag
 from components.support import support_chart
 from components.widgets import go, message, panel, select, tiles, toolbar
-from dashboard.pages.shared import grid
+from dashboard.pages.shared import as_command, grid
 from dashboard.view import View
 from precompute.errors import listed
 from precompute.explore import curation, findings
-from precompute.explore.methods import command, methods
-from precompute.explore.responses import accounting, non_answers, sample_facts
+from precompute.explore.accounting import accounting, non_answers, sample_facts
+from precompute.explore.methods import methods
 from precompute.explore.story import telling_covariate
 from precompute.study.reader import Study
 from precompute.survey.respondents import NEITHER
@@ -21,26 +21,25 @@ from precompute.survey.respondents import NEITHER
 
 def render(view: View) -> list[Any]:
     study = view.study
-    left = [
-        panel(
-            f"The reasons, at {view.k} topics",
-            "Shares understate differences between groups.",
-            finding_list(findings.reason_findings(study, view.k), True),
-        )
-    ]
-    if study.sided:
-        reading = [
-            "Judged by what people wrote, unless said otherwise. ",
-            go("See the curves", page="ideology"),
-        ]
-        left.append(
-            panel("How the sides reason", reading, finding_list(findings.measure_findings(study)))
-        )
+    left = finding_panels(study, view.k, linked=True)
     right = [_counted(view), *_who_supports(view), _method(view)]
     return [
         embed(lede(study), cautions(study)),
         grid("columns", grid("stack", *left), grid("stack", *right)),
     ]
+
+
+def finding_panels(study: Study, k: int, linked: bool = False) -> list[Markup]:
+    reasons = finding_list(findings.reason_findings(study, k), linked)
+    panels = [panel(f"The reasons, at {k} topics", findings.UNDERSTATED, reasons)]
+    if study.sided:
+        reading = [
+            "Judged by what people wrote, unless said otherwise. ",
+            linked and go("See the curves", page="ideology"),
+        ]
+        measures = finding_list(findings.measure_findings(study))
+        panels.append(panel("How the sides reason", reading, measures))
+    return panels
 
 
 def question(study: Study) -> str:
@@ -72,11 +71,7 @@ def lede(study: Study) -> Markup:
 def cautions(study: Study) -> Markup:
     texts = findings.cautions(study)
     if study.manifest.synthetic:
-        texts.insert(
-            0,
-            "This survey is synthetic: a generator wrote the answers, and no one holds "
-            "these views.",
-        )
+        texts.insert(0, f"This survey is synthetic. {findings.SYNTHETIC}")
     if lost := curation.unmatched(study):
         texts.append(
             f"{len(lost)} of your topic names match no topic since the refit; see Topics, "
@@ -104,7 +99,9 @@ def _counted(view: View) -> Markup:
 
 def _commonest(counts: Any, most: int = 8) -> str:
     named = [f"“{text}” ({count:,})" for text, count in counts.head(most).items()]
-    return listed(named + [f"{counts.iloc[most:].sum():,} others"] * (len(counts) > most))
+    if len(counts) > most:
+        named.append(f"{counts.iloc[most:].sum():,} others")
+    return listed(named)
 
 
 def _who_supports(view: View) -> list[Any]:
@@ -134,7 +131,6 @@ def _method(view: View) -> Markup:
         "How it was fitted",
         "",
         text,
-        tag("h3", "The same as a command"),
-        tag("pre", command(study.settings, study.manifest.source)),
+        as_command(study.settings, study.manifest.source),
         refit,
     )

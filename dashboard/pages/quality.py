@@ -2,14 +2,16 @@
 
 from typing import Any
 
-from components import structure as charts
+from components.abundance import document_abundance_chart, topic_abundance_chart
+from components.labels import label_prediction_chart, label_words_chart
 from components.markup import tag
 from components.quality import heldout_chart, score_chart, trade_off_chart
 from components.widgets import message
 from dashboard.pages.shared import controls, grid, not_ready
 from dashboard.view import View
 from precompute.analysis.sample import COMBINED
-from precompute.explore import structure
+from precompute.explore.abundance import document_abundance, topic_abundance
+from precompute.explore.labels import label_words
 
 
 def render(view: View) -> list[Any]:
@@ -30,14 +32,12 @@ def render(view: View) -> list[Any]:
 
 def _abundance(view: View) -> list[Any]:
     study = view.study
-    topics = view.card(
-        charts.topic_abundance_chart(structure.topic_abundance(study, view.k), view.topic)
-    )
+    topics = view.card(topic_abundance_chart(topic_abundance(study, view.k), view.topic))
     if "shares" in study.manifest.withheld:
         return [topics, not_ready(view, "shares", "The spread of answers")]
     return [
         topics,
-        view.card(charts.document_abundance_chart(structure.document_abundance(study, view.k))),
+        view.card(document_abundance_chart(document_abundance(study, view.k))),
     ]
 
 
@@ -45,12 +45,12 @@ def _labels(view: View) -> list[Any]:
     study = view.study
     if "shares" in study.manifest.withheld:
         return [not_ready(view, "shares", "The check against labels")]
-    words = view.card(charts.label_words_chart(structure.label_words(study, view.k)))
+    words = view.card(label_words_chart(label_words(study, view.k)))
     if not study.has("label_prediction") or study.table("label_prediction").empty:
         return [words, not_ready(view, "label_prediction", "Prediction of the labels")]
     return [
         words,
-        view.card(charts.label_prediction_chart(study.table("label_prediction", k=view.k))),
+        view.card(label_prediction_chart(study.table("label_prediction", k=view.k))),
     ]
 
 
@@ -71,8 +71,10 @@ def _fit(view: View) -> list[Any]:
             )
         ),
     ]
+    if not study.sided:
+        return cards
     if len(names) == 1:
-        return cards + [not_ready(view, "separate", "A model for each side")] * study.sided
+        return [*cards, not_ready(view, "separate", "A model for each side")]
     if sides["family"].nunique() == 2:
         cards.append(view.card(heldout_chart(sides, view.k, names)))
     if scores["score"].isna().all():

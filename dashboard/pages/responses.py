@@ -7,16 +7,16 @@ from markupsafe import Markup
 
 from components.markup import embed, tag
 from components.quotes import marks, whole
-from components.theme import shorten
+from components.text import shorten
 from components.widgets import go, message, select, side_mark, table, text_field, toolbar
 from dashboard.pages import scoring
 from dashboard.pages.shared import controls
 from dashboard.view import View
 from precompute.explore.findings import percent
-from precompute.explore.quotes import mask
 from precompute.explore.responses import Filter, find_responses
 from precompute.study.notes import quote_key
 from precompute.survey.respondents import KEPT
+from precompute.text.masking import mask
 
 PAGE_ROWS = 25
 SHOWN_CHARACTERS = 420
@@ -79,11 +79,9 @@ def _listing(view: View, found: pd.DataFrame) -> Markup:
     if found.empty:
         return message("No answer matches", "Try fewer words, or loosen a filter.")
     first = view.number("offset", 0, 0, len(found) - 1)
-    page, names, notes = (
-        found.iloc[first : first + PAGE_ROWS],
-        view.topics.set_index("index")["name"],
-        view.study.notes,
-    )
+    page = found.iloc[first : first + PAGE_ROWS]
+    names = view.topics.set_index("index")["name"]
+    notes = view.study.notes
 
     def row(record: Any) -> list[Any]:
         text, used = mask(record.text) if view.masked else record.text, record.main >= 0

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from components.markup import embed, tag
-from components.structure import shares_chart
+from components.shares import shares_chart
 from components.widgets import drop_zone, message, text_field, toolbar
 from dashboard.view import View
 from precompute.errors import quoted

@@ -12,8 +12,10 @@ from components.tree import tree_chart
 from components.widgets import go, message, toolbar
 from dashboard.view import View
 from precompute.analysis.sample import COMBINED
+from precompute.explore.accounting import sample_facts
 from precompute.explore.lineage import sources
-from precompute.explore.responses import sample_facts
+from precompute.explore.methods import command
+from precompute.options import Options
 from precompute.study.reader import Study
 
 MOST_QUOTES = 200
@@ -80,3 +82,7 @@ def tree(study: Study, k: int, last: int, family: str = COMBINED, for_room: bool
 
 def a_few_past(study: Study, k: int) -> int:
     return [other for other in study.ks if other >= k][:4][-1]
+
+
+def as_command(settings: Options, file: str, verb: str = "fit") -> list[Markup]:
+    return [tag("h3", "The same as a command"), tag("pre", command(settings, file, verb))]

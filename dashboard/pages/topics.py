@@ -2,20 +2,16 @@
 
 from typing import Any
 
-from markupsafe import Markup
-
+from components.correlations import correlation_charts
 from components.markup import embed, tag
-from components.structure import correlation_charts
-from components.support import reasons_chart
-from components.topic import topic_link
-from components.widgets import bar, message, panel, table
+from components.reasons import reasons_chart
 from dashboard.pages import topic_panel
+from dashboard.pages.names import names_tab
 from dashboard.pages.shared import a_few_past, beside, controls, grid, tree
 from dashboard.view import View
 from precompute.analysis.sample import COMBINED
-from precompute.explore import curation
-from precompute.explore.findings import percent, reasons
-from precompute.explore.structure import correlations
+from precompute.explore.correlations import correlations
+from precompute.explore.findings import UNDERSTATED, reasons
 
 
 def render(view: View) -> list[Any]:
@@ -33,7 +29,7 @@ def render(view: View) -> list[Any]:
         "reasons": _reasons,
         "compare": _compare,
         "correlations": _correlations,
-        "names": _names,
+        "names": names_tab,
     }[tab](view)
     return [controls(buttons, extra, families and tag("div", families, class_="end")), *content]
 
@@ -54,7 +50,7 @@ def _reasons(view: View) -> tuple[Any, list[Any]]:
     )
     withheld = view.study.manifest.withheld.get("leans")
     chart = reasons_chart(reasons(view.study, view.k), view.groups, what == "main", not withheld)
-    note = tag("p", withheld or "Shares understate differences between groups.", class_="small")
+    note = tag("p", withheld or UNDERSTATED, class_="small")
     return buttons, [beside(view.card(chart, note), topic_panel.panel(view, view.topic))]
 
 
@@ -81,70 +77,3 @@ def _correlations(view: View) -> tuple[Any, list[Any]]:
     side, buttons = view.choose("Among", "among", groups)
     charts = correlation_charts(pairs[pairs["side"] == side], view.topics, view.topic["topic"])
     return buttons, [grid("columns", *map(view.card, charts))]
-
-
-def _names(view: View) -> tuple[Any, list[Any]]:
-    def row(topic: Any) -> list[Any]:
-        name = topic["name"] if topic["named"] else ""
-        if view.editable:
-            name = topic_panel.label_field(view, topic, "name", name)
-            theme = topic_panel.label_field(view, topic, "theme", topic["theme"], list="themes")
-        else:
-            theme = topic["theme"]
-        return [
-            topic_link(topic["topic"], topic["top_words"]),
-            percent(topic["prevalence"]),
-            name,
-            theme,
-        ]
-
-    known = sorted({note.theme for note in view.study.notes.topics} - {""})
-    listing = table(
-        "Topics",
-        ["Top words", "Share", "Name", "Theme"],
-        (row(t) for _, t in view.topics.iterrows()),
-        [1],
-    )
-    names = panel(
-        "Name the topics, and group them into themes",
-        "Names show in every view and export. Topics with the same theme are summed. All is "
-        "saved at once.",
-        listing,
-        tag("datalist", (tag("option", value=theme) for theme in known), id="themes"),
-    )
-    return "", [beside(names, tag("div", themes_panel(view), _unmatched(view), class_="stack"))]
-
-
-def themes_panel(view: View) -> Markup:
-    themes = curation.themes(view.study, view.k)
-    if themes.empty or view.family != COMBINED:
-        return message(
-            "No themes yet",
-            "Give two topics of the whole sample the same theme to see their summed share.",
-        )
-    rows = (
-        [
-            [tag("strong", theme), tag("p", members, class_="small")],
-            [bar(share / themes["prevalence"].max()), percent(share)],
-        ]
-        for theme, share, members in themes[["theme", "prevalence", "topics"]].to_numpy()
-    )
-    return panel(
-        "Themes",
-        "Each theme's share of the average answer.",
-        table("Themes", ["Theme", "Share"], rows, [1]),
-    )
-
-
-def _unmatched(view: View) -> Markup:
-    notes = curation.unmatched(view.study)
-    rows = (
-        [note.name, note.theme, note.k, ", ".join(stem for stem, _ in note.words[:5])]
-        for note in notes
-    )
-    reading = (
-        "No topic of the present fit is like these. They are kept, and return if a refit brings "
-        "their topics back."
-    )
-    listing = table("Unmatched names", ["Name", "Theme", "K", "Its stems"], rows)
-    return panel("Unmatched since the refit", reading, listing) if notes else Markup()

@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from components.accuracy import word_accuracy_chart
 from components.markup import embed, tag
-from components.structure import shares_chart
+from components.shares import shares_chart
 from components.widgets import panel, text_field
 from components.words import cloud_chart, rank_chart
 from dashboard.pages.shared import (
@@ -20,10 +20,9 @@ from dashboard.pages.shared import (
     side_card,
 )
 from dashboard.view import View
-from precompute.explore import structure
 from precompute.explore.findings import percent
 from precompute.explore.quotes import quotes_at
-from precompute.explore.responses import find_word, using_word
+from precompute.explore.words import find_word, sense_examples, using_word, word_senses
 
 
 def render(view: View) -> list[Any]:
@@ -79,7 +78,7 @@ def _predictive(view: View) -> Any:
 
 def _senses(view: View, word: int) -> list[Any]:
     study, text = view.study, view.study.corpus.words[word]
-    senses = structure.word_senses(study, view.k, np.array([word]))
+    senses = word_senses(study, view.k, np.array([word]))
     chart = shares_chart(
         "senses",
         f"Which topics use “{text}”?",
@@ -92,9 +91,7 @@ def _senses(view: View, word: int) -> list[Any]:
         panel(
             name,
             f"{percent(part)} of its uses",
-            view.quotes(
-                structure.sense_examples(study, view.k, word, indexes[code], 3), with_sides=True
-            ),
+            view.quotes(sense_examples(study, view.k, word, indexes[code], 3), with_sides=True),
         )
         for code, name, part in senses[["topic", "name", "part"]].to_numpy()
     )

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from precompute.analysis.measures import CLOUDS, MEASURES
+from precompute.level import LEVEL, TAILS
 
-LEVEL = 0.05
 FEWEST_SHUFFLES = 19  # with fewer, p cannot reach the level
 STANCE_SHUFFLES = 999
 GROUP_SIZE = 20
@@ -95,7 +95,7 @@ def verdicts(found: Differences) -> pd.DataFrame:
 def chance_band(found: Differences) -> pd.DataFrame:
     """At each tested K, the envelope of both tests' 95% ranges."""
     tests = found.answers_shuffled, found.stance_shuffled
-    ranges = np.concatenate([np.quantile(test, [0.025, 0.975], axis=0) for test in tests])
+    ranges = np.concatenate([np.quantile(test, TAILS, axis=0) for test in tests])
     index = pd.MultiIndex.from_product(
         [found.ks, CLOUDS, MEASURES], names=["k", "cloud", "measure"]
     )

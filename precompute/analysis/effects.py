@@ -9,8 +9,8 @@ from scipy.special import stdtr, stdtrit
 
 from precompute import limits
 from precompute.analysis.sample import effective_size
+from precompute.level import LEVEL, TAILS, Z
 
-LEVEL = 0.05
 RATIO = 1.2
 
 
@@ -25,7 +25,7 @@ class Estimate:
     @property
     def margin(self) -> np.ndarray:
         """Half the 95% interval."""
-        return np.asarray(stdtrit(self.freedom, 0.975) * self.se)
+        return np.asarray(stdtrit(self.freedom, TAILS[1]) * self.se)
 
     @property
     def p(self) -> np.ndarray:
@@ -69,7 +69,7 @@ def is_clear(p: np.ndarray, one: np.ndarray, other: np.ndarray) -> np.ndarray:
 
 def proportion(hits: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Each column's weighted share of hits, and Wilson's 95% interval at the effective size."""
-    share, pull = weights @ hits / weights.sum(), 1.959964**2 / effective_size(weights)
+    share, pull = weights @ hits / weights.sum(), Z**2 / effective_size(weights)
     middle, margin = share + pull / 2, np.sqrt(pull * share * (1 - share).clip(0) + pull**2 / 4)
     return share, (middle - margin) / (1 + pull), (middle + margin) / (1 + pull)
 
@@ -118,10 +118,8 @@ def smooth_curve(
     """For each topic, a natural cubic spline in x with up to five knots at its quantiles."""
     count = int(np.clip(min(len(np.unique(x)), len(x) // 50), 2, 5))
     knots = np.unique(np.quantile(x, np.linspace(0, 1, count)))
-    basis, grid = (
-        scipy.interpolate.CubicSpline(knots, np.eye(len(knots)), bc_type="natural"),
-        np.linspace(x.min(), x.max(), 40),
-    )
+    basis = scipy.interpolate.CubicSpline(knots, np.eye(len(knots)), bc_type="natural")
+    grid = np.linspace(x.min(), x.max(), 40)
     design = _with_controls(basis(x), controls, weights)
     picks = np.pad(basis(grid), ((0, 0), (0, design.shape[1] - len(knots))))
     found = Regression(design, shares, weights).estimate(picks)

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, get_origin
 import click
 
 from precompute.errors import UserError, explain_system_error
-from precompute.settings import Options, flag, format_ks
+from precompute.options import Options, flag, format_ks
 
 if TYPE_CHECKING:
     from precompute.run.progress import Listener, Progress

@@ -7,7 +7,7 @@ import click
 
 from precompute.commands.console import given, note, options_of, showing_progress
 from precompute.errors import UserError
-from precompute.settings import Settings
+from precompute.settings import FITTING, Settings
 
 if TYPE_CHECKING:
     from precompute.preparation import Prepared
@@ -85,19 +85,10 @@ def export(study: Path, to: Path, k: tuple[str, ...]) -> None:
     click.echo(f"Wrote {to}" if written == [to] else f"Wrote {len(written)} tables to {to}")
 
 
-FITTING = (
-    *(
-        "formula",
-        "translate",
-        "translation_model",
-        "k",
-        "engine",
-        "splits",
-        "shuffles",
-        "max_steps",
-    ),
-    *("tolerance", "anchor_floor", "sigma_prior", "drop_word", "merge_word", "phrase"),
-    *("non_answer", "keep_answer"),
+SETTLED_IN_R = (
+    *(name for name in FITTING if name != "seed"),
+    *("formula", "translate", "translation_model"),
+    *("drop_word", "merge_word", "phrase", "non_answer", "keep_answer"),
 )
 
 
@@ -111,7 +102,7 @@ FITTING = (
     help="One row for each modelled answer, in order.",
 )
 @out_option
-@options_of(Settings, without=FITTING)
+@options_of(Settings, without=SETTLED_IN_R)
 def import_(fits: tuple[Path, ...], data: Path, out: Path, **options: Any) -> None:
     """Make a study of models that R's stm fitted."""
     from precompute.run.importing import import_fits
@@ -130,8 +121,8 @@ def import_(fits: tuple[Path, ...], data: Path, out: Path, **options: Any) -> No
 def score(study: Path, file: Path, k: int, to: Path, text: str | None) -> None:
     """Give new answers their topic shares under a fitted model."""
     from precompute import scoring
-    from precompute.exports import write_file
-    from precompute.study.spreadsheets import csv_bytes
+    from precompute.files import write_file
+    from precompute.spreadsheets import csv_bytes
 
     if to.resolve() == file.resolve():
         raise UserError(f"--to {str(to)!r} is the file of answers itself. Give another name.")

@@ -8,7 +8,7 @@ from typing import Any
 
 from precompute.errors import UserError
 from precompute.examples import demo
-from precompute.study.folder import write_atomically
+from precompute.files import write_atomically
 
 CARBON_TAX_URL = (
     "https://raw.githubusercontent.com/mptouzel/PuelmaTouzel_EDS_2024_carbontax/"
@@ -57,8 +57,8 @@ EXAMPLES = {
     ),
     "carbon-tax": Example(
         "3,233 Canadians on the carbon tax in 2019, collected by Mildenberger, Lachapelle, "
-        "Harrison "
-        "and Stadelmann-Steffen and prepared by Puelma Touzel and Lachapelle. Downloads 0.7 MB.",
+        "Harrison and Stadelmann-Steffen and prepared by Puelma Touzel and Lachapelle. Downloads "
+        "0.7 MB.",
         "carbontax_q3_2019data.csv",
         {
             "title": "Canada's carbon tax, 2019",

@@ -1,5 +1,7 @@
 """The user's edits to a study: names, themes, and pinned and hidden quotes."""
 
+from collections.abc import Iterable
+
 import pandas as pd
 
 from precompute.analysis.sample import COMBINED
@@ -41,11 +43,13 @@ def label_topic(
 
 def mark_quote(study: Study, key: str, mark: str, on: bool = True) -> None:
     """Pin or hide (`mark` is "pinned" or "hidden") every answer with this quote's text."""
+    edit_notes(study.folder, lambda notes: {mark: toggled(getattr(notes, mark), key, on)})
 
-    def change(notes: Notes) -> dict[str, object]:
-        return {mark: [other for other in getattr(notes, mark) if other != key] + [key] * on}
 
-    edit_notes(study.folder, change)
+def toggled(values: Iterable[str], value: str, on: bool) -> list[str]:
+    """With the value last, or without it."""
+    others = [other for other in values if other != value]
+    return [*others, value] if on else others
 
 
 def unmatched(study: Study) -> list[TopicNote]:

@@ -6,7 +6,8 @@ import pandas as pd
 from precompute.analysis.effects import Regression, by_level, holm, smooth_curve
 from precompute.errors import UserError, nearest
 from precompute.study.reader import Study, remembered
-from precompute.survey.covariates import as_number, design_matrix, groups, kind
+from precompute.survey.covariates import as_number, groups, kind
+from precompute.survey.design import design_matrix
 
 STANCE = "(stance)"
 
@@ -26,14 +27,13 @@ def _column(study: Study, by: str) -> pd.Series:
         )
     if by != STANCE:
         return study.covariates[by].iloc[study.kept].reset_index(drop=True)
-    names = study.settings.side_names
-    return pd.Series(
-        pd.Categorical(study.stances[study.kept], list(names)).rename_categories(names)
-    )
+    names = list(study.settings.side_names.values())
+    return pd.Series(pd.Categorical.from_codes(study.opposes.astype(int), pd.Index(names)))
 
 
 @remembered(16)
-def _groups(study: Study, by: str) -> pd.Series:
+def level_of(study: Study, by: str) -> pd.Series:
+    """Each fitted answer's group."""
     return groups(_column(study, by))
 
 
@@ -54,7 +54,7 @@ def untested(study: Study, by: str) -> str | None:
 
 @remembered(32)
 def _effects(study: Study, k: int, by: str, adjusted: bool) -> pd.DataFrame:
-    levels, shares = _groups(study, by), study.model(k).shares.astype(float)
+    levels, shares = level_of(study, by), study.model(k).shares.astype(float)
     table = by_level(
         shares, levels, study.weights[study.kept], _controls(study, by) if adjusted else None
     )

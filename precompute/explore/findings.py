@@ -7,27 +7,16 @@ import pandas as pd
 
 from precompute.analysis.chance import BEYOND, DEPENDS
 from precompute.errors import listed
-from precompute.explore.responses import sample_facts
-from precompute.settings import Settings, format_ks
+from precompute.explore.accounting import sample_facts
+from precompute.explore.measures import WORDING
+from precompute.options import format_ks
+from precompute.settings import Settings
 from precompute.study.reader import Study
 from precompute.survey.respondents import SIDES
 
-# Each measure's name, and what it means to be high on it.
-MEANINGS = {
-    "specificity": ("specificity", "dwell on a few reasons more"),
-    "variability": ("variability", "differ more from one another in their mix of reasons"),
-    "expressivity": ("expressivity", "combine their reasons in more independent ways"),
-    "alignment_positive": ("positive alignment", "tie their reasons together more tightly"),
-    "alignment_negative": ("negative alignment", "more often give one reason in place of another"),
-}
-ASPECTS = {
-    "specificity": "dwelling on a few reasons",
-    "variability": "variety among a side's members",
-    "expressivity": "freedom in combining reasons",
-    "alignment_positive": "bundling of reasons",
-    "alignment_negative": "giving one reason in place of another",
-}
 FEW_ANSWERS = 200
+UNDERSTATED = "Shares understate differences between groups."
+SYNTHETIC = "A generator wrote the answers, and no one holds these views."
 NO_VERDICT_YET = "No verdict is in yet: the test against chance has not finished."
 
 
@@ -112,7 +101,7 @@ def _records(table: pd.DataFrame) -> list[Any]:
 
 def verdict_finding(study: Study, verdict: Any) -> Finding:
     """For one row of the verdicts table."""
-    name, meaning = MEANINGS[verdict.measure]
+    name, meaning = WORDING[verdict.measure].name, WORDING[verdict.measure].higher
     evidence = (
         f"Oppose minus support is {verdict.difference:+.2g} over K = {verdict.ks} "
         f"(p = {verdict.p:.2g}), and {verdict.splits_agreeing} of {verdict.splits} other fits "

@@ -17,9 +17,7 @@ def _points(study: Study, positions: np.ndarray, places: np.ndarray) -> pd.DataF
 @remembered(8)
 def principal_points(study: Study, k: int) -> pd.DataFrame:
     model = study.model(k)
-    if (
-        study.manifest.stance_covariate
-    ):  # the others have no place among mixtures that know the side
+    if study.manifest.stance_covariate:  # the others have no place among mixtures that know it
         return _points(study, model.rows, model.projection(model.fit.mixtures))
     mixtures = np.concatenate([model.fit.mixtures, model.other_mixtures])
     return _points(study, np.r_[model.rows, model.others], model.projection(mixtures))

@@ -1,17 +1,17 @@
 """The methods paragraph, from a study's own settings."""
 
+from precompute.analysis.chance import STANCE_SHUFFLES
 from precompute.errors import listed
-from precompute.explore.responses import sample_facts
-from precompute.settings import Options, format_ks, quote
+from precompute.explore.accounting import sample_facts
+from precompute.options import Options, format_ks, quote
 from precompute.study.reader import Study
 from precompute.text.languages import NAMES
 
 CITATIONS = (
     "Puelma Touzel and Lachapelle (2024). Ideology from topic mixture statistics: inference method "
     "and example application to carbon tax public opinion.",
-    "Roberts, Stewart and Tingley (2019). stm: An R Package for Structural Topic Models. "
-    "Journal of "
-    "Statistical Software 91(2).",
+    "Roberts, Stewart and Tingley (2019). stm: An R Package for Structural Topic Models. Journal "
+    "of Statistical Software 91(2).",
 )
 
 
@@ -83,10 +83,9 @@ def methods(study: Study) -> str:
         )
     if study.has("verdicts"):
         sentences.append(
-            "The measures of ideology follow Puelma Touzel and Lachapelle (2024). A difference is "
-            f"beyond chance only if it passes {settings.shuffles} refits on shuffled answers "
-            "and 999 "
-            "shuffles of the stance among answers of similar length (max-T, p ≤ 0.05), and keeps "
-            "its sign in nine of ten other starts."
+            "The measures of ideology follow Puelma Touzel and Lachapelle (2024). A difference "
+            f"is beyond chance only if it passes {settings.shuffles} refits on shuffled answers "
+            f"and {STANCE_SHUFFLES} shuffles of the stance among answers of similar length (max-T, "
+            "p ≤ 0.05), and keeps its sign in nine of ten other starts."
         )
     return " ".join(sentences)

@@ -1,17 +1,19 @@
 """Positions in a survey study: the levels of a covariate on one axis, by their pooled answers."""
 
 from contextlib import suppress
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy.sparse import csr_array
 
 from precompute import limits
 from precompute.errors import UserError
+from precompute.explore.effects import level_of
 from precompute.scaling.counts import pooled
 from precompute.scaling.wordfish import wordfish
 from precompute.scaling.wordscores import text_scores, word_scores
 from precompute.study.reader import Study, remembered
-from precompute.survey.covariates import groups
 from precompute.text.corpus import presence
 
 SIDE_SCORES = np.array([-1.0, 1.0])  # support, oppose
@@ -24,74 +26,89 @@ def models(study: Study) -> list[str]:
     return ["wordscores", "wordfish"] if study.sided else ["wordfish"]
 
 
+class Placed(NamedTuple):
+    levels: pd.DataFrame
+    words: pd.DataFrame
+    direction: str
+
+
+class Pooled:
+    """The fitted answers, added up by the levels of a covariate."""
+
+    def __init__(self, study: Study, by: str) -> None:
+        levels = level_of(study, by).cat
+        self.study, self.by, self.names = study, by, list(levels.categories)
+        self.members, self.opposes = levels.codes.to_numpy(), study.opposes.astype(int)
+        self.sizes = np.bincount(self.members)
+        # A row for each level and side.
+        self.cells = pooled(
+            study.counts[study.kept],
+            2 * self.members.astype(int) + self.opposes,
+            2 * len(self.names),
+            study.weights[study.kept],
+        )
+        self.texts = csr_array(self.cells[::2] + self.cells[1::2])
+
+    def sides(self, without: int = -1) -> csr_array:
+        """The two sides' words, less one level's."""
+        level, side = np.divmod(np.arange(self.cells.shape[0]), 2)
+        return pooled(self.cells, np.where(level == without, -1, side), 2)
+
+
 @remembered(16)
-def level_positions(
-    study: Study, model: str, by: str, left: str = ""
-) -> tuple[pd.DataFrame, pd.DataFrame, str]:
-    """The levels' positions, the words', and a sentence on the direction, which `left` anchors."""
-    levels = groups(study.covariates[by].iloc[study.kept])
-    level_of, names = levels.cat.codes.to_numpy(), list(levels.cat.categories)
-    counts, weights = study.corpus.counts[study.kept], study.weights[study.kept]
-    opposes = (study.stances[study.kept] == "oppose").astype(int)
-    texts, sizes = pooled(counts, level_of, len(names), weights), np.bincount(level_of)
-    words = pd.DataFrame({"kind": "word", "name": study.corpus.words, "count": counts.sum(axis=0)})
-    if model == "wordscores":
-        found = []
-        for level in range(len(names)):  # the references leave this level's own answers out
-            references = pooled(counts, np.where(level_of == level, -1, opposes), 2, weights)
-            usable = (references.sum(axis=1) > 0).all()
-            scores = word_scores(references, SIDE_SCORES) if usable else np.full(len(words), np.nan)
-            found.append(text_scores(texts[[level]], scores))
-        table = pd.concat(found, ignore_index=True)
-        words = words.assign(
-            position=word_scores(pooled(counts, opposes, 2, weights), SIDE_SCORES), se=np.nan
+def level_positions(study: Study, model: str, by: str, left: str = "") -> Placed:
+    """For Wordfish, the level `left` is put on the left."""
+    pool = Pooled(study, by)
+    found = _wordscores(pool) if model == "wordscores" else _wordfish(pool, left)
+    levels = pd.DataFrame({"kind": model, "name": pool.names}).join(found.levels)
+    uses = study.counts[study.kept].sum(axis=0)
+    words = pd.DataFrame({"kind": "word", "name": study.corpus.words, "count": uses})
+    return Placed(
+        levels.assign(covariate=by, answers=pool.sizes), words.join(found.words), found.direction
+    )
+
+
+def _wordscores(pool: Pooled) -> Placed:
+    found = []
+    for level in range(len(pool.names)):
+        references = pool.sides(without=level)
+        if (references.sum(axis=1) > 0).all():
+            scores = word_scores(references, SIDE_SCORES)
+            found.append(text_scores(pool.texts[[level]], scores).set_axis([level]))
+    if not found:
+        raise UserError("Without a group's own answers, one side has none left to score it by.")
+    words = pd.DataFrame({"position": word_scores(pool.sides(), SIDE_SCORES), "se": np.nan})
+    first, second = pool.study.settings.side_names.values()
+    direction = (
+        f"Words of {first} score −1, and words of {second} +1. Each group is scored by the "
+        "answers of the other groups."
+    )
+    return Placed(pd.concat(found), words, direction)
+
+
+def _wordfish(pool: Pooled, left: str) -> Placed:
+    large = np.flatnonzero(pool.sizes >= limits.THIN)  # a handful would take over the axis
+    if len(large) < 3:
+        raise UserError(
+            f"Wordfish needs three groups of {limits.THIN} answers or more, and “{pool.by}” "
+            f"has {len(large)}."
         )
-        first, second = study.settings.side_names.values()
-        direction = (
-            f"Words of {first} score −1, and words of {second} +1. Each group is scored by the "
-            "answers of the other groups."
-        )
+    names, used = [pool.names[i] for i in large], np.flatnonzero(presence(pool.texts[large]) >= 2)
+    fit = wordfish(pool.texts[large][:, used], MOST_STEPS)
+    if left in names or not pool.study.sided:
+        left = left if left in names else names[0]
+        leaning, end = -fit.positions[names.index(left)], f"“{left}” lies on the left"
     else:
-        large = np.flatnonzero(
-            sizes >= limits.THIN
-        )  # a handful of answers would take over the axis
-        if len(large) < 3:
-            raise UserError(
-                f"Wordfish needs three groups of {limits.THIN} answers or more, and “{by}” "
-                f"has {len(large)}."
-            )
-        used = np.flatnonzero(presence(texts[large]) >= 2)
-        fit = wordfish(texts[large][:, used], MOST_STEPS)
-        leaning = (
-            (np.bincount(level_of, opposes) / sizes)[large] @ fit.positions
-            if study.sided
-            else -fit.positions[0]
-        )
-        sign = 1 if leaning >= 0 else -1
-        anchored = left in names and names.index(left) in large
-        if anchored:
-            sign = 1 if fit.positions[large == names.index(left)][0] <= 0 else -1
-        table = pd.DataFrame({"position": sign * fit.positions, "se": fit.se}, large).reindex(
-            range(len(names))
-        )
-        words = words.join(
-            pd.DataFrame(
-                {"position": sign * fit.weights, "se": fit.weight_se, "frequency": fit.frequency},
-                used,
-            )
-        )
-        leftmost = f"“{left if anchored else names[large[0]]}” lies on the left"
-        end = (
-            f"groups with more {study.settings.oppose_name} lie on the right"
-            if study.sided and not anchored
-            else leftmost
-        )
-        direction = (
-            f"The axis is the main difference in words, whatever that is; {end}. "
-            f"Groups of under {limits.THIN} answers are unscored."
-        )
-    about = pd.DataFrame({"kind": model, "name": names})
-    return about.join(table).assign(covariate=by, answers=sizes), words, direction
+        leaning = (np.bincount(pool.members, pool.opposes) / pool.sizes)[large] @ fit.positions
+        end = f"groups with more {pool.study.settings.oppose_name} lie on the right"
+    sign = 1 if leaning >= 0 else -1
+    words = {"position": sign * fit.weights, "se": fit.weight_se, "frequency": fit.frequency}
+    return Placed(
+        pd.DataFrame({"position": sign * fit.positions, "se": fit.se}, large),
+        pd.DataFrame(words, used),
+        f"The axis is the main difference in words, whatever that is; {end}. "
+        f"Groups of under {limits.THIN} answers are unscored.",
+    )
 
 
 def all_level_positions(study: Study) -> pd.DataFrame:

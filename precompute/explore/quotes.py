@@ -6,22 +6,16 @@ from itertools import islice
 
 import numpy as np
 import pandas as pd
-import regex
 
 from precompute.analysis.sample import COMBINED
 from precompute.explore.passages import passage, topic_weights
 from precompute.study.notes import quote_key
 from precompute.study.reader import Study, remembered
 from precompute.survey.respondents import NEITHER
+from precompute.text.masking import mask
 
 HIDDEN = "[hidden]"
 LONGEST_RETYPED = 500  # characters; longer answers count as the same only if they are identical
-EMAIL = regex.compile(r"(?<![\w.+%'-])[\w.+%'-]++ ?(?:@|\(at\)|\[at\]) ?[\w-]+(?:\.[\w-]+)+")
-PHONE = regex.compile(r"(?<!\d)\+?\(?\d(?:[\s().\/\p{Pd}]{0,3}\d){6,}")
-NOT_A_PHONE = regex.compile(
-    r"(?:19|20)\d\d(?:\s*[\p{Pd}/]\s*(?:19|20)\d\d|-\d\d-\d\d)|\d\d?[./]\d\d?[./](?:19|20)\d\d"
-    r"|[1-9]\d{0,2}(?:[ .]\d{3})*[ .]000"
-)
 
 
 @dataclass(frozen=True)
@@ -35,12 +29,6 @@ class Quote:
 
     def masked(self) -> "Quote":
         return replace(self, text=mask(self.text), passage=mask(self.passage))
-
-
-def mask(text: str) -> str:
-    """Without e-mail addresses and phone numbers. Spans of years, dates and round sums stay."""
-    text = EMAIL.sub("[e-mail]", text)
-    return PHONE.sub(lambda found: found[0] if NOT_A_PHONE.fullmatch(found[0]) else "[phone]", text)
 
 
 @remembered(1)
@@ -85,7 +73,7 @@ def quotes_at(
             seen.add((groups[position], side))
             text, key = written["text"].iat[position], quote_key(study.rows["text"].iat[position])
             if text and key not in hidden:
-                part = passage(text, study.rows["language"].iat[position], relevance or {}, mask)
+                part = passage(text, study.rows["language"].iat[position], relevance or {})
                 yield Quote(
                     position, text, part, str(side), int(written["times"].iat[position]), key
                 )

@@ -6,6 +6,7 @@ from precompute.analysis.sample import COMBINED, Sample, effective_size
 from precompute.settings import Settings
 
 ABOUT_SIDES = "leans", "accuracy", "separate", "verdicts"
+MOST_TRAINED_ON = 10_000  # two thirds of the answers that prediction uses
 
 
 def withheld(
@@ -42,14 +43,12 @@ def withheld(
     smaller = min(
         effective_size(sample.weights[side]) for side in (sample.opposes, ~sample.opposes)
     )
-    if (
-        smaller * min(1, 10_000 / len(sample.rows)) < limits.THIN
-    ):  # prediction trains on 10,000 at most
+    if smaller * min(1, MOST_TRAINED_ON / len(sample.rows)) < limits.THIN:
         reasons["accuracy"] = "The smaller side is too small a part of the sample to predict."
     if smaller < limits.THIN:
         reason = (
             f"The smaller side has only {int(smaller + 1e-9)} "
-            f"{'effective ' * bool(settings.weight)}"
+            f"{'effective ' if settings.weight else ''}"
             f"answers, too few to compare the sides (it takes {limits.THIN})."
         )
         reasons |= dict.fromkeys(ABOUT_SIDES, reason)

@@ -10,21 +10,23 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
+from precompute.accounting import Accounted, languages_of
 from precompute.analysis.sample import COMBINED, Sample
 from precompute.errors import UserError
 from precompute.models import r
 from precompute.models.documents import Documents
 from precompute.models.heldout import heldout_score
-from precompute.preparation import Accounted, Prepared, complete, languages_of
-from precompute.run.pipeline import inputs_of, manifest_of, run, write_survey
+from precompute.preparation import Prepared, complete
+from precompute.run.fits import as_model
+from precompute.run.pipeline import inputs_of, manifest_of, run
 from precompute.run.progress import Listener
 from precompute.run.stages import Stages
-from precompute.run.tasks import as_model
+from precompute.run.survey_tables import write_survey
 from precompute.settings import Settings
 from precompute.study.model import Model
 from precompute.study.reader import Study
 from precompute.study.writer import writing
-from precompute.survey.covariates import Design
+from precompute.survey.design import Design
 from precompute.survey.reading import Source, read_table
 from precompute.survey.respondents import KEPT, NEITHER, NEITHER_SIDE, respondents
 from precompute.survey.table import Table
@@ -80,14 +82,12 @@ def _check_models(saved: list[r.Saved], table: Table) -> None:
         ):
             raise UserError(
                 f"The models at K={first.fit.k} and K={model.fit.k} differ in their answers, "
-                "words or "
-                "covariates. Import them as separate studies."
+                "words or covariates. Import them as separate studies."
             )
     if len(table) != len(first.fit.eta):
         raise UserError(
             f"{table.name} has {len(table):,} rows, but the model has {len(first.fit.eta):,} "
-            "answers. "
-            "Save the rows that prepDocuments kept: write.csv(out$meta, file)."
+            "answers. Save the rows that prepDocuments kept: write.csv(out$meta, file)."
         )
 
 
@@ -111,10 +111,8 @@ def _prepared(saved: r.Saved, table: Table, settings: Settings) -> Prepared:
         prepared.withheld |= dict.fromkeys(
             ["shares", "leans", "words", "label_prediction"], NO_TEXT
         )
-    opposes, design = (
-        (rows["stance"] == "oppose").to_numpy(float)[prepared.kept],
-        saved.design[prepared.kept],
-    )
+    opposes = (rows["stance"] == "oppose").to_numpy(float)[prepared.kept]
+    design = saved.design[prepared.kept]
     prepared.stance_covariate = None
     if settings.stance and np.allclose(
         design @ np.linalg.lstsq(design, opposes)[0], opposes, atol=1e-6

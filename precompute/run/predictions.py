@@ -4,12 +4,11 @@ import numpy as np
 import pandas as pd
 
 from precompute.analysis.sample import COMBINED
+from precompute.models.fit import Arrays
 from precompute.preparation import Prepared
-from precompute.run import tasks
 from precompute.run.executor import Executor, Stage
 from precompute.run.tasks import Inputs, Task
-from precompute.study.folder import from_bytes
-from precompute.study.model import Model
+from precompute.study.model import Model, model_name
 from precompute.study.writer import Writer
 
 STANCE_COST, SEGMENT_COST, LABEL_COST = 2.5e7, 5e6, 5e7  # in the units of `tasks.fit_cost`
@@ -18,11 +17,9 @@ STANCE_COST, SEGMENT_COST, LABEL_COST = 2.5e7, 5e6, 5e7  # in the units of `task
 class Predictions:
     def __init__(self, prepared: Prepared, inputs: Inputs, writer: Writer) -> None:
         self.prepared, self.writer = prepared, writer
-        self.settings, self.sample, self.ks = (
-            inputs.settings,
-            inputs.samples[COMBINED],
-            inputs.settings.k,
-        )
+        self.settings = inputs.settings
+        self.sample = inputs.samples[COMBINED]
+        self.ks = inputs.settings.k
 
     def plan(self) -> list[Stage]:
         count, withheld = len(self.ks), self.prepared.withheld
@@ -34,14 +31,10 @@ class Predictions:
         return stages
 
     def _model(self, k: int) -> Model:
-        return Model.from_arrays(
-            from_bytes((self.writer.results / f"{COMBINED}-{k}.npz").read_bytes())
-        )
+        return Model.from_arrays(self.writer.stored(model_name(COMBINED, k)))
 
     def segments(self, executor: Executor) -> None:
-        work = (
-            Task(tasks.find_segments, (self._model(k).fit.mixtures,), SEGMENT_COST) for k in self.ks
-        )
+        work = (Task(find_segments, (self._model(k).fit.mixtures,), SEGMENT_COST) for k in self.ks)
         found = zip(self.ks, executor.run(work, len(self.ks)), strict=True)
         self.writer.table("segments", pd.DataFrame({f"k{k}": one["segments"] for k, one in found}))
 
@@ -56,7 +49,7 @@ class Predictions:
         ]
         work = (
             Task(
-                tasks.predict_stance,
+                predict_stance,
                 (kind, self._model(k).fit.mixtures if k else None),
                 STANCE_COST,
             )
@@ -80,9 +73,7 @@ class Predictions:
     def labels(self, executor: Executor) -> None:
         labels = self.prepared.codes["labels"].iloc[self.sample.rows]
         known = labels.to_numpy(), len(self.settings.label) == 1
-        work = (
-            Task(tasks.predict_labels, (self._model(k).shares, *known), LABEL_COST) for k in self.ks
-        )
+        work = (Task(predict_labels, (self._model(k).shares, *known), LABEL_COST) for k in self.ks)
         about = {"label": ["(all)", *labels], "score": ["accuracy", *["auc"] * labels.shape[1]]}
         about["answers"] = [len(labels.dropna()), *labels.sum().astype(int)]
         tables = [
@@ -99,3 +90,35 @@ class Predictions:
             for name, folds in found.items()
         ]
         self.writer.table("label_prediction", pd.concat(tables).dropna(subset="mean"))
+
+
+def predict_stance(inputs: Inputs, _: int, kind: str, mixtures: np.ndarray | None = None) -> Arrays:
+    from precompute.analysis import prediction  # scikit-learn is slow to import
+
+    sample = inputs.samples[COMBINED]
+    known = sample.opposes, sample.weights, inputs.rng("prediction")
+    if kind == "majority":
+        return prediction.majority_accuracy(*known)
+    if kind == "covariates":
+        return prediction.accuracy_curve(sample.design[:, 1:], *known, sizes=1)
+    return prediction.accuracy_curve(sample.counts if kind == "words" else mixtures, *known)
+
+
+def find_segments(inputs: Inputs, _: int, mixtures: np.ndarray) -> Arrays:
+    from precompute.analysis.segments import segment
+
+    return {"segments": segment(mixtures, inputs.samples[COMBINED].weights, inputs.rng("segments"))}
+
+
+def predict_labels(
+    inputs: Inputs, _: int, shares: np.ndarray, labels: np.ndarray, exclusive: bool
+) -> Arrays:
+    """From the shares, and from as many principal components of the counts."""
+    from precompute.analysis.labels import count_components, label_scores
+
+    sample, seed = inputs.samples[COMBINED], inputs.settings.seed
+    features = {"topics": shares, "pca": count_components(sample.counts, shares.shape[1])}
+    return {
+        name: label_scores(x, labels, sample.weights, exclusive, seed)
+        for name, x in features.items()
+    }

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
+from precompute.files import write_json
 from precompute.study import folder as files
 
 SECONDS_BETWEEN_REPORTS = 0.25
@@ -56,7 +57,7 @@ class Meter:
         if self.started and self.timed and self.reported - self.started > 1:
             rate = (self.reported - self.started) / self.timed
             progress.seconds_left = max(self.total - self.done, 0) * rate
-        files.write_json(self.folder / files.PROGRESS, progress)
+        write_json(self.folder / files.PROGRESS, progress)
         if self.listener:
             self.listener(progress)
 

@@ -14,12 +14,12 @@ from precompute.analysis.sample import COMBINED
 from precompute.models.documents import Documents
 from precompute.models.shares import new_mixtures, shares
 from precompute.preparation import Prepared
-from precompute.run import tasks
-from precompute.run.describe import Describer
 from precompute.run.executor import Executor, Stage
+from precompute.run.fits import fit_cost, fit_model, fit_shuffle, fit_split, measure_sides
 from precompute.run.predictions import Predictions
-from precompute.run.tasks import Inputs, Task, fit_cost
-from precompute.study.model import Model
+from precompute.run.tasks import Inputs, Task
+from precompute.run.topic_tables import Describer
+from precompute.study.model import Model, model_name
 from precompute.study.writer import Writer
 from precompute.survey.respondents import NEITHER_SIDE, SIDES
 from precompute.text.corpus import lengths
@@ -58,7 +58,7 @@ class Stages:
     def tree(self, executor: Executor, family: str = COMBINED) -> None:
         sample = self.inputs.samples[family]
         work = [
-            Task(tasks.fit_model, (family, k, self.settings.anchor_floor), 2 * fit_cost(sample, k))
+            Task(fit_model, (family, k, self.settings.anchor_floor), 2 * fit_cost(sample, k))
             for k in self.ks
         ]
         self.describe(family, map(Model.from_arrays, executor.run(work, len(work))))
@@ -70,9 +70,9 @@ class Stages:
         for done, model in enumerate(models, 1):
             if family == COMBINED:
                 model = self._with_neither_side(model)
-            self.writer.arrays(f"{family}-{model.fit.k}", model.arrays())
+            self.writer.arrays(model_name(family, model.fit.k), model.arrays())
             self.describers[-1].add(model)
-            measured.append(tasks.measure_sides(model.fit, sample))
+            measured.append(measure_sides(model.fit, sample))
             if family == COMBINED and time.monotonic() - shown > SECONDS_BETWEEN_TREES:
                 self._write_trees(self.ks[:done])
                 self.writer.publish()
@@ -100,7 +100,7 @@ class Stages:
     def splits(self, executor: Executor, family: str = COMBINED) -> None:
         sample, count = self.inputs.samples[family], self.settings.splits
         work = [
-            Task(tasks.fit_split, (family, split, k), fit_cost(sample, k))
+            Task(fit_split, (family, split, k), fit_cost(sample, k))
             for split in range(count)
             for k in self.ks
         ]
@@ -161,7 +161,7 @@ def differences(executor: Executor, ks: tuple[int, ...], splits: np.ndarray) -> 
     """Run both shuffle tests. `splits` holds the splits' measures at the same K."""
     inputs = executor.inputs
     work = [
-        Task(tasks.fit_shuffle, (shuffle, k), fit_cost(inputs.samples[COMBINED], k))
+        Task(fit_shuffle, (shuffle, k), fit_cost(inputs.samples[COMBINED], k))
         for k in ks
         for shuffle in range(1 + inputs.settings.shuffles)
     ]

@@ -1,12 +1,12 @@
 """Where tasks run: this machine's threads or processes, or a Dask cluster."""
 
-import os
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from typing import Any
 
+from loky import ProcessPoolExecutor, cpu_count
 from threadpoolctl import threadpool_limits
 
 from precompute.errors import UserError
@@ -22,10 +22,6 @@ class Workers:
     submit: Callable[[Task, int], Any]  # from a task, and how many share the workers, to a future
 
 
-def all_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 def workers_for(
     inputs: Inputs, jobs: int | None, scheduler: str | None
 ) -> AbstractContextManager[Workers]:
@@ -37,9 +33,8 @@ def workers_for(
                 "--scheduler needs the extra `cluster`: `uv run --extra cluster app.py ...`."
             ) from error
         return cluster(inputs, scheduler)
-    return (_threads if inputs.settings.engine == "native" else _processes)(
-        inputs, jobs or all_cores()
-    )
+    pool = _threads if inputs.settings.engine == "native" else _processes
+    return pool(inputs, jobs or cpu_count())  # which knows a container's limits
 
 
 @contextmanager
@@ -70,8 +65,6 @@ def run_received(name: str, task: Task) -> Arrays:
 @contextmanager
 def _processes(inputs: Inputs, count: int) -> Iterator[Workers]:
     """For R and scikit-learn's LDA, which cannot use two threads of one process."""
-    from loky import ProcessPoolExecutor
-
     pool = ProcessPoolExecutor(
         count, timeout=IDLE_SECONDS, initializer=receive, initargs=("", inputs)
     )

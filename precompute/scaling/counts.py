@@ -9,8 +9,8 @@ import pandas as pd
 import scipy
 from scipy.sparse import block_array, csr_array, hstack
 
+from precompute.accounting import clean_answers
 from precompute.errors import UserError, quoted
-from precompute.preparation import clean_answers
 from precompute.scaling.settings import TextScaling
 from precompute.settings import Cleaning, Settings
 from precompute.survey.table import Table
@@ -62,13 +62,8 @@ def _named_rows(table: Table, name: str | None, pool: str | None) -> tuple[np.nd
 def amounts(table: Table, name: str, counts: bool = False) -> pd.Series:
     """A column of numbers. As `counts`, blanks are zero, and negative numbers are refused."""
     values, words = numbers(table[name], table.decimal_comma)
-    wrong = table[name].isin(words) | (counts & (values < 0))
-    if wrong.any():
-        row = int(wrong.to_numpy().argmax())
-        problem = "a negative count" if values[row] < 0 else "not a number"
-        raise UserError(
-            f"{table[name][row]!r} in row {row + 1} of {name!r} is {problem}. Correct it."
-        )
+    table.refuse(name, table[name].isin(words), "is not a number. Correct it.")
+    table.refuse(name, counts & (values < 0), "is a negative count. Correct it.")
     return values.fillna(0) if counts else values
 
 
@@ -109,7 +104,8 @@ def wide_counts(
         f"Read {len(columns):,} columns as counts, from {columns[0]!r} to {columns[-1]!r}; "
         "--ignore leaves one out."
     ]
-    notices += [f"Not read as counts: {quoted(skipped)}."] * bool(skipped)
+    if skipped:
+        notices.append(f"Not read as counts: {quoted(skipped)}.")
     return Counts(
         pooled(matrix, row_of, len(rows)), rows, np.array(columns, object), row_of, notices
     )
@@ -126,8 +122,10 @@ def long_counts(
         (values[whole], (row_of[whole], column_of[whole])), (len(rows), len(columns))
     )
     matrix.eliminate_zeros()
-    notices = [f"{(~whole).sum():,} rows lack {row!r} or {column!r}, and are left out."] * (
-        not whole.all()
+    notices = (
+        [f"{(~whole).sum():,} rows lack {row!r} or {column!r}, and are left out."]
+        if not whole.all()
+        else []
     )
     return Counts(matrix, rows, columns, row_of, notices), column_of
 
@@ -144,7 +142,7 @@ def text_counts(table: Table, settings: TextScaling, reference: str | None) -> C
     )[0]
     row_of, rows = _named_rows(table, settings.name, settings.pool)
     blank = int((row_of < 0).sum())
-    notices = [f"{blank:,} texts have no {settings.pool!r}, and are left out."] * bool(blank)
+    notices = [f"{blank:,} texts have no {settings.pool!r}, and are left out."] if blank else []
     return Counts(pooled(corpus.counts, row_of, len(rows)), rows, corpus.words, row_of, notices)
 
 
@@ -169,3 +167,14 @@ def check_connected(matrix: csr_array, names: np.ndarray, what: str) -> None:
             f"The network falls into {count} disconnected parts: nothing links the {what} "
             f"{quoted(apart, 4)} to the rest. Scale each part on its own."
         )
+
+
+def groups_of(table: Table, column: str, counts: Counts) -> np.ndarray:
+    """Each row's group: the first that the file gives it."""
+    values = levels(table[column]).replace("", None)[counts.row_of >= 0]
+    return np.asarray(
+        values.groupby(counts.row_of[counts.row_of >= 0])
+        .first()
+        .reindex(range(len(counts.rows)))
+        .fillna("")
+    )

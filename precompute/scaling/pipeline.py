@@ -5,23 +5,25 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from precompute.errors import UserError, quoted
 from precompute.scaling import results
-from precompute.scaling.settings import MODELS
+from precompute.scaling.counts import groups_of
+from precompute.scaling.networks import scale_follow, scale_news
+from precompute.scaling.settings import MODELS, TextScaling
+from precompute.scaling.texts import scale_wordfish, scale_wordscores
 from precompute.study.folder import Manifest, matrix_arrays
 from precompute.study.reader import Study
 from precompute.study.writer import check_destination, writing
 from precompute.survey.reading import Source, read_table
 
 FITS: dict[str, Callable[..., results.Result]] = {
-    "wordscores": results.scale_wordscores,
-    "wordfish": results.scale_wordfish,
-    "follow": results.scale_follow,
-    "news": results.scale_news,
+    "wordscores": scale_wordscores,
+    "wordfish": scale_wordfish,
+    "follow": scale_follow,
+    "news": scale_news,
 }
 
 
@@ -43,7 +45,7 @@ def scale(model: str, source: Source, out: str | PathLike[str], **options: Any) 
         result = FITS[model](table, settings)
     counts = result.counts
     rows = result.rows.assign(name=counts.rows, count=counts.matrix.sum(axis=1))
-    rows["group"] = results.groups_of(table, settings.group, counts) if settings.group else ""
+    rows["group"] = groups_of(table, settings.group, counts) if settings.group else ""
     columns = result.columns.assign(name=counts.columns, count=counts.matrix.sum(axis=0), group="")
     positions = pd.concat([rows, columns], ignore_index=True)
     first = ["kind", "name", "position", "se"]
@@ -59,14 +61,7 @@ def scale(model: str, source: Source, out: str | PathLike[str], **options: Any) 
         writer.arrays("counts", matrix_arrays(counts.matrix))
         for name, extra in result.tables.items():
             writer.table(name, extra)
-        if source_column := getattr(settings, "text", None) or getattr(
-            settings, "clean_text", None
-        ):
-            used = counts.row_of >= 0
-            writer.table(
-                "texts",
-                pd.DataFrame(
-                    {"place": counts.row_of[used], "text": np.asarray(table[source_column])[used]}
-                ),
-            )
+        if isinstance(settings, TextScaling) and (column := settings.text or settings.clean_text):
+            texts = pd.DataFrame({"place": counts.row_of, "text": table[column]})
+            writer.table("texts", texts[counts.row_of >= 0])
     return Study(out)

@@ -5,7 +5,8 @@ from typing import Self
 from pydantic import model_validator
 
 from precompute.errors import UserError
-from precompute.settings import Cleaning, Options, Texts, option
+from precompute.options import Options, Texts, option
+from precompute.settings import Cleaning
 
 
 class Scaling(Options):

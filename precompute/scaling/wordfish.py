@@ -15,6 +15,7 @@ from precompute.scaling.shared import NotConverged, cell_terms, estimate_dispers
 WEIGHT_PRECISION = 1 / 9  # a word's weight has the prior N(0, 3^2), as in quanteda
 SETTLED = 1e-6
 LONGEST_STEP = 1.0
+DISPERSION_STEPS = 5, 10, 20  # at which the overdispersion is estimated anew
 
 
 @dataclass(frozen=True)
@@ -58,9 +59,10 @@ def wordfish(counts: csr_array, max_steps: int, overdispersed: bool = False) -> 
     by_word, totals = csr_array(counts.T), counts.sum(axis=0)
     texts = np.array([np.log(counts.sum(axis=1) / totals.sum()), first_dimension(counts)[0]])
     words, dispersion = np.array([np.log(totals), np.zeros(len(totals))]), float(overdispersed)
+    estimates, settled = (DISPERSION_STEPS, 100 * SETTLED) if overdispersed else ((), SETTLED)
     for step in range(max_steps):
         before = np.r_[texts[1], words[1]]
-        if overdispersed and step in (5, 10, 20):
+        if step in estimates:
             dispersion = estimate_dispersion(
                 counts,
                 lambda rows: texts[0, rows, None] + words[0] + texts[1, rows, None] * words[1],
@@ -74,9 +76,8 @@ def wordfish(counts: csr_array, max_steps: int, overdispersed: bool = False) -> 
         words[0], words[1] = words[0] + mean * words[1], words[1] * sd
         shift = words[1].mean()  # the counts cannot tell this shift; the prior wants it to be zero
         words[1], texts[0] = words[1] - shift, texts[0] + shift * texts[1]
-        if np.abs(np.r_[texts[1], words[1]] - before).max() < (
-            100 * SETTLED if overdispersed else SETTLED
-        ) and (step > 20 or not overdispersed):
+        moved = np.abs(np.r_[texts[1], words[1]] - before).max()
+        if moved < settled and step > max(estimates, default=0):
             return Wordfish(
                 texts[1], np.sqrt(variance), words[1], np.sqrt(word_variance), words[0], texts[0]
             )

@@ -1,1 +1,1 @@
-"""The study folder: writing it, reading it, the user's notes, and exports."""
+"""The study folder: writing it, reading it, and the user's notes."""

@@ -1,13 +1,10 @@
-"""The study folder's layout, and how its files are read. docs/study-folder.md describes it."""
+"""The study folder's layout and manifest. docs/architecture.md describes them."""
 
-import io
 import json
-import time
 import zipfile
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from secrets import token_hex
 from typing import Any
 
 import numpy as np
@@ -87,38 +84,6 @@ def reading(path: Path) -> Iterator[None]:
         ) from error
 
 
-def write_atomically(path: Path, write: Callable[[Path], object]) -> None:
-    """Readers see the old file or the new one, never a part."""
-    partial = path.with_name(f".partial-{token_hex(4)}-{path.name}")
-    try:
-        write(partial)
-        for last_try in [False] * 40 + [True]:
-            try:
-                partial.replace(path)
-                return
-            except PermissionError:  # Windows refuses while a reader has the file open
-                if last_try:
-                    raise
-                time.sleep(0.05)
-    finally:
-        partial.unlink(missing_ok=True)
-
-
-def write_json(path: Path, content: BaseModel) -> None:
-    write_atomically(path, lambda to: to.write_text(content.model_dump_json(indent=1), "utf-8"))
-
-
 def matrix_arrays(counts: csr_array) -> Arrays:
     parts = counts.data.astype(np.float32), counts.indices, counts.indptr, np.array(counts.shape)
     return dict(zip(("data", "indices", "indptr", "shape"), parts, strict=True))
-
-
-def to_bytes(arrays: Arrays) -> bytes:
-    buffer = io.BytesIO()
-    np.savez(buffer, allow_pickle=False, **arrays)
-    return buffer.getvalue()
-
-
-def from_bytes(data: bytes) -> Arrays:
-    with np.load(io.BytesIO(data), allow_pickle=False) as archive:
-        return dict(archive)

@@ -38,3 +38,8 @@ class Model:
         )
         projection = Projection(arrays["centre"], arrays["axes"], arrays["explained"])
         return cls(fit, common, projection=projection, **{name: arrays[name] for name in OWN})
+
+
+def model_name(family: str, k: int) -> str:
+    """What its arrays are stored under."""
+    return f"{family}-{k}"

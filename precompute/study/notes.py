@@ -16,6 +16,7 @@ from filelock import FileLock
 from pydantic import BaseModel, ConfigDict, StringConstraints, ValidationError
 
 from precompute.errors import UserError
+from precompute.files import write_json
 from precompute.study import folder as files
 from precompute.survey.values import key
 
@@ -81,7 +82,7 @@ def edit_notes(folder: Path, change: Callable[[Notes], dict[str, object]]) -> No
             changed = Notes.model_validate(dict(notes) | change(notes))
         except ValidationError as error:
             raise UserError(f"That text is too long. Use at most {LONGEST} characters.") from error
-        files.write_json(folder / files.NOTES, changed)
+        write_json(folder / files.NOTES, changed)
 
 
 def signatures(

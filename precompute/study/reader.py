@@ -14,10 +14,12 @@ from scipy.sparse import csr_array
 
 from precompute.analysis.sample import COMBINED
 from precompute.errors import UserError
+from precompute.files import from_bytes
 from precompute.models.fit import Arrays
-from precompute.settings import Settings, format_ks
+from precompute.options import format_ks
+from precompute.settings import Settings
 from precompute.study import folder as files
-from precompute.study.model import Model
+from precompute.study.model import Model, model_name
 from precompute.study.notes import Notes, match_topics, read_notes
 from precompute.survey.respondents import KEPT
 from precompute.survey.table import caption
@@ -52,6 +54,10 @@ class Study:
         self.folder = Path(folder)
         self.manifest = files.read_manifest(self.folder)
         self.memory: dict[Any, Any] = {}
+
+    @classmethod
+    def of(cls, study: "Study | str | PathLike[str]") -> "Study":
+        return study if isinstance(study, Study) else cls(study)
 
     def __repr__(self) -> str:
         return f"Study({str(self.folder)!r})"
@@ -90,12 +96,14 @@ class Study:
 
     def check(self) -> None:
         """Refuse a study that lacks a file, or has one cut short, without reading them whole."""
-        results, families = self.folder / self.manifest.results, self.families if self.ks else []
+        results = self.folder / self.manifest.results
         for path in (results / f"{name}.parquet" for name in self.manifest.tables):
             with files.reading(path):
                 parquet.read_metadata(path)
-        models = [f"{family}-{k}" for family in families for k in self.ks]
-        for path in (results / f"{name}.npz" for name in models + ["counts"] * bool(models)):
+        if not self.ks:
+            return
+        models = [model_name(family, k) for family in self.families for k in self.ks]
+        for path in (results / f"{name}.npz" for name in [*models, "counts"]):
             with files.reading(path):
                 ZipFile(path).close()
 
@@ -121,7 +129,7 @@ class Study:
     def arrays(self, name: str) -> Arrays:
         path = self.folder / self.manifest.results / f"{name}.npz"
         with files.reading(path):
-            return files.from_bytes(path.read_bytes())
+            return from_bytes(path.read_bytes())
 
     @property
     def rows(self) -> pd.DataFrame:
@@ -138,6 +146,11 @@ class Study:
     @cached_property
     def stances(self) -> np.ndarray:
         return self.rows["stance"].to_numpy(str)
+
+    @cached_property
+    def opposes(self) -> np.ndarray:
+        """For each fitted answer."""
+        return np.asarray(self.stances[self.kept] == "oppose")
 
     @cached_property
     def covariates(self) -> pd.DataFrame:
@@ -166,21 +179,29 @@ class Study:
     def lengths(self) -> np.ndarray:
         return lengths(self.corpus.counts)
 
-    def check_k(self, k: int) -> int:
+    def check_topics(self) -> None:
         if self.is_scaling:
             raise UserError(
                 "This is a scaling study, which has no topics. Give a study made by `fit`."
             )
-        if k not in self.ks:
-            fitted = (
-                f"It has K={format_ks(tuple(self.ks))}." if self.ks else "Its fit has not finished."
+        if not self.ks:
+            raise UserError(
+                "The study has no results yet. Wait for its fit, or run the same fit again."
             )
-            raise UserError(f"The study has no model with {k} topics. {fitted}")
+
+    def check_k(self, k: int) -> int:
+        self.check_topics()
+        if k not in self.ks:
+            fitted = format_ks(tuple(self.ks))
+            raise UserError(f"The study has no model with {k} topics. It has K={fitted}.")
         return k
 
-    @remembered(12)
     def model(self, k: int, family: str = COMBINED) -> Model:
-        return Model.from_arrays(self.arrays(f"{family}-{self.check_k(k)}"))
+        return self._model(self.check_k(k), family)
+
+    @remembered(12)
+    def _model(self, k: int, family: str) -> Model:
+        return Model.from_arrays(self.arrays(model_name(family, k)))
 
     @cached_property
     def families(self) -> list[str]:

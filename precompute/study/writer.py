@@ -15,9 +15,10 @@ import pandas as pd
 from filelock import FileLock, Timeout
 
 from precompute.errors import UserError
+from precompute.files import from_bytes, to_bytes, write_atomically, write_json
 from precompute.models.fit import Arrays
 from precompute.study import folder as files
-from precompute.study.folder import DamagedStudy, Manifest, read_manifest, write_atomically
+from precompute.study.folder import DamagedStudy, Manifest, read_manifest
 
 LIBRARIES = "numpy", "scipy", "numba", "pandas", "scikit-learn", "PyStemmer"
 LEFT_BY_SYSTEMS = {".DS_Store", "Thumbs.db", "desktop.ini"}
@@ -41,16 +42,17 @@ class Writer:
         self.manifest.tables = sorted({*self.manifest.tables, name})
 
     def arrays(self, name: str, arrays: Arrays) -> None:
-        write_atomically(
-            self.results / f"{name}.npz", lambda to: to.write_bytes(files.to_bytes(arrays))
-        )
+        write_atomically(self.results / f"{name}.npz", lambda to: to.write_bytes(to_bytes(arrays)))
+
+    def stored(self, name: str) -> Arrays:
+        return from_bytes((self.results / f"{name}.npz").read_bytes())
 
     def publish(self, complete: bool = False) -> None:
         """Show readers what is written so far, unless the folder already offers them more."""
         new, old = self.manifest, self.previous
         new.complete, new.revision = complete, new.revision + 1
         if old is None or complete or (not old.complete and _extent(new) >= _extent(old)):
-            files.write_json(self.folder / files.MANIFEST, new)
+            write_json(self.folder / files.MANIFEST, new)
             self.live = True
 
 

@@ -3,7 +3,6 @@
 import pandas as pd
 
 from precompute import limits
-from precompute.errors import UserError
 from precompute.survey.covariates import MISSING, kind, read_covariate
 from precompute.survey.table import Table
 from precompute.survey.values import keys
@@ -28,9 +27,7 @@ def read_labels(table: Table, names: tuple[str, ...]) -> pd.DataFrame:
         labels = pd.get_dummies(column, dtype=float).drop(columns=MISSING, errors="ignore")
         return labels.set_axis(list(labels.columns), axis=1).where(column != MISSING, axis=0)
     labels = pd.DataFrame({table.column(name): keys(table[name]).map(TICKS) for name in names})
-    for name in labels.columns[labels.isna().any()]:
-        raise UserError(
-            f"--label {name!r} holds {table[name][labels[name].isna()].iloc[0]!r}. "
-            "Give one column of labels, or several columns of 0 and 1."
-        )
+    remedy = "Give --label one column of labels, or several columns of 0 and 1."
+    for name in labels:
+        table.refuse(name, labels[name].isna(), f"is neither 0 nor 1. {remedy}")
     return labels

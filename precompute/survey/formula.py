@@ -11,7 +11,8 @@ import pandas as pd
 
 from precompute import limits
 from precompute.errors import UserError
-from precompute.survey.covariates import Design, as_number, kind, standardised
+from precompute.survey.covariates import as_number, kind
+from precompute.survey.design import Design, standardised
 
 TOKEN = re.compile(
     r"\s*(?:`(?P<quoted>[^`]+)`|(?P<name>[^\W\d][\w.]*)|(?P<sign>\d\d?(?!\d)|\*(?!\s*\*)|[~+\-:(),=]))"
@@ -34,7 +35,8 @@ def _checked(formula: str) -> tuple[str, list[str]]:
                 raise UserError(f"--formula cannot use {name + following!r}. {HELP}")
             parts.append(name)
         elif name:
-            names += [name] * (name not in names)
+            if name not in names:
+                names.append(name)
             parts.append(f"v{names.index(name)}_")
         else:
             parts.append(token["sign"])

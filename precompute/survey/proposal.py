@@ -178,7 +178,8 @@ def propose(table: Table, columns: list[Column]) -> dict[str, Any]:
             options.setdefault("weight", column.name)
         elif len(options["covariate"]) < MOST_COVARIATES and _is_background(table, column):
             options["covariate"].append(column.name)
-            options["categorical"] += [column.name] * is_coded(column)
+            if is_coded(column):
+                options["categorical"].append(column.name)
     return options
 
 

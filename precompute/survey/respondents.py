@@ -72,13 +72,8 @@ def _stances(table: Table, settings: Settings) -> np.ndarray:
 
 
 def _weights(table: Table, name: str) -> pd.Series:
-    column = table[name]
-    weights, others = numbers(column, table.decimal_comma)
-    for problem, wrong in ("not a number", column.isin(others)), ("negative", weights < 0):
-        if wrong.any():
-            row = int(wrong.to_numpy().argmax())
-            raise UserError(
-                f"The weight {column[row]!r} in row {row + 1} of {name!r} is {problem}. "
-                "Correct it, or blank it to leave the row out."
-            )
+    weights, words = numbers(table[name], table.decimal_comma)
+    remedy = "Correct that weight, or blank it to leave the row out."
+    table.refuse(name, table[name].isin(words), f"is not a number. {remedy}")
+    table.refuse(name, weights < 0, f"is negative. {remedy}")
     return weights

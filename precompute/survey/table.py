@@ -50,6 +50,12 @@ class Table:
     def has(self, wanted: str) -> bool:
         return key(wanted) in map(key, [*self.cells, *self.questions.values()])
 
+    def refuse(self, name: str, wrong: pd.Series, complaint: str) -> None:
+        """If any cell of the column is wrong, name the first."""
+        if wrong.any():
+            row = int(wrong.to_numpy().argmax())
+            raise UserError(f"{self[name][row]!r} in row {row + 1} of {name!r} {complaint}")
+
     def __getitem__(self, wanted: str) -> pd.Series:
         return self.cells[self.column(wanted)]
 

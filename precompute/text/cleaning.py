@@ -3,11 +3,10 @@
 import unicodedata
 
 import regex
-import Stemmer
 
 from precompute.errors import UserError
 from precompute.settings import Cleaning
-from precompute.text.languages import OTHER, language
+from precompute.text.languages import OTHER, language, stemmer
 
 WORD = regex.compile(r"\p{L}[\p{L}\p{M}]*(?:'\p{L}[\p{L}\p{M}]*|(?<=co)2)*")
 ADDRESS = regex.compile(r"https?://\S+|\bwww\.\S+|(?<![\w.+-])[\w.+-]++@[\w-]+\.[\w.-]+")
@@ -40,7 +39,7 @@ class Cleaner:
 
     def __init__(self, code: str, cleaning: Cleaning, precleaned: bool = False) -> None:
         self.code, self.language, self.precleaned = code, language(code), precleaned
-        self.stemmer = self.language.stemmer and Stemmer.Stemmer(self.language.stemmer, 0)
+        self.stemmer = stemmer(code)
         pairs = [merge.lower().replace(" ", "").split("=") for merge in cleaning.merge_word]
         self.merges = {form: new for old, new in pairs for form in (old, self.stem(old))}
         drops = [word for text in cleaning.drop_word for word in text.lower().split(",")]
@@ -54,7 +53,7 @@ class Cleaner:
         self._stems: dict[str, str] = {}
 
     def stem(self, word: str) -> str:
-        return " ".join(self.stemmer.stemWords(word.split(" "))) if self.stemmer else word
+        return " ".join(map(self.stemmer, word.split(" ")))
 
     def words(self, text: str) -> list[str]:
         words = text.split() if self.precleaned else split_words(text)

@@ -1,11 +1,12 @@
 """Which language each answer is in, and each language's stemmer and function words."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from threading import Lock
 
+import Stemmer
 from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
 from precompute.errors import UserError, quoted
@@ -74,7 +75,6 @@ MORE_FUNCTION_WORDS = {
 
 @dataclass(frozen=True)
 class Language:
-    stemmer: str | None
     function_words: frozenset[str]
     negations: dict[str, str]
 
@@ -82,7 +82,7 @@ class Language:
 @cache
 def language(code: str) -> Language:
     if code == OTHER:
-        return Language(None, frozenset(), {})
+        return Language(frozenset(), {})
     from bm25s import stopwords  # slow to import, and not needed to open a study
 
     name = NAMES[code]
@@ -90,7 +90,15 @@ def language(code: str) -> Language:
     words = [*listed, *MORE_FUNCTION_WORDS.get(code, "").split()]
     sets = [group.split() for group in NEGATIONS[code].split(",")]
     negations = {word: group[0] for group in sets for word in group}
-    return Language(name.lower(), frozenset(word.lower() for word in words), negations)
+    return Language(frozenset(word.lower() for word in words), negations)
+
+
+def stemmer(code: str) -> Callable[[str], str]:
+    """From a word to its stem. Each call makes a new one, since threads cannot share it."""
+    if code not in NAMES:
+        return lambda word: word
+    stem: Callable[[str], str] = Stemmer.Stemmer(NAMES[code].lower(), 0).stemWord
+    return stem
 
 
 @cache

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from components.markup import tag, to_html
-from components.theme import point_labels
+from components.point_labels import point_labels
 from components.tree import lay_out, pie
 from dashboard.pages.shared import tree
 

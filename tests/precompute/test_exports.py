@@ -6,7 +6,7 @@ import pytest
 from python_calamine import CalamineWorkbook
 
 import precompute
-from precompute.study.spreadsheets import csv_bytes, workbook_bytes
+from precompute.spreadsheets import csv_bytes, workbook_bytes
 from tests.made_up import small_survey
 
 CONTRACT = {
@@ -38,10 +38,8 @@ def test_the_promised_files_and_columns(files, name):
 
 
 def test_the_tables_agree_with_one_another(files):
-    topics, shares = (
-        files["topics"].query("family == 'combined' and k == 7").set_index("topic"),
-        files["shares_k7"],
-    )
+    topics = files["topics"].query("family == 'combined' and k == 7").set_index("topic")
+    shares = files["shares_k7"]
     rows = files["rows"].query("status == 'kept'").reset_index(drop=True)
     assert shares[["row", "id"]].equals(rows[["row", "id"]])
     values = shares[topics.index]
@@ -74,10 +72,8 @@ def test_shares_stay_with_their_own_id(fit):
     ]
     survey.loc[[5, 9], "side"] = "for"
     study = fit(survey, k=6)
-    shares, words = (
-        dict(precompute.tables(study))["shares_k6"].set_index("id"),
-        study.topics(6).set_index("topic")["top_words"],
-    )
+    shares = dict(precompute.tables(study))["shares_k6"].set_index("id")
+    words = study.topics(6).set_index("topic")["top_words"]
     assert "R0004" not in shares.index
     assert "air" in words[shares.loc["R0006", words.index].idxmax()]
     assert "council" in words[shares.loc["R0010", words.index].idxmax()]

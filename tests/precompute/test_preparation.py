@@ -4,8 +4,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from precompute import Settings, UserError, prepare, read_table
-from precompute.explore.responses import accounting, non_answers
-from precompute.preparation import account
+from precompute.accounting import account
+from precompute.explore.accounting import accounting, non_answers
 from tests.made_up import QUICK, small_survey
 
 

@@ -8,10 +8,8 @@ from tests.made_up import small_survey
 
 
 def test_scoring_the_training_answers_gives_back_their_shares(demo_study):
-    tables, scored = (
-        dict(precompute.tables(demo_study, [12])),
-        precompute.score(demo_study, demo.demo_survey(), 12),
-    )
+    tables = dict(precompute.tables(demo_study, [12]))
+    scored = precompute.score(demo_study, demo.demo_survey(), 12)
     for name in "shares_k12", "neither_shares_k12":
         own = scored.set_index("row").loc[tables[name]["row"]].reset_index()
         pd.testing.assert_frame_equal(own, tables[name], atol=1e-3)

@@ -40,11 +40,9 @@ def test_no_topic_is_the_reference():
 
 def test_weights_and_many_groups_agree_with_numpy():
     rng = np.random.default_rng(1)
-    cloud, weights, members = (
-        centred(rng.normal(size=(90, 3))),
-        rng.uniform(0.2, 3, 90),
-        rng.random((7, 90)) < 0.5,
-    )
+    cloud = centred(rng.normal(size=(90, 3)))
+    weights = rng.uniform(0.2, 3, 90)
+    members = rng.random((7, 90)) < 0.5
     for group, found in zip(members, measures(cloud, weights, members), strict=True):
         covariance = np.cov(cloud[group], rowvar=False, aweights=weights[group])
         assert found[1] == pytest.approx(np.sqrt(np.trace(covariance)) / 3)

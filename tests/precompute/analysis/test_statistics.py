@@ -52,10 +52,8 @@ def test_word_flows_follow_the_words():
         n = len(beta) - 1
         return Fit(np.array(beta, float), np.zeros((1, n)), np.eye(n), np.zeros((1, n)))
 
-    above, below = (
-        fit([[0.5, 0.5, 0, 0], [0, 0, 0.5, 0.5]]),
-        fit([[1, 0, 0, 0], [0, 0.5, 0.5, 0], [0, 0, 0, 1]]),
-    )
+    above = fit([[0.5, 0.5, 0, 0], [0, 0, 0.5, 0.5]])
+    below = fit([[1, 0, 0, 0], [0, 0.5, 0.5, 0], [0, 0, 0, 1]])
     flows = tree.word_flows(csr_array(np.array([[1.0, 3, 1, 1]])), np.ones(1), below, above)
     assert flows == pytest.approx(np.array([[1, 0], [0.75, 0.25], [0, 1]]))
 
@@ -102,10 +100,8 @@ def test_clear_needs_significance_size_and_a_base(ratio, size, clear):
 def test_adjustment_removes_a_confounder_and_a_curve_follows_a_bend():
     rng = np.random.default_rng(0)
     x = rng.uniform(-1, 1, 2000)
-    shares, levels = (
-        (0.2 + 0.3 * x**2 + rng.normal(0, 0.02, 2000))[:, None],
-        pd.Series(x**2 + rng.normal(0, 0.2, 2000) > 0.4, dtype="category"),
-    )
+    shares = (0.2 + 0.3 * x**2 + rng.normal(0, 0.02, 2000))[:, None]
+    levels = pd.Series(x**2 + rng.normal(0, 0.2, 2000) > 0.4, dtype="category")
     assert by_level(shares, levels, np.ones(2000))["clear"].any()
     assert not by_level(shares, levels, np.ones(2000), x[:, None] ** 2)["clear"].any()
     curve = smooth_curve(shares, x, np.ones(2000), None)

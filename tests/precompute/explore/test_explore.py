@@ -11,10 +11,13 @@ from precompute.explore import (
     positions,
     quotes,
     segments,
-    structure,
     trends,
 )
-from precompute.explore.responses import Filter, find_responses, find_word
+from precompute.explore.abundance import document_abundance
+from precompute.explore.labels import label_words
+from precompute.explore.responses import Filter, find_responses
+from precompute.explore.words import find_word, sense_examples, word_senses
+from precompute.text.masking import mask
 from tests.made_up import small_survey
 
 
@@ -71,7 +74,7 @@ def test_a_long_document_shows_its_relevant_passage(fit):
     ],
 )
 def test_masking(text, expected):
-    assert quotes.mask(text) == expected
+    assert mask(text) == expected
 
 
 def test_search_is_literal_and_filters_combine(demo_study):
@@ -158,24 +161,21 @@ def test_the_planted_trend_shows_for_a_topic_and_its_theme(own_study):
 
 def test_correlations_labels_senses_and_abundance(demo_study):
     model, order = demo_study.model(7), demo_study.topics(7)["index"]
-    pairs = structure.correlations(demo_study, 7).query("side == 'all'")
+    pairs = precompute.correlations(demo_study, 7).query("side == 'all'")
     assert list(pairs["correlation"]) == pytest.approx(
         np.corrcoef(model.fit.mixtures[:, order].T).ravel()
     )
-    words = structure.label_words(demo_study, 7)
+    words = label_words(demo_study, 7)
     assert words["words"].sum() == pytest.approx(
         demo_study.lengths[demo_study.kept].sum(), rel=1e-5
     )
     assert "council" in words.query("label == 'trust'").nlargest(1, "words")["name"].iloc[0]
     street = find_word(demo_study, "Street")
-    senses = structure.word_senses(demo_study, 7, np.array([street]))
+    senses = word_senses(demo_study, 7, np.array([street]))
     shops = topic_with(demo_study, 7, "shops")
     assert set(senses["topic"]) == {shops["topic"], topic_with(demo_study, 7, "traffic")["topic"]}
-    assert (
-        "high street"
-        in structure.sense_examples(demo_study, 7, street, shops["index"], 1)[0].text.lower()
-    )
-    mean = structure.document_abundance(demo_study, 7).query("answer == 'mean'")["share"]
+    assert "high street" in sense_examples(demo_study, 7, street, shops["index"], 1)[0].text.lower()
+    mean = document_abundance(demo_study, 7).query("answer == 'mean'")["share"]
     assert mean.is_monotonic_decreasing
     assert mean.sum() == pytest.approx(1, abs=1e-5)
 

@@ -128,10 +128,8 @@ def test_a_split_hides_half_the_words_of_a_tenth_of_the_answers():
 
 
 def test_the_heldout_score_is_a_mean_of_means():
-    beta, hidden = (
-        np.array([[0.5, 0.25, 0.25]] * 2),
-        csr_array(np.array([[3.0, 0, 0], [0, 0, 0], [0, 1, 0]])),
-    )
+    beta = np.array([[0.5, 0.25, 0.25]] * 2)
+    hidden = csr_array(np.array([[3.0, 0, 0], [0, 0, 0], [0, 1, 0]]))
     assert heldout_score(np.full((3, 2), 0.5), beta, hidden) == pytest.approx(
         np.log([0.5, 0.25]).mean()
     )

@@ -67,10 +67,8 @@ def test_wordfish_on_the_irish_budget(shared, scale, language):
         language=language,
         **anchors,
     )
-    ours, theirs = (
-        positions(study, "text")["position"].to_numpy(),
-        pd.read_csv(folder / "published_wordfish.csv")["theta"].to_numpy(),
-    )
+    ours = positions(study, "text")["position"].to_numpy()
+    theirs = pd.read_csv(folder / "published_wordfish.csv")["theta"].to_numpy()
     counts = study.counts.toarray()[:, positions(study, "word")["position"].notna()]
     assert np.corrcoef(ours, theirs)[0, 1] >= 0.95
     assert profile_likelihood(counts, ours) >= profile_likelihood(counts, theirs)

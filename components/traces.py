@@ -1,22 +1,13 @@
-"""Figures that several subjects share: dots with intervals, a curve with its band, a heat map."""
+"""Plotly traces that several subjects share."""
 
 from typing import Any
 
 import pandas as pd
 
 from components import theme
-from components.theme import Figure, axis, figure, hover, safe, whiskers
-
-ROW_PIXELS = 26
-
-
-def rows_height(rows: int) -> int:
-    return max(280, 100 + ROW_PIXELS * rows)
-
-
-def topics_height(topics: int) -> str:
-    """The same at every usual K, since resizing a plot takes longer than redrawing it."""
-    return f"max({90 + 16 * topics}px, 100vh - 290px)"
+from components.axes import axis, rows_axis
+from components.text import safe, shorten
+from components.theme import BAND, Figure, figure
 
 
 def dots(
@@ -31,7 +22,7 @@ def dots(
     value, low, high = (table[column].astype(float) for column in columns)
     marker = {"color": theme.NEUTRAL, "size": 9, **marker}
     texts = (
-        safe(f"{label}: {v:{style}}" + f" ({a:{style}} to {b:{style}})" * bool(pd.notna(a)))
+        safe(f"{label}: {v:{style}}" + (f" ({a:{style}} to {b:{style}})" if pd.notna(a) else ""))
         for label, v, a, b in zip(labels, value, low, high, strict=True)
     )
     return {
@@ -68,7 +59,7 @@ def curve(
         **hover(texts),
     }
     return [
-        theme.band(
+        band(
             x,
             table["low"].fillna(table["share"]),
             table["high"].fillna(table["share"]),
@@ -77,6 +68,13 @@ def curve(
         ),
         line,
     ]
+
+
+def across_k(table: pd.DataFrame, column: str, name: str, style: str) -> dict[str, Any]:
+    """A value at each K. A click on a point moves the slider there."""
+    ks, values = list(table["k"]), list(table[column])
+    texts = (f"K = {k}: {value:{style}}" for k, value in zip(ks, values, strict=True))
+    return {"x": ks, "y": values, "name": safe(name), **picks("k", ks), **hover(texts)}
 
 
 def heat_map(
@@ -105,13 +103,39 @@ def heat_map(
     across = axis(
         "",
         tickvals=list(range(len(columns))),
-        ticktext=[safe(theme.shorten(c, 20)) for c in columns],
+        ticktext=[safe(shorten(c, 20)) for c in columns],
         showgrid=False,
         tickangle=-40,
     )
     return figure(
         [trace],
         xaxis=across,
-        yaxis=theme.rows_axis(rows, 30) | {"showgrid": False},
+        yaxis=rows_axis(rows, 30) | {"showgrid": False},
         margin={"t": 10},
     )
+
+
+def hover(texts: Any) -> dict[str, Any]:
+    """Hover texts that are already safe. They never pass through a template."""
+    return {"hovertext": list(texts), "hoverinfo": "text"}
+
+
+def band(x: Any, low: Any, high: Any, name: str, colour: str = BAND) -> dict[str, Any]:
+    """A shaded range. At a single x it is a thick bar."""
+    x, single = list(x), len(x) == 1
+    return {
+        "x": x + x[::-1],
+        "y": list(low) + list(high)[::-1],
+        "mode": "lines",
+        "fill": "toself",
+        "fillcolor": colour,
+        "line": {"width": 14 if single else 0, "color": colour},
+        "name": name,
+        "showlegend": bool(name),
+        "hoverinfo": "skip",
+    }
+
+
+def whiskers(value: Any, low: Any, high: Any, colour: str) -> dict[str, Any]:
+    spans = {"array": list(high - value), "arrayminus": list(value - low)}
+    return {"type": "data", **spans, "color": colour, "thickness": 1.5, "width": 0}

@@ -7,12 +7,12 @@ from typing import Any
 from markupsafe import Markup
 
 from components.markup import tag
-from components.theme import shorten
+from components.text import shorten
 from components.widgets import select, text_field
 from dashboard import drafts
 from dashboard.library import Entry
+from precompute.accounting import Accounted
 from precompute.errors import UserError
-from precompute.preparation import Accounted
 from precompute.settings import Settings
 from precompute.survey.proposal import Column
 from precompute.survey.respondents import SIDES
@@ -21,11 +21,9 @@ from precompute.survey.table import caption
 
 class Form:
     def __init__(self, entry: Entry) -> None:
-        self.entry, self.options, self.confirmed = (
-            entry,
-            drafts.options_of(entry),
-            entry.draft.confirmed,
-        )
+        self.entry = entry
+        self.options = drafts.options_of(entry)
+        self.confirmed = entry.draft.confirmed
         self.table, self.columns = drafts.table_of(entry)
         self.model = self.options.get("model", "")
         self.side_names = {side: self.value(f"{side}_name") for side in SIDES}

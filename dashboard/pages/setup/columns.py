@@ -1,52 +1,21 @@
-"""The guided flow from an uploaded file to a fit."""
+"""The guided flow's steps that say which column is what."""
 
 from typing import Any
 
 from markupsafe import Markup
 
-from components.findings import accounting_table
-from components.markup import embed, tag
-from components.theme import shorten
-from components.widgets import act, message, panel, select, table, toolbar
-from dashboard import drafts
-from dashboard.pages import setup_scaling
-from dashboard.pages.cleaning import cleaning_panel
-from dashboard.pages.form import Form
-from dashboard.pages.shared import grid, side_card
-from dashboard.view import View
+from components.markup import tag
+from components.text import shorten
+from components.widgets import act, panel, select, table, toolbar
+from dashboard.pages.setup.form import Form
 from precompute import limits
-from precompute.analysis.sample import effective_size
-from precompute.errors import UserError
-from precompute.explore.methods import command
-from precompute.explore.responses import accounting
-from precompute.preparation import proposed_ks
-from precompute.settings import Settings, format_ks
 from precompute.survey.proposal import stance_values
 from precompute.survey.values import key, numbers
 
-GOALS = {
-    "": "find the reasons that people give",
-    "wordfish": "place texts on one axis (Wordfish)",
-    "wordscores": "score texts by references (Wordscores)",
-}
 PREVIEW_ROWS, PREVIEW_COLUMNS = 5, 200
 
 
-def render(view: View) -> list[Any]:
-    form = Form(view.entry)
-    size = (
-        f"{len(form.table):,} rows and {len(form.columns):,} columns. Check what we propose, "
-        "then fit."
-    )
-    lede = tag("div", tag("h1", view.entry.title), tag("p", size), class_="lede")
-    goal = not view.entry.study and toolbar(form.select("I want to", "model", GOALS))
-    own = [setup_scaling.steps(form)] if form.model else [_sides(form), _background(form)]
-    review = setup_scaling.review(form) if form.model else _review(form)
-    steps = grid("stack", _answers(form), *own, cleaning_panel(form), _preview(form))
-    return [embed(lede, goal), grid("with-side", steps, embed(review, className="sticky"))]
-
-
-def _answers(form: Form) -> Markup:
+def answers_step(form: Form) -> Markup:
     chosen = form.options["text"]
     ranked = sorted(
         (c for c in form.columns if c.distinct > 1 and not c.personal), key=lambda c: not c.words
@@ -88,7 +57,7 @@ def _answers(form: Form) -> Markup:
     )
 
 
-def _sides(form: Form) -> Markup:
+def sides_step(form: Form) -> Markup:
     options, stance = form.options, form.options.get("stance")
     menu = {"": "No stance: just find the topics"} | form.menu(
         c for c in form.columns if c.could_be_stance or c.name == stance
@@ -140,7 +109,7 @@ def _sides(form: Form) -> Markup:
     )
 
 
-def _background(form: Form) -> Markup:
+def background_step(form: Form) -> Markup:
     options = form.options
     taken = {*options["text"], *options["covariate"], options.get("id"), options.get("weight")}
     usable = [c for c in form.columns if c.distinct > 1 and not c.words and not c.personal]
@@ -199,7 +168,7 @@ def _background(form: Form) -> Markup:
     )
 
 
-def _preview(form: Form) -> Markup:
+def preview(form: Form) -> Markup:
     columns = form.columns[:PREVIEW_COLUMNS]
     header = ([tag("b", c.name), tag("br"), shorten(c.question, 80)] for c in columns)
     cells = form.table.cells.iloc[:PREVIEW_ROWS, :PREVIEW_COLUMNS].to_numpy()
@@ -212,61 +181,35 @@ def _preview(form: Form) -> Markup:
     return panel("The file", "Its first rows, as we read them.", listing)
 
 
-def _review(form: Form) -> Markup:
-    content: list[Any] = [tag("h2", "4. Fit")]
-    settings, problem = None, ""
-    if found := form.counted:
-        kept, sided = found.kept, bool(form.options["support"] and form.options["oppose"])
-        weights = found.rows["weight"][kept].to_numpy()
-        content += [
-            tag("p", f"{kept.sum():,} of {len(kept):,} rows will be used."),
-            form.options.get("weight")
-            and tag(
-                "p", f"The effective sample size is {effective_size(weights):,.0f}.", class_="small"
+def writers_step(form: Form) -> Markup:
+    menu = {"": "None"} | form.menu(
+        column for column in form.columns if not column.personal or column.name.lower() == "name"
+    )
+    if form.model == "wordscores":
+        own = [
+            form.select("Reference scores", "reference", menu),
+            tag(
+                "p", "Known positions for some texts, and blank for those to score.", class_="small"
             ),
-            accounting_table(accounting(found.rows), form.side_names if sided else None),
-            toolbar(form.text("Numbers of topics", "k", format_ks(proposed_ks(found)), size=8)),
+        ]
+    else:
+        own = [
+            toolbar(
+                form.text("On the left", "left", placeholder="a name"),
+                form.text("On the right", "right", placeholder="a name"),
+            ),
             tag(
                 "p",
-                f"{format_ks(proposed_ks(found))} suits {found.counts.sum():,.0f} counted words.",
+                "The data cannot tell which end is which; either name fixes it.",
                 class_="small",
             ),
         ]
-    try:
-        if not form.options["text"]:
-            raise UserError("Choose the column that holds the answers.")
-        settings, prepared = drafts.checked(form.entry)
-        content += [tag("p", notice, class_="small") for notice in prepared.notices]
-        if settings.stance and not form.confirmed:
-            problem = "Confirm which values count for each side, in step 2."
-    except UserError as error:
-        problem = str(error)
-    content += [
-        problem and message("Before fitting", problem, "caution"),
-        toolbar(
-            act(
-                "Refit" if form.entry.study else "Fit the topics",
-                "start_fit",
-                class_="button primary",
-                disabled=bool(problem) or form.entry.busy,
-            )
-        ),
-        _advanced(form),
-        settings
-        and [tag("h3", "The same as a command"), tag("pre", command(settings, form.table.name))],
-    ]
-    return side_card("Review", "", content)
-
-
-def _advanced(form: Form) -> Markup:
-    names = "splits", "shuffles", "seed", "anchor_floor", "sigma_prior", "max_steps", "tolerance"
-    fields = (
-        form.text(
-            name.replace("_", " ").capitalize(),
-            name,
-            size=5,
-            title=Settings.model_fields[name].description,
-        )
-        for name in names
+    return panel(
+        "2. Who wrote each text?",
+        "Each row is placed, unless you add rows up by speaker or party.",
+        form.select("Name", "name", menu),
+        form.select("Add up by", "pool", menu),
+        form.select("Colour by", "group", menu),
+        own,
+        class_="wide-fields",
     )
-    return tag("details", tag("summary", "More settings"), toolbar(fields), id="more-settings")

@@ -8,9 +8,9 @@ from markupsafe import Markup
 
 from components.markup import tag
 from components.widgets import panel, toolbar
-from dashboard.pages.form import Form
+from dashboard.pages.setup.form import Form
 from precompute.errors import listed
-from precompute.explore.responses import non_answers
+from precompute.explore.accounting import non_answers
 from precompute.survey.layout import UNFINISHED
 from precompute.text.corpus import presence
 from precompute.text.languages import NAMES, OTHER

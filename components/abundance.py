@@ -1,0 +1,71 @@
+"""Rank-abundance curves."""
+
+from typing import Any
+
+import pandas as pd
+
+from components import theme
+from components.axes import axis
+from components.chart import Chart
+from components.text import safe
+from components.theme import figure
+
+
+def _bundle(
+    table: pd.DataFrame, by: str, value: str, chosen: str, names: tuple[str, str]
+) -> list[dict[str, Any]]:
+    """Faint lines by rank, and the chosen one in colour."""
+    faint: dict[str, list[Any]] = {"x": [], "y": []}
+    for _, line in table[table[by] != chosen].groupby(by):
+        faint["x"] += [*line["rank"], None]
+        faint["y"] += [*line[value], None]
+    own = table[table[by] == chosen]
+    return [
+        faint
+        | {
+            "mode": "lines",
+            "line": {"color": "rgba(134,140,150,0.5)", "width": 1},
+            "name": names[1],
+            "hoverinfo": "skip",
+        },
+        {
+            "x": list(own["rank"]),
+            "y": list(own[value]),
+            "mode": "lines",
+            "line": {"color": theme.ACCENT, "width": 3},
+            "name": safe(names[0]),
+            "hoverinfo": "x+y",
+        },
+    ]
+
+
+def topic_abundance_chart(table: pd.DataFrame, topic: pd.Series) -> Chart:
+    return Chart(
+        "topic-abundance",
+        "How many words carry a topic?",
+        "A steep line is a topic of a few words; a flat one spreads over many.",
+        "Rank-abundance of words.",
+        figure(
+            _bundle(table, "topic", "probability", topic["topic"], (topic["name"], "Other topics")),
+            xaxis=axis("Rank of the word", type="log", dtick=1),
+            yaxis=axis("Probability", type="log", range=[-5, 0], dtick=1, tickformat="~%"),
+        ),
+        table,
+        420,
+    )
+
+
+def document_abundance_chart(table: pd.DataFrame) -> Chart:
+    return Chart(
+        "document-abundance",
+        "How many topics carry an answer?",
+        "An answer's largest share, its second largest, and so on.",
+        "Rank-abundance of topics.",
+        figure(
+            _bundle(table, "answer", "share", "mean", ("Mean of all answers", "A few at random")),
+            xaxis=axis("Rank of the topic", tickformat="d"),
+            yaxis=axis("Share", tickformat=".0%"),
+        ),
+        table,
+        420,
+    )

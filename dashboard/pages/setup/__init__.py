@@ -1,0 +1,1 @@
+"""The guided flow from an uploaded file to a fit. `page.py` puts its steps together."""

@@ -1,0 +1,28 @@
+"""Which topics the same people use."""
+
+import numpy as np
+import pandas as pd
+
+from precompute.study.reader import Study
+
+
+def correlations(study: Study, k: int) -> pd.DataFrame:
+    """Between the topics' mixtures, as R's topicCorr: for `all` answers and for each side."""
+    model, topics = study.model(k), study.topics(k)
+    mixtures, weights = model.fit.mixtures[:, topics["index"]], study.weights[model.rows]
+    members = {"all": np.ones(len(weights), bool)}
+    members |= {
+        side: study.stances[model.rows] == side for side in study.settings.side_names if study.sided
+    }
+    pairs = pd.MultiIndex.from_product([topics["topic"]] * 2, names=["topic", "other"]).to_frame(
+        index=False
+    )
+    tables = []
+    for side, chosen in members.items():
+        if chosen.sum() > 2:
+            covariance = np.cov(mixtures[chosen], rowvar=False, aweights=weights[chosen])
+            sd = np.sqrt(covariance.diagonal()).clip(1e-12)
+            tables.append(
+                pairs.assign(k=k, side=side, correlation=(covariance / np.outer(sd, sd)).ravel())
+            )
+    return pd.concat(tables)[["k", "side", "topic", "other", "correlation"]]
