@@ -62,7 +62,7 @@ def _respondent(rng: np.random.Generator) -> dict[str, str]:
     if rng.random() < 0.02:
         text, theme, part = _pick(PLAN["non_answers"], rng), "", ""
     return {
-        "Date": str(np.datetime64("2025-01-01") + day),
+        "Date": str(np.datetime64("2025-01-01") + np.timedelta64(day, "D")),
         "Age": age,
         "Area": area,
         "Commute": commute,

@@ -1,12 +1,15 @@
+import os
 import shlex
 import socket
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import pandas as pd
 import pytest
 
 import precompute
+from precompute import options
 from precompute.explore.methods import command as as_command
 from tests.made_up import QUICK_FLAGS, small_survey
 
@@ -33,6 +36,7 @@ def test_fit_export_score_report_and_scale(command, tmp_path):
     assert pd.read_csv(tmp_path / "tables/positions.csv")["kind"].value_counts()["text"] == 3
 
 
+@pytest.mark.skipif(os.name == "nt", reason="reads the command as a POSIX shell does")
 def test_the_shown_command_gives_the_same_settings(command, fit, tmp_path):
     small_survey().rename(columns={"why": "Why; $HOME `it's` so?"}).to_csv(
         tmp_path / "my file.csv", index=False
@@ -46,6 +50,12 @@ def test_the_shown_command_gives_the_same_settings(command, fit, tmp_path):
     )
     assert command(*shlex.split(as_command(study.settings, "my file.csv"))[1:]).returncode == 0
     assert precompute.Study(tmp_path / "my-study").settings == study.settings
+
+
+def test_on_windows_the_shown_command_is_quoted_for_powershell(monkeypatch):
+    monkeypatch.setattr(options, "os", SimpleNamespace(name="nt"))
+    assert options.quote("survey.csv") == "survey.csv"
+    assert options.quote("$HOME it's ‘so’") == "'$HOME it''s ‘‘so’’'"
 
 
 @pytest.mark.parametrize(

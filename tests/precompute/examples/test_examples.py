@@ -45,7 +45,7 @@ def test_the_pinned_file_is_the_published_one(shared):
         hashlib.sha256((folder / "carbontax_q3_2019data.csv").read_bytes()).hexdigest()
         == catalogue.CARBON_TAX_SHA256
     )
-    assert catalogue.CARBON_TAX_URL.split("/")[5] in (folder / "SOURCE.txt").read_text()
+    assert catalogue.CARBON_TAX_URL.split("/")[5] in (folder / "SOURCE.txt").read_text("utf-8")
 
 
 def test_the_demo_is_seeded_varied_and_marked(demo_study):

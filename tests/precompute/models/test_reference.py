@@ -24,7 +24,7 @@ from precompute.settings import Settings
 def r(shared, request):
     folder, k = shared / "reference" / "survey", request.param
     design = pd.read_csv(folder / "design.csv.gz")
-    vocabulary = np.array((folder / "vocab.txt").read_text().split())
+    vocabulary = np.array((folder / "vocab.txt").read_text("utf-8").split())
 
     def counts(name):
         cells = pd.read_csv(folder / f"{name}.csv.gz")
@@ -42,7 +42,7 @@ def r(shared, request):
             )
         )
 
-    values = json.loads((folder / f"k{k}/values.json").read_text())
+    values = json.loads((folder / f"k{k}/values.json").read_text("utf-8"))
     return SimpleNamespace(
         k=k,
         folder=folder,
