@@ -85,10 +85,10 @@ def where_words_went(
         return pd.DataFrame(columns=["word", "topic", "name", "part"])
     model, below = study.model(topic["k"], family), study.model(later[0], family)
     words = np.argsort(-model.fit.beta[topic["index"]], kind="stable")[:count]
-    uses = below.fit.beta[:, words] * below.fit.mixtures.mean(axis=0)[:, None]
-    heirs = study.topics(later[0], family).set_index("index").loc[uses.argmax(axis=0)]
+    heirs = study.topics(later[0], family).sort_values("index")
+    uses = below.fit.beta[:, words] * heirs[["prevalence"]].to_numpy()
     found = {
         "word": study.corpus.words[model.words[words]],
         "part": uses.max(axis=0) / uses.sum(axis=0),
     }
-    return heirs[["topic", "name"]].assign(**found).reset_index(drop=True)
+    return heirs[["topic", "name"]].iloc[uses.argmax(axis=0)].assign(**found).reset_index(drop=True)

@@ -1,10 +1,13 @@
 """Tasks on a Dask cluster."""
 
+import asyncio
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from secrets import token_hex
 
 from distributed import Client, Worker, WorkerPlugin
+from distributed.comm import connect
 
 from precompute.errors import UserError
 from precompute.run.tasks import Inputs
@@ -26,13 +29,22 @@ class Delivery(WorkerPlugin):
         receive(self.name, None)
 
 
+async def _greet(address: str) -> None:
+    """A client waits forever on a port that is open but no scheduler's, such as its web page's."""
+    connection = await asyncio.wait_for(connect(address), PATIENCE_SECONDS)
+    await connection.close()
+
+
 @contextmanager
 def cluster(inputs: Inputs, address: str) -> Iterator[Workers]:
     try:
+        with ThreadPoolExecutor(1) as thread:  # a notebook's own thread has a loop running
+            thread.submit(asyncio.run, _greet(address)).result()
         client = Client(address, timeout=PATIENCE_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise UserError(
-            f"No Dask scheduler answers at {address!r}. Start it, or check --scheduler."
+            f"No Dask scheduler answers at {address!r}. Start it, or check --scheduler; its port "
+            "is usually 8786."
         ) from error
     delivery = Delivery(inputs)
     with client:

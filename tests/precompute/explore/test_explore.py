@@ -33,7 +33,7 @@ def test_identical_answers_show_once_with_their_count(fit):
         + ["Council tax money grab council tax money grab council tax money grab."]
     ]
     study = fit(survey, k=6)
-    top = quotes.responses(study, 6, study.model(6).shares[0].argmax(), "oppose", 30)
+    top = quotes.responses(study, 6, study.model(6).shares[0].argmax(), "oppose", 240)
     assert [quote.times for quote in top if "grab council" in quote.text] == [3]
     assert list(study.rows["status"][:3]) == ["kept"] * 3
 

@@ -198,9 +198,12 @@ def test_a_cluster_gives_the_local_results_even_when_a_worker_is_killed(
     assert_same(Study(out), whole[1])
 
 
-def test_an_absent_scheduler_is_named(fit, monkeypatch):
+@pytest.mark.parametrize("listening", [False, True])
+def test_an_absent_scheduler_is_named(fit, monkeypatch, listening):
     cluster = pytest.importorskip("precompute.run.cluster")
     monkeypatch.setattr(cluster, "PATIENCE_SECONDS", 1)
-    with socket.socket() as closed, pytest.raises(UserError, match="No Dask scheduler answers"):
-        closed.bind(("127.0.0.1", 0))
-        fit(scheduler=f"tcp://127.0.0.1:{closed.getsockname()[1]}")
+    with socket.socket() as other, pytest.raises(UserError, match="No Dask scheduler answers"):
+        other.bind(("127.0.0.1", 0))
+        if listening:
+            other.listen()
+        fit(scheduler=f"tcp://127.0.0.1:{other.getsockname()[1]}")
