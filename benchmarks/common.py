@@ -52,6 +52,11 @@ TIME_TO_DRAW = """async (change) => {
   } else if (change.node !== undefined) {
     const nodes = [...document.querySelectorAll(".tree [data-topic]:not(.selected)")];
     nodes[change.node % nodes.length].dispatchEvent(new MouseEvent("click", {bubbles: true}));
+  } else if (change.click) document.querySelector(change.click).click();
+  else if (change.name) {
+    const field = document.querySelector(".title-field input");
+    field.value = change.name;
+    field.dispatchEvent(new Event("change", {bubbles: true}));
   } else stancetree.go(change.go);
   do await new Promise((resolve) => setTimeout(resolve, 100));
   while (document.body.classList.contains("loading") || performance.now() - drawn < 350);

@@ -27,6 +27,20 @@ OPTIONS = {
     "covariate": ["region", "age"],
 }
 TREE_ONLY = {"splits": 0, "shuffles": 0}
+SLIDING = [{"k": place} for place in (9, 22, 2, 14, 20)]
+INTERACTIONS = [
+    *((view, SLIDING) for view in ("/topics", "/map", "/map?tab=plane", "/map?tab=segments")),
+    *((view, SLIDING) for view in ("/effects?by=age", "/topics?tab=correlations", "/responses")),
+    ("/topics", [{"node": 7 * i} for i in range(5)]),
+    ("/topics", [{"name": "Cost"}, *[{"click": ".quote-tools button"}] * 2]),  # a name, and pins
+    ("/topics", [{"click": ".quote-tools button + button"}, {"go": {"page": "map"}}]),  # hiding
+    ("/map", [{"go": {"lasso": "-1_-1_1_-1_1_1_-1_1"}}, {"go": {"table": "map"}}]),
+    ("/words", [{"go": {"word": word}} for word in ("bababax", "babibux")]),
+    (
+        "/responses",
+        [{"go": change} for change in ({"q": "ba"}, {"order": "longest"}, {"offset": 5000})],
+    ),
+]
 
 
 def simulated(answers, length, topics, vocabulary, seed=0):
@@ -94,24 +108,18 @@ def answers():
 
 def interactions(study):
     views = [
-        *VIEWS[:-1],
-        "/ideology",
-        "/map?tab=plane",
-        "/map?tab=density",
-        "/responses?q=ba&order=share",
+        *VIEWS,
+        *("/topics?depth=all", "/topics?tab=reasons", "/topics?tab=names", "/ideology"),
+        *("/map?tab=plane", "/map?tab=density", "/map?tab=prediction", "/words?tab=predictive"),
+        *("/effects?by=region&adjust=adjusted", "/story", "/present?slide=6"),
     ]
-    print(
-        "  opening: "
-        + ", ".join(f"{view} {ms:.0f}" for view, ms in time_views(study, views).items())
-    )
+    opened = time_views(study, views)
+    print("  opening: " + ", ".join(f"{view} {ms:.0f}" for view, ms in opened.items()))
     with browsing("serve", study) as (page, base):
-        for view in "/topics", "/map", "/effects", "/responses":
+        for view, changes in INTERACTIONS:
             visit(page, base + view)
-            times = [page.evaluate(TIME_TO_DRAW, {"k": k}) for k in (9, 22, 2, 14, 20)]
-            print(
-                f"  K change on {view}: median {np.median(times):.0f} ms, slowest {max(times):.0f}",
-                flush=True,
-            )
+            times = [round(page.evaluate(TIME_TO_DRAW, change)) for change in changes]
+            print(f"  {view}, {next(iter(changes[0]))}: {times} ms", flush=True)
 
 
 def corpus():

@@ -76,7 +76,7 @@ VIEWS = [
     *("/map?tab=segments", "/effects", "/effects?by=age", "/effects?tab=crosstab"),
     *("/effects?tab=trends", "/effects?tab=axis", "/effects?tab=axis&model=wordfish", "/quality"),
     *("/quality?tab=labels", "/quality?tab=abundance", "/words", "/words?tab=senses"),
-    *("/responses", "/responses?tab=score&answer=geld+stolen"),
+    *("/responses", "/responses?tab=score&answer=geld+stolen+bababax"),
 ]
 
 

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from typing import Any
 
 import pandas as pd
-from dash import dcc, html
+from dash import html
 from dash.development.base_component import Component
 from markupsafe import Markup
+from plotly.io.json import to_json_plotly
 
 from components.markup import embed, tag
 from components.theme import CONFIG, Figure
@@ -25,17 +26,13 @@ class Chart:
 
 
 def drawing(chart: Chart) -> Component:
+    """assets/plots.js draws the figures that are Plotly's."""
     if isinstance(chart.figure, Markup):
         return embed(chart.figure, className="drawing")
     height = f"{chart.height}px" if isinstance(chart.height, int) else chart.height
-    config: Any = CONFIG
-    return dcc.Graph(
-        id=f"{chart.id}-plot",
-        figure=chart.figure,
-        config=config,
-        className="plot",
-        style={"height": height},
-    )
+    figure = {"data-figure": to_json_plotly(chart.figure | {"config": CONFIG})}
+    properties: dict[str, Any] = {"className": "plot", "style": {"height": height}, **figure}
+    return html.Div(id=f"{chart.id}-plot", **properties)
 
 
 def heading(chart: Chart) -> Markup:

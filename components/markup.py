@@ -3,10 +3,9 @@
 import json
 from typing import Any
 
-from dash import dcc, html
+from dash import html
 from dash.development.base_component import Component
 from markupsafe import Markup, escape
-from plotly.io.json import to_json_plotly
 
 VOID = {"input", "br", "hr", "meta"}
 
@@ -49,16 +48,8 @@ def to_html(content: Any) -> str:
     if not isinstance(content, Component):
         return "".join(map(to_html, content or ()))
     properties = content.to_plotly_json()["props"]
-    if isinstance(content, dcc.Graph):
-        figure = to_json_plotly({**properties["figure"], "config": properties["config"]})
-        return str(
-            tag(
-                "div",
-                class_="plot",
-                data_figure=figure,
-                style=f"height:{properties['style']['height']}",
-            )
-        )
+    if style := properties.get("style"):
+        properties["style"] = ";".join(f"{name}:{value}" for name, value in style.items())
     children = Markup(properties.pop("data-markup", "")) or properties.pop("children", None)
     properties["class"] = properties.pop("className", None)
     return str(tag(type(content).__name__.lower(), children, **properties))

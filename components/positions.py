@@ -12,7 +12,7 @@ from components.theme import figure
 from components.traces import dots, hover, picks
 from precompute.level import Z
 
-NAMED_ROWS, MOST_DOTS, MOST_WORDS = 60, 400, 2000
+NAMED_ROWS, MOST_DOTS, MOST_WORDS = 60, 400, 1000
 
 
 def _with_intervals(table: pd.DataFrame, value: str, se: str) -> pd.DataFrame:

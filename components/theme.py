@@ -60,7 +60,7 @@ TEMPLATE = {
         "colorway": [NEUTRAL],
     }
 }
-CONFIG = {"displayModeBar": False, "showSendToCloud": False, "responsive": True, "showTips": False}
+CONFIG = {"displayModeBar": False, "showSendToCloud": False, "showTips": False}
 
 
 def figure(traces: list[dict[str, Any]], **layout: Any) -> Figure:

@@ -5,10 +5,9 @@ import logging
 from contextlib import suppress
 from typing import Any
 
-from dash import Dash, Input, Output, State, dcc, no_update
+from dash import Dash, Input, Output, State, no_update
 
 from components.markup import embed
-from components.theme import CONFIG
 from components.widgets import go, message
 from dashboard import frame
 from dashboard.actions import perform
@@ -72,14 +71,6 @@ def register(app: Dash, site: Site) -> None:
         Input("outcome", "data"),
         prevent_initial_call=True,
     )
-
-    @app.callback(
-        Output("preload", "children"), Input("idle", "n_intervals"), prevent_initial_call=True
-    )
-    def preload(_: int) -> dcc.Graph:
-        """An unseen chart loads Plotly while the user reads the tree, which needs none."""
-        config: Any = CONFIG
-        return dcc.Graph(config=config)
 
     @app.callback(
         Output("page", "children"),

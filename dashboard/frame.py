@@ -13,7 +13,6 @@ from precompute.run.progress import read_progress
 from precompute.study.reader import Study
 
 POLL_MILLISECONDS = 700
-PRELOAD_MILLISECONDS = 900
 
 
 def layout() -> Component:
@@ -26,8 +25,6 @@ def layout() -> Component:
         [
             *(dcc.Store(name) for name in ("address", "action", "outcome", "drawn", "stale")),
             dcc.Interval("poll", POLL_MILLISECONDS, disabled=True),
-            dcc.Interval("idle", PRELOAD_MILLISECONDS, max_intervals=1),
-            html.Div(id="preload", hidden=True),
             html.Header(bars, className="frame"),
             html.Main(html.P("Loading…", className="small"), id="page"),
             html.Div(id="toast", role="status"),

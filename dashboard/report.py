@@ -40,7 +40,7 @@ from precompute.files import write_file
 from precompute.study.reader import Study
 
 STYLES = "theme.css", "layout.css", "widgets.css", "tree.css", "report/report.css"
-SCRIPTS = "tree.js", "slider.js", "report/report.js"
+SCRIPTS = "plots.js", "tree.js", "slider.js", "report/report.js"
 POLICY = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data:"
 
 

@@ -1,5 +1,6 @@
 """Files going out to the browser, and coming in from it."""
 
+from importlib.resources import files
 from io import BytesIO
 
 from flask import Flask, Response, abort, request, send_file
@@ -19,6 +20,10 @@ def register(server: Flask, site: Site) -> None:
 
     def asked() -> View:
         return View(site, request.full_path)
+
+    @server.get("/plotly.js")
+    def plotly() -> Response:
+        return send_file(str(files("plotly") / "package_data" / "plotly.min.js"))
 
     @server.get("/download/chart.csv")
     def chart_data() -> Response:

@@ -1,11 +1,15 @@
 """Tables as CSV and Excel files, in which text stays text."""
 
+import codecs
+import csv
 import io
 from collections.abc import Iterable
 from typing import Any
 
 import pandas as pd
+import pyarrow as pa
 import xlsxwriter
+from pyarrow.csv import WriteOptions, write_csv
 
 FORMULA_START = r"^(\s*[=+\-@]|[\t\r])"
 SHEET_ROWS, CELL_CHARACTERS = 1_048_575, 32_767
@@ -13,7 +17,7 @@ SHEET_ROWS, CELL_CHARACTERS = 1_048_575, 32_767
 
 def _guarded(column: pd.Series) -> pd.Series:
     """A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first."""
-    if column.dtype.kind != "O":
+    if column.dtype.kind in "iuf":
         return column
     text = column.astype(str)
     guarded = text.str.replace(FORMULA_START, r"'\1", regex=True)
@@ -21,10 +25,13 @@ def _guarded(column: pd.Series) -> pd.Series:
 
 
 def csv_bytes(table: pd.DataFrame) -> bytes:
-    header = _guarded(pd.Series(table.columns, dtype=str)).tolist()
-    safe = pd.DataFrame({i: _guarded(column) for i, (_, column) in enumerate(table.items())})
-    text = safe.to_csv(index=False, header=header, lineterminator="\r\n")
-    return text.encode("ascii" if text.isascii() else "utf-8-sig")  # Excel needs the mark
+    """Arrow writes the rows, since pandas is several times slower with numbers."""
+    header, rows = io.StringIO(), io.BytesIO()
+    csv.writer(header).writerow(_guarded(pd.Series(table.columns, dtype=str)))
+    columns = {str(i): pa.array(_guarded(column)) for i, (_, column) in enumerate(table.items())}
+    write_csv(pa.table(columns), rows, WriteOptions(include_header=False, eol="\r\n"))
+    content = header.getvalue().encode() + rows.getvalue()
+    return content if content.isascii() else codecs.BOM_UTF8 + content  # Excel needs the mark
 
 
 def workbook_bytes(tables: Iterable[tuple[str, pd.DataFrame]]) -> bytes:

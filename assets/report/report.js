@@ -27,5 +27,5 @@
   };
 
   if (level) app.go({ k: level.dataset.k });
-  for (const plot of document.querySelectorAll("[data-figure]")) Plotly.newPlot(plot, JSON.parse(plot.dataset.figure));
+  app.drawPlots();
 })();

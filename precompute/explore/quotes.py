@@ -44,7 +44,7 @@ def _written(study: Study) -> pd.DataFrame:
 
 @remembered(1)
 def _keys(study: Study) -> pd.Series:
-    return study.rows["text"].map(quote_key)
+    return pd.Series(list(map(quote_key, study.rows["text"].tolist())))
 
 
 def marked(study: Study, keys: tuple[str, ...]) -> np.ndarray:

@@ -17,7 +17,8 @@ NO_NUMBER = re.compile(
     r"|#(div/0!|value!|ref!|null!|num!)"
 )
 UNITS = re.compile(r"[\s$€£¥%'’]|\b(usd|eur|gbp|chf|cad)\b")
-TRAILING = re.compile(r"^(-?\d+)[.,]0{1,2}$|([^\W\d]{2})\.$")
+WHOLE_NUMBER = re.compile(r"(-?\d+)[.,]00?")
+FULL_STOP = re.compile(r"[^\W\d]{2}\.")
 DAY_MONTH = re.compile(r"(\d{1,2})([./-])(\d{1,2})\2(\d{4}|\d\d)\b.*")
 OTHER_DATE = re.compile(
     r"\d{4}[-/]\d\d?([-/]\d\d?([ t].*)?)?"
@@ -28,8 +29,10 @@ OTHER_DATE = re.compile(
 
 def key(text: str) -> str:
     """Equal for values that differ only in case, spacing, quote style, or a trailing . or .0."""
-    text = unicodedata.normalize("NFKC", text).casefold().replace("’", "'")
-    return TRAILING.sub(r"\1\2", " ".join(text.split()))
+    text = " ".join(unicodedata.normalize("NFKC", text).casefold().replace("’", "'").split())
+    if number := WHOLE_NUMBER.fullmatch(text):
+        return number[1]
+    return text[:-1] if FULL_STOP.fullmatch(text[-3:]) else text
 
 
 def as_text(value: Any) -> str:

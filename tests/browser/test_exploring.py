@@ -110,7 +110,7 @@ def test_hover_lasso_words_scoring_and_downloads(serve, page, demo_study, tmp_pa
     )
     with page.expect_download() as scored:
         drop_file(page, tmp_path / "new.csv")
-    assert scored.value.path().read_text().splitlines()[2] == "2,2,,,,,,,"
+    assert scored.value.path().read_text().splitlines()[2] == '2,"2",,,,,,,'
 
 
 @pytest.mark.parametrize("theme", ["light", "dark"])

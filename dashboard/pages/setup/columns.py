@@ -22,7 +22,10 @@ def answers_step(form: Form) -> Markup:
     )
     menu = {"": "Choose a column"} | form.menu(ranked)
     samples = [
-        text for name in chosen for text in form.table[name].drop_duplicates() if len(text) > 20
+        text
+        for name in chosen
+        for text in form.table[name].head(5000).drop_duplicates()
+        if len(text) > 20
     ][:3]
     others = {
         c.name: label
