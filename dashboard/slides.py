@@ -18,7 +18,7 @@ from dashboard.pages.shared import tree
 from dashboard.view import View
 from precompute.analysis.chance import BEYOND
 from precompute.errors import listed
-from precompute.explore import findings
+from precompute.explore import findings, story
 from precompute.explore.accounting import sample_facts
 from precompute.explore.findings import Finding, percent, who
 from precompute.explore.measures import WORDING
@@ -29,6 +29,11 @@ from precompute.study.reader import Study
 
 REASONS, QUOTES = 3, 2
 QUOTE_ROOM = 330  # characters in a column
+TREE_TITLES = {
+    "tree-coarse": "At the broadest, {} kinds of reason",
+    "tree-finer": "Look closer, and they split into {}",
+    "tree": "The full picture: {} reasons",
+}
 
 
 @dataclass(frozen=True)
@@ -38,24 +43,32 @@ class Content:
     body: Callable[[], Any]
 
 
+def _tree_levels(view: View) -> dict[str, int]:
+    """The K of each slide of the growing tree. Near the top there are too few for all three."""
+    coarser = [k for k in view.study.ks if k < view.k]
+    levels = {"tree": view.k}
+    if coarser:
+        levels["tree-coarse"] = coarser[0]
+    if len(coarser) > 1:
+        levels["tree-finer"] = coarser[len(coarser) // 2]
+    return levels
+
+
+def shown_slides(view: View) -> list[Slide]:
+    unused = TREE_TITLES.keys() - _tree_levels(view).keys()
+    return [slide for slide in story.slides(view.study) if slide.id not in unused]
+
+
 def built_in_slide(view: View, id: str) -> Content:
     study, k = view.study, view.k
-    if id.startswith("tree"):
-        coarser = [other for other in study.ks if other <= k]
-        level = {
-            "tree-coarse": coarser[0],
-            "tree-finer": coarser[(len(coarser) - 1) // 2],
-            "tree": k,
-        }[id]
-        title = {
-            "tree-coarse": f"At the broadest, {level} kinds of reason",
-            "tree-finer": f"Look closer, and they split into {level}",
-            "tree": f"The full picture: {level} reasons",
-        }[id]
-        key = "Each circle is a reason. Larger circles are given more often" + (
-            "; the slices show who gives them" if study.sided else ""
+    if id in TREE_TITLES:
+        level = _tree_levels(view)[id]
+        whose = "; the slices show who gives them" if study.sided else ""
+        return Content(
+            TREE_TITLES[id].format(level),
+            f"Each circle is a reason. Larger circles are given more often{whose}.",
+            lambda: drawing(tree(study, level, level, for_room=True)),
         )
-        return Content(title, f"{key}.", lambda: drawing(tree(study, level, level, for_room=True)))
     if id.startswith("reasons"):
         side = id.partition("-")[2] or None
         title = f"The main reasons of {who(study, side)}" if side else "The main reasons"

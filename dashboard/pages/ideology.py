@@ -19,9 +19,10 @@ from precompute.study.reader import Study
 CLOUDS = {"answers": "What people wrote", "background": "What their background predicts"}
 MODELS = {COMBINED: "One model for both", "separate": "A model for each side"}
 GUIDE = (
-    "Each curve is the mean over fits from different starts. The grey band is where the difference "
-    "falls when answers or stances are shuffled. A difference is beyond chance only if it passes "
-    "both shuffle tests and keeps its sign in nine of ten fits. The gold line is the present K."
+    "Each curve is the mean over fits from different starts. The grey band is where a single K's "
+    "difference falls when answers or stances are shuffled. The verdict is on the mean over those "
+    "K, which varies less, so a curve can stay inside the band and still be beyond chance. It must "
+    "pass both shuffle tests and keep its sign in nine of ten fits. The gold line is the present K."
 )
 
 

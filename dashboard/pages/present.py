@@ -9,14 +9,14 @@ from markupsafe import Markup
 from components.findings import synthetic_badge
 from components.markup import embed, tag
 from components.widgets import act, go, message, panel, text_field, toolbar
-from dashboard.slides import added_title, added_view, built_in_slide
+from dashboard.slides import added_title, added_view, built_in_slide, shown_slides
 from dashboard.view import View
 from precompute.explore import story
 from precompute.study.notes import Slide
 
 
 def editor(view: View) -> list[Any]:
-    slides = story.slides(view.study)
+    slides = shown_slides(view)
     start = go(
         "Start the presentation", "button primary starts-show", not slides, page="present", slide=1
     )
@@ -27,7 +27,7 @@ def editor(view: View) -> list[Any]:
             ("Download all tables for Excel", "tables.xlsx"),
         )
     ]
-    missing = set(story.built_in(view.study)) - {slide.id for slide in slides}
+    missing = set(story.built_in(view.study)) - {slide.id for slide in story.slides(view.study)}
     listing = panel(
         "The story",
         f"Made from the study at {view.k} topics, with your topic names and pinned quotes. "
@@ -94,7 +94,7 @@ def _row(view: View, slide: Slide, number: int, count: int) -> Markup:
 
 def show(view: View, render: Callable[[View], list[Any]]) -> list[Any]:
     """`render` draws any page, for the slides that the user added."""
-    slides = story.slides(view.study)
+    slides = shown_slides(view)
     if not slides:
         return [embed(message("The story has no slides", go("Edit the story", page="story")))]
     number = view.number("slide", 1, 1, len(slides))

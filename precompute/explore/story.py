@@ -8,7 +8,7 @@ from precompute.study.reader import Study
 
 
 def built_in(study: Study) -> list[str]:
-    trees = ["tree-coarse", "tree-finer", "tree"][-min(3, len(study.ks)) :]
+    trees = "tree-coarse", "tree-finer", "tree"
     if not study.sided:
         return ["question", *trees, "reasons", "trust"]
     return ["question", "who", *trees, "reasons-support", "reasons-oppose", "differ", "trust"]

@@ -91,3 +91,9 @@ def test_the_report_holds_only_its_quotes_masked_and_nothing_about_respondents(f
     outside_quotes = re.sub("<blockquote.*?</blockquote>", "", report, flags=re.DOTALL)
     assert not any(text in outside_quotes for text in survey["why"] if len(text) > 40)
     assert "[phone]" in text_of(study, "/present?slide=5")
+
+
+@pytest.mark.parametrize(("k", "levels"), [(2, [2]), (3, [2, 3]), (4, [2, 3, 4]), (7, [2, 4, 7])])
+def test_the_story_shows_no_level_of_the_tree_twice(demo_study, k, levels):
+    titles = r"placeholder=\"(?:At the broadest,|Look closer.*?|The full picture:) (\d+)"
+    assert list(map(int, re.findall(titles, draw(demo_study, f"/story?k={k}")[1]))) == levels
