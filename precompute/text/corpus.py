@@ -84,7 +84,10 @@ def _commonest(spellings: Counter[str]) -> str:
 
 
 def as_written(corpus: Corpus, texts: Sequence[str], code: str) -> Corpus:
-    """Show precleaned stems as the commonest word that stems to them, or else begins with them."""
+    """Show precleaned stems as the commonest word that stems to them, or else begins with them.
+
+    Of two stems that would show as one word, the rarer takes another form where there is one.
+    """
     uses = Counter(word for text in texts for word in split_words(text))
     cleaner, written = Cleaner(code, Cleaning()), sorted(uses)
     by_stem: dict[str, Counter[str]] = defaultdict(Counter)
@@ -94,12 +97,14 @@ def as_written(corpus: Corpus, texts: Sequence[str], code: str) -> Corpus:
         if code == "en":
             by_stem[porter.stemWord(word)][word] = uses[word]
 
-    def shown(stem: str, otherwise: str) -> str:
+    words, taken = corpus.words.copy(), set[str]()
+    for place in np.argsort(-presence(corpus.counts), kind="stable"):
+        stem = corpus.stems[place]
         begin = written[bisect_left(written, stem) : bisect_left(written, stem + "\U0010ffff")]
-        options = by_stem.get(stem) or Counter({word: uses[word] for word in begin})
-        return _commonest(options) if options else otherwise
-
-    words = np.array(list(map(shown, corpus.stems, corpus.words)), object)
+        if options := by_stem.get(stem) or Counter({word: uses[word] for word in begin}):
+            free = Counter({word: count for word, count in options.items() if word not in taken})
+            words[place] = _commonest(free or options)
+        taken.add(words[place])
     return Corpus(corpus.counts, corpus.stems, words)
 
 

@@ -69,6 +69,16 @@ def test_the_slider_and_the_tree_drive_the_page_and_the_address(serve, page, dem
     expect(page.locator(".tree .selected")).to_have_attribute("data-topic", "4a")
 
 
+def test_a_chart_follows_the_window_and_the_slider(serve, page, demo_study):
+    visit(page, serve("serve", demo_study.folder) + "/topics?tab=reasons&k=3")
+    for width, k in (1000, 5), (1600, 4):
+        page.set_viewport_size({"width": width, "height": 800})
+        room = page.locator(".plot").evaluate("plot => plot.clientWidth")
+        expect(page.locator(".main-svg").first).to_have_attribute("width", str(room))
+        page.locator(f".marks [data-k='{k}']").click()
+        expect(page.locator(".ytick")).to_have_count(k)
+
+
 def test_hover_lasso_words_scoring_and_downloads(serve, page, demo_study, tmp_path):
     base = serve("serve", demo_study.folder)
     visit(page, f"{base}/map")

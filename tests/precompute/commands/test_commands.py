@@ -32,6 +32,7 @@ def test_fit_export_score_report_and_scale(command, tmp_path):
         ).returncode
         == 0
     )
+    assert "is a scaling study" in command("report", "places", "--to", "r.html").stderr
     assert command("export", "places", "--to", "tables").returncode == 0
     assert pd.read_csv(tmp_path / "tables/positions.csv")["kind"].value_counts()["text"] == 3
 

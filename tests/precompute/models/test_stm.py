@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from numba import njit
@@ -10,7 +12,7 @@ from precompute.models.fit import Fit
 from precompute.models.heldout import heldout_score, hide_words
 from precompute.models.shares import shares, without_covariates
 from precompute.models.stm import blocks, engine
-from precompute.models.stm.em import run_em
+from precompute.models.stm.em import first_guess, run_em
 from precompute.models.stm.lanes import LANES, as_rows, exp, log, transpose
 from precompute.models.stm.spectral import Start
 from precompute.settings import Settings
@@ -82,6 +84,22 @@ def test_planted_topics_and_their_covariate_are_recovered():
     effect = np.r_[fit.gamma[1], 0]
     favoured = distance[0].argmin()
     assert effect[favoured] - np.delete(effect, favoured).mean() == pytest.approx(2, abs=0.5)
+
+
+def test_on_a_small_survey_our_start_predicts_hidden_words_better_than_rs():
+    counts, design, _ = planted_counts(documents=150, words=200, length=8)
+    gaps = []
+    for seed in range(10):
+        split = hide_words(counts, np.random.default_rng(seed))
+        documents = Documents(split.training)
+        ours = first_guess(documents.profiles.topics(15, Start(0.01)), design)
+        fits = (
+            run_em(documents.blocks, design, start, max_steps=50, tolerance=0, sigma_prior=0.6)
+            for start in (ours, replace(ours, sigma=20 * np.eye(14)))
+        )
+        own, rs = (heldout_score(fit.mixtures, fit.beta, split.hidden) for fit in fits)
+        gaps.append(own - rs)
+    assert np.mean(gaps) > 0.02
 
 
 def test_threads_inside_a_fit_change_nothing(monkeypatch):

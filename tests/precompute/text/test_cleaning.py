@@ -124,3 +124,9 @@ def test_translation_without_its_extra_says_so(monkeypatch, empty_cache):
     assert translation.default_model("fr") == "Helsinki-NLP/opus-mt-fr-en"
     with pytest.raises(UserError, match="needs the extra `translate`"):
         prepare(read_table(bilingual()), Settings(**QUICK, translate=True))
+
+
+def test_of_two_precleaned_stems_of_one_word_the_rarer_shows_in_another_form():
+    corpus = count_words(["mak make", "mak"], ["en"] * 2, Cleaning(), precleaned=True)
+    assert list(corpus.stems) == ["mak", "make"]
+    assert list(as_written(corpus, ["make make making"], "en").words) == ["make", "making"]
