@@ -9,15 +9,7 @@ import numpy as np
 import pandas as pd
 
 from precompute.errors import UserError
-from precompute.explore import (
-    curation,
-    effects,
-    findings,
-    positions,
-    quotes,
-    segments,
-    trends,
-)
+from precompute.explore import curation, effects, findings, positions, quotes, segments, trends
 from precompute.explore.abundance import document_abundance, topic_abundance
 from precompute.explore.accounting import accounting, non_answers
 from precompute.explore.correlations import correlations

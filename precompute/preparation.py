@@ -13,9 +13,7 @@ from precompute.survey import covariates as cov
 from precompute.survey.codes import read_labels, read_time
 from precompute.survey.design import Design, design_matrix, design_notices
 from precompute.survey.formula import formula_columns, formula_design
-from precompute.survey.respondents import (
-    SIDES,
-)
+from precompute.survey.respondents import SIDES
 from precompute.survey.table import Table
 from precompute.text.languages import NAMES
 

@@ -6,10 +6,7 @@ The command line builds its options from these fields, and the browser fills in 
 import re
 from typing import Any, Literal, Self
 
-from pydantic import (
-    field_validator,
-    model_validator,
-)
+from pydantic import field_validator, model_validator
 
 from precompute import limits
 from precompute.errors import UserError

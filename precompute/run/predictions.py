@@ -11,7 +11,7 @@ from precompute.run.tasks import Inputs, Task
 from precompute.study.model import Model, model_name
 from precompute.study.writer import Writer
 
-STANCE_COST, SEGMENT_COST, LABEL_COST = 2.5e7, 5e6, 5e7  # in the units of `tasks.fit_cost`
+STANCE_COST, SEGMENT_COST, LABEL_COST = 2.5e7, 5e6, 5e7  # in the units of `fits.fit_cost`
 
 
 class Predictions:
