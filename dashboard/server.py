@@ -3,6 +3,7 @@
 import errno
 import logging
 import socket
+import sys
 import webbrowser
 from importlib import import_module
 from secrets import token_urlsafe
@@ -21,6 +22,7 @@ from precompute.errors import UserError
 PORTS = range(8050, 8100)
 THREADS = 8
 WARM_UP_AFTER_SECONDS = 2
+SWITCH_SECONDS = 0.0002  # by default a page waits 5 ms for a busy thread after each array operation
 INDEX = """<!DOCTYPE html>
 <html lang="en">
 <head>{%metas%}<title>{%title%}</title><link rel="icon" href="/assets/favicon.svg">{%css%}</head>
@@ -82,6 +84,7 @@ def serve(site: Site, host: str, listener: socket.socket, browser: bool) -> None
     click.echo(f"stancetree is at {address}\nPress Ctrl-C to stop.")
     if browser:
         Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+    sys.setswitchinterval(SWITCH_SECONDS)
     warming = Timer(WARM_UP_AFTER_SECONDS, _warm_up, [site])
     warming.daemon = True
     warming.start()

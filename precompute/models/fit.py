@@ -5,7 +5,6 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from scipy.special import softmax
 
 Arrays = dict[str, np.ndarray]
 
@@ -40,10 +39,16 @@ class Fit:
 
     @cached_property
     def mixtures(self) -> np.ndarray:
-        """Theta, (documents, K)."""
-        return softmax(with_reference(self.eta), axis=1)
+        """Theta, (documents, K). In place, since SciPy's softmax copies it three times."""
+        theta = with_reference(self.eta)
+        theta -= theta.max(axis=1, keepdims=True)
+        np.exp(theta, out=theta)
+        theta /= theta.sum(axis=1, keepdims=True)
+        return theta
 
 
 def with_reference(log_ratios: np.ndarray) -> np.ndarray:
     """Append the last topic's zero."""
-    return np.c_[log_ratios, np.zeros(len(log_ratios))]
+    full = np.zeros((len(log_ratios), log_ratios.shape[1] + 1))
+    full[:, :-1] = log_ratios
+    return full
