@@ -33,7 +33,7 @@
     addEventListener(type, () => pressed && setTimeout(() => ((pressed = false), app.refresh())));
   }
 
-  app.refresh = async () => {
+  app.refresh = () => {
     if (pressed) return;
     for (const box of document.querySelectorAll("[data-markup]")) fill(box);
     const state = document.getElementById("page")?.dataset.state;
@@ -41,10 +41,10 @@
     const { at, k, topic, title } = JSON.parse(state);
     for (const tree of document.querySelectorAll(".tree")) app.highlight(tree, tree.closest("[data-topic-shown]")?.dataset.topicShown ?? topic);
     document.title = title;
-    if (app.isLatest(at)) app.showK(k); // or else a newer page is on its way
-    app.preloadPlotly();
-    await app.drawPlots();
-    if (app.isLatest(at) && app.isIdle()) document.body.classList.remove("loading");
+    app.drawPlots();
+    if (!app.isLatest(at)) return; // a newer page is on its way
+    app.showK(k);
+    if (app.isIdle()) document.body.classList.remove("loading");
   };
 
   new MutationObserver((changes) => {

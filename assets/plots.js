@@ -2,14 +2,7 @@
 // dcc.Graph draws a new chart twice, the second time after a pause, which doubles the wait.
 (() => {
   const app = (window.stancetree ??= {});
-  const QUIET = 600; // ms
   const drawn = new WeakMap();
-  let loading;
-
-  const plotly = () =>
-    (loading ??= window.Plotly
-      ? Promise.resolve()
-      : new Promise((onload) => document.head.append(Object.assign(document.createElement("script"), { src: "/plotly.js", onload }))));
 
   const draw = (plot) => {
     const { clientWidth: width, clientHeight: height, dataset } = plot;
@@ -24,20 +17,10 @@
     for (const { target } of changes) target.isConnected ? draw(target) : sizes.unobserve(target);
   });
 
-  app.drawPlots = async () => {
-    if (!document.querySelector("[data-figure]")) return;
-    await plotly();
+  app.drawPlots = () => {
     for (const plot of document.querySelectorAll("[data-figure]")) {
       draw(plot);
       sizes.observe(plot);
     }
   };
-
-  // Plotly holds up the page while it loads, so a page without charts waits for the user to pause.
-  let pause;
-  app.preloadPlotly = () => {
-    clearTimeout(pause);
-    pause = setTimeout(plotly, QUIET);
-  };
-  for (const type of ["pointermove", "pointerdown", "keydown", "input"]) addEventListener(type, app.preloadPlotly);
 })();

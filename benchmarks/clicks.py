@@ -27,6 +27,9 @@ def main(study, *views):
         page.goto(base)
         page.wait_for_selector(".tree .selected")
         print(f"serve to a drawn tree: {time.perf_counter() - page.started:.1f} s")
+        early = page.evaluate(TIME_TO_DRAW, {"go": {"page": "map"}})
+        print(f"the Map, opened at once: {early:.0f} ms")
+        visit(page, base)
         report(
             "topic click", [page.evaluate(TIME_TO_DRAW, {"node": 37 * i + 25}) for i in range(15)]
         )

@@ -13,7 +13,7 @@ from scipy.special import softmax
 import precompute
 from benchmarks import common, planted
 from benchmarks.common import TIME_TO_DRAW, browsing, measured, scratch, timed, visit
-from benchmarks.study import VIEWS, fit_with_tree_time, time_views
+from benchmarks.study import VIEWS, fit_with_tree_time, time_commands, time_views
 from precompute.scaling.follow import fit_following
 from precompute.scaling.news import fit_sharing
 from precompute.scaling.wordfish import wordfish
@@ -103,6 +103,7 @@ def answers():
                 flush=True,
             )
             if size == 100_000:
+                print(" ", time_commands(folder / "study", folder / "s.csv", 20))
                 interactions(folder / "study")
 
 

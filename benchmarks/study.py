@@ -94,30 +94,33 @@ def time_views(study, views):
     return times
 
 
+def time_commands(study, file, k):
+    """Each command that reads a study, and the same from Python."""
+
+    def top_responses():
+        return precompute.responses(precompute.Study(study), k, 0)
+
+    folder = study.parent
+    found = {
+        "export": measured("export", study, "--to", folder / "tables")[0],
+        "workbook at one K": measured("export", study, "--k", k, "--to", folder / "t.xlsx")[0],
+        "report": measured("report", study, "--to", folder / "report.html")[0],
+        "score": measured("score", study, file, "--k", k, "--to", folder / "new.csv")[0],
+        "Python: open and top responses": timed(top_responses)[0],
+    }
+    return ", ".join(f"{what} {seconds:.2f} s" for what, seconds in found.items())
+
+
 def commands():
     for name, (file, options) in CORPORA.items():
         with scratch() as folder:
-            study, k = folder / "study", options["k"][-2:]
-            found = {
-                "fit": measured("fit", file, *flags(options), "--out", study)[0],
-                "export": measured("export", study, "--to", folder / "tables")[0],
-                "report": measured("report", study, "--to", folder / "report.html")[0],
-                "score": measured("score", study, file, "--k", k, "--to", folder / "new.csv")[0],
-                "Python: open and top responses": timed(
-                    lambda study=study, k=k: precompute.responses(
-                        precompute.Study(study), int(k), 0
-                    )
-                )[0],
-            }
+            study = folder / "study"
+            seconds = measured("fit", file, *flags(options), "--out", study)[0]
             print(
-                f"{name}: "
-                + ", ".join(f"{what} {seconds:.2f} s" for what, seconds in found.items())
+                f"{name}: fit {seconds:.1f} s,", time_commands(study, file, int(options["k"][-2:]))
             )
-            print(
-                f"{name}: "
-                + ", ".join(f"{view} {ms:.0f}" for view, ms in time_views(study, VIEWS).items()),
-                flush=True,
-            )
+            opened = time_views(study, VIEWS)
+            print(", ".join(f"{view} {ms:.0f}" for view, ms in opened.items()), flush=True)
 
 
 if __name__ == "__main__":

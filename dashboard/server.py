@@ -4,10 +4,11 @@ import errno
 import logging
 import socket
 import sys
+import time
 import webbrowser
 from importlib import import_module
 from secrets import token_urlsafe
-from threading import Thread, Timer
+from threading import Thread
 
 import click
 import waitress
@@ -21,7 +22,7 @@ from precompute.errors import UserError
 
 PORTS = range(8050, 8100)
 THREADS = 8
-WARM_UP_AFTER_SECONDS = 2
+FIRST_PAGE_SECONDS = 2
 SWITCH_SECONDS = 0.0002  # by default a page waits 5 ms for a busy thread after each array operation
 INDEX = """<!DOCTYPE html>
 <html lang="en">
@@ -37,6 +38,7 @@ def create_app(site: Site, host: str = "127.0.0.1", token: str | None = None) ->
         update_title="",
         assets_folder=str(ROOT / "assets"),
         assets_path_ignore=["report"],
+        external_scripts=["/plotly.js"],  # with the page: loading it later would hold up a click
         index_string=INDEX,
     )
     app.layout = frame.layout()
@@ -61,10 +63,11 @@ def listen(host: str, port: int | None) -> socket.socket:
 
 
 def _warm_up(site: Site) -> None:
-    """Load what only some views need, once the first page is drawn and before they are opened."""
+    """Read the study while the browser loads its scripts, and later what only some views need."""
+    callbacks.draw(View(site, "/topics"))
+    time.sleep(FIRST_PAGE_SECONDS)
     for module in "scipy.interpolate", "precompute.analysis.prediction", "precompute.scoring":
         import_module(module)
-    callbacks.draw(View(site, "/topics"))
 
 
 def serve(site: Site, host: str, listener: socket.socket, browser: bool) -> None:
@@ -85,7 +88,5 @@ def serve(site: Site, host: str, listener: socket.socket, browser: bool) -> None
     if browser:
         Thread(target=webbrowser.open, args=(address,), daemon=True).start()
     sys.setswitchinterval(SWITCH_SECONDS)
-    warming = Timer(WARM_UP_AFTER_SECONDS, _warm_up, [site])
-    warming.daemon = True
-    warming.start()
+    Thread(target=_warm_up, args=(site,), daemon=True).start()
     server.run()
