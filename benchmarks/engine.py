@@ -21,6 +21,11 @@ from precompute.models.stm.spectral import Start
 from precompute.settings import Settings
 
 SWEEP = range(2, 25)
+SMALL_SURVEYS = {
+    "wealth tax": (common.GERMANY_FILE, common.GERMANY),
+    "immigration": (common.IMMIGRATION_FILE, common.IMMIGRATION),
+    "research ethics": (common.ETHICS_FILE, common.ETHICS),
+}
 
 
 def load(file, options):
@@ -74,26 +79,25 @@ def compare(name, data, ks, steps, repeats):
     print(f"{name:32} two threads give us {seconds[1] / seconds[2]:.2f}x")
 
 
-def small_surveys():
-    return {
-        "wealth tax": load(common.GERMANY_FILE, common.GERMANY),
-        "immigration": load(common.IMMIGRATION_FILE, common.IMMIGRATION),
-        "research ethics": load(common.ETHICS_FILE, common.ETHICS),
-    }
-
-
-def speed():
+def workloads():
+    """Each one's name, data, Ks, steps, timed repeats, and splits: more where they are noisier."""
     carbon = load(common.CARBON_FILE, common.CARBON)
     ours(*carbon, [2], 1, 1)  # compiles, or loads what was compiled
     for k in 7, 20:
-        compare(f"carbon tax, K={k}, 50 steps", carbon, [k], 50, 3)
-    compare("carbon tax, K=2..24, own rule", carbon, SWEEP, None, 1)
-    for name, data in small_surveys().items():
+        yield f"carbon tax, K={k}, 50 steps", carbon, [k], 50, 3, 30
+    yield "carbon tax, K=2..24, own rule", carbon, SWEEP, None, 1, 10
+    for name, survey in SMALL_SURVEYS.items():
+        data = load(*survey)
         for k in 7, 20:
-            compare(f"{name}, K={k}, 50 steps", data, [k], 50, 3)
+            yield f"{name}, K={k}, 50 steps", data, [k], 50, 3, 100
     bailey = load(common.BAILEY_FILE, common.BAILEY)
     for k in 20, 100:
-        compare(f"Old Bailey, K={k}, 10 steps", bailey, [k], 10, 1)
+        yield f"Old Bailey, K={k}, 10 steps", bailey, [k], 10, 1, 3
+
+
+def speed():
+    for *work, repeats, _ in workloads():
+        compare(*work, repeats)
 
 
 def gap(name, data, ks, steps, splits):
@@ -119,17 +123,8 @@ def gap(name, data, ks, steps, splits):
 
 
 def heldout():
-    """The smaller a survey, the noisier a split, and the more of them it gets."""
-    carbon = load(common.CARBON_FILE, common.CARBON)
-    gap("carbon tax, K=2..24, own rule", carbon, SWEEP, None, 10)
-    for k in 7, 20:
-        gap(f"carbon tax, K={k}, 50 steps", carbon, [k], 50, 30)
-    for name, data in small_surveys().items():
-        for k in 7, 20:
-            gap(f"{name}, K={k}, 50 steps", data, [k], 50, 100)
-    bailey = load(common.BAILEY_FILE, common.BAILEY)
-    for k in 20, 100:
-        gap(f"Old Bailey, K={k}, 10 steps", bailey, [k], 10, 3)
+    for *work, _, splits in workloads():
+        gap(*work, splits)
 
 
 if __name__ == "__main__":

@@ -93,7 +93,7 @@ def our_measures(mu):
 
 def gaps(study, formula, shuffle=False, reference=-1):
     """Oppose minus support in the background cloud, over K = 16 to 24."""
-    opposes, found = study.stances[study.kept] == "oppose", []
+    opposes, found = study.opposes, []
     opposes = np.random.default_rng(0).permutation(opposes) if shuffle else opposes
     for k in KS:
         logs = centred(study.arrays("design")["matrix"][study.kept] @ study.model(k).fit.gamma)
@@ -119,7 +119,7 @@ def variants(file, folder, default):
     }
     for name, study in studies.items():
         known = (
-            study.stances[study.kept] == "oppose",
+            study.opposes,
             np.ones(len(study.kept)),
             np.random.default_rng(0),
         )

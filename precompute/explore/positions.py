@@ -40,9 +40,11 @@ class Pooled:
         self.study, self.by, self.names = study, by, list(levels.categories)
         self.members, self.opposes = levels.codes.to_numpy(), study.opposes.astype(int)
         self.sizes = np.bincount(self.members)
+        counts = study.counts[study.kept]
+        self.uses = counts.sum(axis=0)
         # A row for each level and side.
         self.cells = pooled(
-            study.counts[study.kept],
+            counts,
             2 * self.members.astype(int) + self.opposes,
             2 * len(self.names),
             study.weights[study.kept],
@@ -61,8 +63,7 @@ def level_positions(study: Study, model: str, by: str, left: str = "") -> Placed
     pool = Pooled(study, by)
     found = _wordscores(pool) if model == "wordscores" else _wordfish(pool, left)
     levels = pd.DataFrame({"kind": model, "name": pool.names}).join(found.levels)
-    uses = study.counts[study.kept].sum(axis=0)
-    words = pd.DataFrame({"kind": "word", "name": study.corpus.words, "count": uses})
+    words = pd.DataFrame({"kind": "word", "name": study.corpus.words, "count": pool.uses})
     return Placed(
         levels.assign(covariate=by, answers=pool.sizes), words.join(found.words), found.direction
     )

@@ -1,5 +1,6 @@
 """The guided flow's steps that say which column is what."""
 
+from itertools import islice
 from typing import Any
 
 from markupsafe import Markup
@@ -21,12 +22,8 @@ def answers_step(form: Form) -> Markup:
         (c for c in form.columns if c.distinct > 1 and not c.personal), key=lambda c: not c.words
     )
     menu = {"": "Choose a column"} | form.menu(ranked)
-    samples = [
-        text
-        for name in chosen
-        for text in form.table[name].head(5000).drop_duplicates()
-        if len(text) > 20
-    ][:3]
+    distinct = (text for name in chosen for text in form.table[name].drop_duplicates())
+    samples = islice((text for text in distinct if len(text) > 20), 3)
     others = {
         c.name: label
         for c, label in zip(ranked, form.menu(ranked).values(), strict=True)
