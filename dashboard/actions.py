@@ -9,6 +9,7 @@ from urllib.parse import urlencode
 
 from dashboard import drafts
 from dashboard.library import store_upload
+from dashboard.slides import unseen_slides
 from dashboard.view import View
 from precompute.errors import UserError, explain_system_error
 from precompute.explore import curation, story, trends
@@ -105,7 +106,7 @@ def retitle_slide(view: View, id: str, value: str) -> None:
 
 @action
 def move_slide(view: View, id: str, step: int) -> None:
-    story.move_slide(view.study, id, step)
+    story.move_slide(view.study, id, step, unseen_slides(view))
 
 
 @action

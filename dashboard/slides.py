@@ -54,9 +54,13 @@ def _tree_levels(view: View) -> dict[str, int]:
     return levels
 
 
+def unseen_slides(view: View) -> set[str]:
+    return TREE_TITLES.keys() - _tree_levels(view).keys()
+
+
 def shown_slides(view: View) -> list[Slide]:
-    unused = TREE_TITLES.keys() - _tree_levels(view).keys()
-    return [slide for slide in story.slides(view.study) if slide.id not in unused]
+    unseen = unseen_slides(view)
+    return [slide for slide in story.slides(view.study) if slide.id not in unseen]
 
 
 def built_in_slide(view: View, id: str) -> Content:

@@ -1,6 +1,6 @@
 """Which slides a study's story has, and the user's changes to them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from secrets import token_hex
 
 from precompute.study.notes import LONGEST, Notes, Slide, TopicNote, edit_notes
@@ -54,13 +54,17 @@ def remove_slide(study: Study, id: str) -> None:
     _edit(study, lambda old: [slide for slide in old if slide.id != id])
 
 
-def move_slide(study: Study, id: str, step: int) -> None:
+def move_slide(study: Study, id: str, step: int, unseen: Collection[str] = ()) -> None:
+    """Past its neighbour before (-1) or after (+1), and any `unseen` slides in between."""
+
     def move(old: list[Slide]) -> list[Slide]:
-        places = {
-            slide.id: place + (1.5 * step if slide.id == id else 0)
-            for place, slide in enumerate(old)
-        }
-        return sorted(old, key=lambda slide: places[slide.id])
+        seen = [slide for slide in old if slide.id not in unseen]
+        for here, slide in enumerate(seen):
+            if slide.id == id and 0 <= here + step < len(seen):
+                place = old.index(seen[here + step])
+                old.remove(slide)
+                old.insert(place, slide)
+        return old
 
     _edit(study, move)
 

@@ -6,6 +6,7 @@ import pytest
 from dashboard.actions import ACTIONS, perform
 from dashboard.library import Library
 from dashboard.server import create_app
+from dashboard.slides import shown_slides
 from dashboard.view import Site, View
 from tests.made_up import small_survey
 
@@ -96,3 +97,10 @@ def test_a_charts_data_downloads_as_csv(site, own_study):
     assert list(pd.read_csv(io.BytesIO(response.data))["mean"]) == pytest.approx(
         list(own_study.table("heldout", family="combined")["mean"])
     )
+
+
+def test_a_slide_moves_past_those_that_this_k_does_not_show(site):
+    view = View(site, "/story?k=2")
+    for step, order in (-1, ["question", "tree", "who"]), (1, ["question", "who", "tree"]):
+        assert perform(view, "move_slide", {"id": "tree", "step": step}) == {}
+        assert [slide.id for slide in shown_slides(view)][:3] == order
