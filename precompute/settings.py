@@ -15,7 +15,7 @@ from precompute.options import Options, Texts, option, parse_ks
 # The settings of the fits themselves, as against those of reading and cleaning.
 FITTING = (
     *("k", "engine", "splits", "shuffles", "seed"),
-    *("max_steps", "tolerance", "anchor_floor", "sigma_prior"),
+    *("joint", "max_steps", "tolerance", "anchor_floor", "sigma_prior"),
 )
 
 
@@ -68,6 +68,9 @@ class Settings(Cleaning):
     )
     engine: Literal["native", "r", "lda"] = option(
         "What fits the topics.", "native", "native|r|lda"
+    )
+    joint: bool = option(
+        "Fit the topics and the covariates' effects at once, as R's stm does.", False
     )
     splits: int = option("Held-out splits; 0 turns them off.", 10, "N", ge=0, le=1000)
     shuffles: int = option("Refits on shuffled answers; 0 turns them off.", 99, "N", ge=0, le=9999)

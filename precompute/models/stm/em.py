@@ -86,8 +86,9 @@ class State:
             other.result()
         return float(sum(parts) - len(self.blocks.order) * self.log_determinant / 2)
 
-    def maximise(self, sigma_prior: float) -> None:
-        update_topics(self.word_sums, self.beta)
+    def maximise(self, sigma_prior: float, hold_topics: bool) -> None:
+        if not hold_topics:
+            update_topics(self.word_sums, self.beta)
         self.log_determinant = update_prior(
             self.second.sum(axis=0),
             self.cross.sum(axis=0),
@@ -122,6 +123,7 @@ def run_em(
     max_steps: int,
     tolerance: float,
     sigma_prior: float,
+    hold_topics: bool = False,
     threads: int = 1,
 ) -> Fit:
     """Step until the bound's relative change, up or down, stays under `tolerance` three times.
@@ -136,7 +138,7 @@ def run_em(
             if not np.isfinite(bound):
                 raise FloatingPointError(f"The fit at K={start.k} broke down in step {steps + 1}.")
             calm = calm + 1 if abs(bound - previous) < tolerance * abs(bound) else 0
-            state.maximise(sigma_prior)
+            state.maximise(sigma_prior, hold_topics)
             steps += 1
     return state.result(bound, steps, calm == CALM_STEPS)
 
