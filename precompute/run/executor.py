@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 from threadpoolctl import threadpool_limits
 
+from precompute.cache import Cache
 from precompute.models.fit import Arrays
-from precompute.run.cache import Cache
 from precompute.run.tasks import Inputs, Task
 from precompute.run.workers import Workers, workers_for
 

@@ -10,11 +10,11 @@ import numpy as np
 from cachetools import LRUCache
 
 from precompute.analysis.sample import COMBINED, Sample
+from precompute.cache import digest
 from precompute.models import engines
 from precompute.models.documents import Documents
 from precompute.models.fit import Arrays, Fit
 from precompute.models.stm.spectral import Start
-from precompute.run.cache import digest
 from precompute.settings import Settings
 
 MODEL_SETTINGS = {"seed", "max_steps", "tolerance", "sigma_prior", "engine"}
