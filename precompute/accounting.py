@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
+from precompute.cache import Cache, digest
 from precompute.errors import UserError
-from precompute.run.cache import Cache, digest
 from precompute.settings import Cleaning, Settings
 from precompute.survey.respondents import (
     KEPT,

@@ -3,7 +3,7 @@
 import codecs
 import csv
 import io
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import pandas as pd
@@ -11,17 +11,20 @@ import pyarrow as pa
 import xlsxwriter
 from pyarrow.csv import WriteOptions, write_csv
 
-FORMULA_START = r"^(\s*[=+\-@]|[\t\r])"
+# Where a spreadsheet could start a cell: one that expects semicolons or tabs ignores our quotes.
+FORMULA_START = r"""(^|[;\t\r\n])([ "]*[=+\-@＝＋－＠])"""
+NUMBER = r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?"
 SHEET_ROWS, CELL_CHARACTERS = 1_048_575, 32_767
 
 
 def _guarded(column: pd.Series) -> pd.Series:
     """A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first."""
+    column = column.infer_objects()
     if column.dtype.kind in "iuf":
         return column
     text = column.astype(str)
-    guarded = text.str.replace(FORMULA_START, r"'\1", regex=True)
-    return guarded.mask(text.str.fullmatch(r"-\d+"), text) if column.name == "id" else guarded
+    guarded = text.str.replace(FORMULA_START, r"\1'\2", regex=True)
+    return guarded.mask(text.str.fullmatch(NUMBER), text)
 
 
 def csv_bytes(table: pd.DataFrame) -> bytes:
@@ -34,10 +37,20 @@ def csv_bytes(table: pd.DataFrame) -> bytes:
     return content if content.isascii() else codecs.BOM_UTF8 + content  # Excel needs the mark
 
 
-def workbook_bytes(tables: Iterable[tuple[str, pd.DataFrame]]) -> bytes:
-    """One sheet for each table. Every string is written as a string."""
+def workbook_bytes(
+    tables: Iterable[tuple[str, pd.DataFrame]],
+    opening: Callable[[xlsxwriter.Workbook], None] | None = None,
+) -> bytes:
+    """One sheet for each table, after any that `opening` adds. Every string stays a string.
+
+    Rows are flushed as they are written, so `opening` must write its own from top to bottom.
+    """
     buffer = io.BytesIO()
-    with xlsxwriter.Workbook(buffer, {"constant_memory": True, "nan_inf_to_errors": True}) as book:
+    options = {"constant_memory": True, "nan_inf_to_errors": True}
+    options |= {"strings_to_formulas": False, "strings_to_urls": False}
+    with xlsxwriter.Workbook(buffer, options) as book:
+        if opening:
+            opening(book)
         bold = book.add_format({"bold": True})
         for name, table in tables:
             for part, first in enumerate(range(0, max(len(table), 1), SHEET_ROWS)):

@@ -14,7 +14,7 @@ from dashboard.pages.shared import controls
 from dashboard.view import View
 from precompute.explore.findings import percent
 from precompute.explore.responses import Filter, find_responses
-from precompute.study.notes import quote_key
+from precompute.sharing import quote_keys
 from precompute.survey.respondents import KEPT
 from precompute.text.masking import mask
 
@@ -91,9 +91,7 @@ def _listing(view: View, found: pd.DataFrame) -> Markup:
             side_mark(record.stance, view.groups[record.stance]) if view.sides else "",
             names[record.main] if used else tag("em", f"Left out: {record.status}"),
             percent(record.share) if pd.notna(record.share) else "",
-            view.editable
-            and text
-            and marks(quote_key(view.study.rows["text"].iat[record.row - 1]), notes),
+            view.editable and text and marks(quote_keys(view.study).iat[record.row - 1], notes),
         ]
 
     unseen = [tag("span", label, class_="unseen") for label in ("Side", "Pin or hide")]

@@ -9,12 +9,12 @@ import pandas as pd
 
 from precompute.analysis.sample import COMBINED
 from precompute.explore.passages import passage, topic_weights
+from precompute.sharing import HIDDEN, WITHHELD, marked, quote_keys, shared, unshared
 from precompute.study.notes import quote_key
 from precompute.study.reader import Study, remembered
 from precompute.survey.respondents import NEITHER
 from precompute.text.masking import mask
 
-HIDDEN = "[hidden]"
 LONGEST_RETYPED = 500  # characters; longer answers count as the same only if they are identical
 
 
@@ -42,16 +42,6 @@ def _written(study: Study) -> pd.DataFrame:
     return pd.DataFrame({"text": text, "group": group, "times": times})
 
 
-@remembered(1)
-def _keys(study: Study) -> pd.Series:
-    return pd.Series(list(map(quote_key, study.rows["text"].tolist())))
-
-
-def marked(study: Study, keys: tuple[str, ...]) -> np.ndarray:
-    """Which rows hold one of these pinned or hidden quotes."""
-    return _keys(study).isin(keys).to_numpy() if keys else np.zeros(len(study.rows), bool)
-
-
 def texts(study: Study, with_hidden: bool = False) -> pd.Series:
     """Every row's answer. One that the export cut short ends in an ellipsis."""
     text: pd.Series = _written(study)["text"]
@@ -61,9 +51,9 @@ def texts(study: Study, with_hidden: bool = False) -> pd.Series:
 def quotes_at(
     study: Study, positions: Iterable[int], count: int, relevance: dict[str, float] | None = None
 ) -> list[Quote]:
-    """The first `count` distinct answers at these positions that are not hidden."""
+    """The first `count` distinct answers at these positions that may be quoted."""
     written, hidden, seen = _written(study), set(study.notes.hidden), set()
-    groups = written["group"].to_numpy()
+    groups, originals = written["group"].to_numpy(), unshared(study).rows["text"]
 
     def distinct() -> Iterable[Quote]:
         for position in map(int, positions):
@@ -71,8 +61,8 @@ def quotes_at(
             if (groups[position], side) in seen:
                 continue
             seen.add((groups[position], side))
-            text, key = written["text"].iat[position], quote_key(study.rows["text"].iat[position])
-            if text and key not in hidden:
+            text, key = written["text"].iat[position], quote_key(originals.iat[position])
+            if text not in ("", HIDDEN, WITHHELD) and key not in hidden:
                 part = passage(text, study.rows["language"].iat[position], relevance or {})
                 yield Quote(
                     position, text, part, str(side), int(written["times"].iat[position]), key
@@ -108,21 +98,28 @@ def responses(
 
 
 def pinned(study: Study, k: int, index: int | None = None) -> list[Quote]:
-    """Pinned quotes; with `index`, only those whose main topic that is."""
-    positions = np.flatnonzero(marked(study, study.notes.pinned))
+    """Pinned quotes in the order of their pins; with `index`, those whose main topic that is."""
+    pins = study.notes.pinned
+    positions = np.flatnonzero(marked(study, pins))
+    if len(positions):
+        order = pd.Index(dict.fromkeys(pins)).get_indexer(quote_keys(study)[positions])
+        positions = positions[np.argsort(order, kind="stable")]
     if index is None or not len(positions):
         return quotes_at(study, positions, len(positions))
     model = study.model(k)
-    positions = np.intersect1d(positions, model.rows[model.shares.argmax(axis=1) == index])
+    scored = np.r_[model.rows, model.others]
+    shares = np.r_[model.shares, model.other_shares]
+    positions = positions[np.isin(positions, scored[shares.argmax(axis=1) == index])]
     return quotes_at(study, positions, len(positions), topic_weights(study, k, index, COMBINED))
 
 
 def showcase(study: Study, k: int, index: int, side: str | None, count: int) -> list[Quote]:
-    """Quotes fit to be shared: the pinned ones first, then whole top responses, all masked."""
+    """Quotes fit to be shared: the pinned ones first, then whole top responses."""
+    study = shared(study)
     chosen = [quote for quote in pinned(study, k, index) if side in (None, quote.side)]
     keys = {quote.key for quote in chosen}
     others = [
         quote for quote in responses(study, k, index, side, 3 * count) if quote.key not in keys
     ]
     others.sort(key=lambda quote: study.rows["cut"].iat[quote.position])
-    return [quote.masked() for quote in (chosen + others)[:count]]
+    return (chosen + others)[:count]

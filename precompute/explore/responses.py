@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from precompute.explore.quotes import marked, texts
+from precompute.explore.quotes import texts
+from precompute.sharing import marked
 from precompute.study.reader import Study
 
 

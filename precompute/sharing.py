@@ -1,0 +1,132 @@
+"""What other eyes may see of a study. docs/sharing.md states the rules.
+
+Slides, the report, the exports and the read-only server all draw from `shared(study)`. Its tables
+have already lost whatever is private, so the code that draws them needs no rule of its own.
+"""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import regex
+
+from precompute.study.notes import quote_key
+from precompute.study.reader import Study, remembered
+from precompute.text.masking import mask
+from precompute.text.people import NameFinder
+
+HIDDEN = "[hidden]"
+WITHHELD = "[withheld: it may identify someone]"
+FEWEST_PEOPLE = 10  # in a group whose figures are shown
+LONGEST_ANSWER = 2_000  # characters; a longer text is a document, and is judged by the sentence
+SENTENCE = regex.compile(r"(?s).+?(?:(?<!\b\p{Lu}\p{Ll}{0,2})[.!?]+\s+|\n\s*|$)")
+GROUP_SIZES = "base", "answers", "people"  # the columns that tables keep a group's size in
+
+
+class SharedStudy(Study):
+    """A study as `shared` returns it."""
+
+    def __init__(self, original: Study, rows: pd.DataFrame) -> None:
+        super().__init__(original.folder)
+        self.manifest, self.original, self._shared_rows = original.manifest, original, rows
+
+    def table(self, name: str, /, **equal: Any) -> pd.DataFrame:
+        if name != "rows":
+            table = self.original.table(name, **equal)
+            return without_small_groups(self, table) if name == "support" else table
+        rows = self._shared_rows
+        for column, value in equal.items():
+            rows = rows[rows[column] == value]
+        return rows
+
+
+def shared(study: Study) -> Study:
+    """The study as other eyes may see it, under its present pins and hidden answers.
+
+    - A hidden answer reads `HIDDEN`.
+    - An answer with contact details or a person's name reads `WITHHELD`, unless it is pinned.
+    - Contact details are masked, in pinned answers too.
+    - Each id is replaced by its row's number.
+    - A group of fewer than `FEWEST_PEOPLE` has no figures (see `without_small_groups`).
+    """
+    study = unshared(study)
+    if study.is_scaling:  # it stores no answers, and its names are its results
+        return study
+    return _shared(study, study.notes.hidden, study.notes.pinned)
+
+
+def is_shared(study: Study) -> bool:
+    return isinstance(study, SharedStudy)
+
+
+def unshared(study: Study) -> Study:
+    """The analyst's own study, for computing with. Its text is not for showing."""
+    return study.original if isinstance(study, SharedStudy) else study
+
+
+@remembered(1)
+def _shared(study: Study, hidden: tuple[str, ...], pinned: tuple[str, ...]) -> Study:
+    rows, (masked, unpinned) = study.rows, _screened(study)
+    text = unpinned.mask(marked(study, pinned), masked).mask(marked(study, hidden), HIDDEN)
+    stated = rows["stance_value"]
+    safe = rows.assign(
+        id=rows["row"].astype(str),
+        text=text,
+        cut=rows["cut"] & ~text.isin([HIDDEN, WITHHELD]),
+        stance_value=stated.map({value: mask(value) for value in stated.unique()}),
+    )
+    return SharedStudy(study, safe)
+
+
+@remembered(1)
+def _screened(study: Study) -> tuple[pd.Series, pd.Series]:
+    """Each answer as it is shared when pinned, and when not."""
+    text = study.rows["text"]
+    masked = {answer: mask(answer) for answer in text.unique().tolist()}
+    names = NameFinder(masked)
+
+    def screened(answer: str) -> str:
+        if len(answer) <= LONGEST_ANSWER:
+            return WITHHELD if masked[answer] != answer or names.names_someone(answer) else answer
+        sentences = SENTENCE.findall(masked[answer])
+        kept = "".join("[…] " if names.names_someone(one) else one for one in sentences)
+        return regex.sub(r"(?:\[…\] )+", "[…] ", kept).strip()
+
+    return text.map(masked), text.map({answer: screened(answer) for answer in masked})
+
+
+def quote_keys(study: Study) -> pd.Series:
+    """What each row's answer is known by in the notes. Sharing does not change it."""
+    return _quote_keys(unshared(study))
+
+
+@remembered(1)
+def _quote_keys(study: Study) -> pd.Series:
+    return pd.Series(list(map(quote_key, study.rows["text"].tolist())))
+
+
+def marked(study: Study, keys: tuple[str, ...]) -> np.ndarray:
+    """Which rows hold one of these pinned or hidden answers."""
+    return quote_keys(study).isin(keys).to_numpy() if keys else np.zeros(len(study.rows), bool)
+
+
+def shared_passage(study: Study, position: int, passage: str) -> str | None:
+    """A part of the answer at this position as other eyes may see it, or None if they may not."""
+    whole, part = shared(study).rows["text"].iat[position], mask(passage)
+    if whole in (HIDDEN, WITHHELD):
+        return None
+    return part if " ".join(part.split()) in " ".join(whole.split()) else None
+
+
+def without_small_groups(study: Study, table: pd.DataFrame) -> pd.DataFrame:
+    """For a shared study, blank the figures of each row that describes too few people.
+
+    The table has a row for each group, with its number of people in one of `GROUP_SIZES`. The
+    group's name and size stay. The analyst's own study gets its table back as it is.
+    """
+    if not is_shared(study):
+        return table
+    size = next(name for name in GROUP_SIZES if name in table)
+    small = table[size] < FEWEST_PEOPLE
+    figures = table.select_dtypes("float").columns.drop(size, errors="ignore")
+    return table.assign(**{name: table[name].mask(small) for name in figures})
