@@ -58,6 +58,14 @@ class Settings(Cleaning):
     label: Texts = option(
         "Existing codes to validate against: one column, or several of 0 and 1.", ()
     )
+    read: Literal["meaning", "words"] | None = option(
+        "Read answers by their meaning, or by their words alone; by default meaning, where it "
+        "suits.",
+        value="meaning|words",
+    )
+    encoder: str | None = option(
+        "A folder that holds the language model, instead of downloading it.", value="FOLDER"
+    )
     translate: bool = option("Translate the answers into English first, on this computer.", False)
     translation_model: str | None = option(
         "A Hugging Face model or folder; by default opus-mt.", value="NAME"
@@ -120,6 +128,8 @@ class Settings(Cleaning):
             raise UserError("--translation-model has no effect alone: add --translate.")
         if self.translate and self.clean_text:
             raise UserError("--clean-text is used as it is, so it cannot go with --translate.")
+        if self.read == "meaning" and self.engine == "r":
+            raise UserError("R's stm takes whole counts only, so --engine r needs --read words.")
         if self.support_name == self.oppose_name:
             raise UserError(f"Both sides are named {self.support_name!r}. Give each its own name.")
         return self
