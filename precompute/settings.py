@@ -42,12 +42,27 @@ class Settings(Cleaning):
     text: Texts = option("The answers; repeat it where each side had its own column.", ())
     clean_text: str | None = option("Already cleaned words to model; people still read --text.")
     stance: str | None = option("The column that says which side a respondent is on.")
-    support: Texts = option("A stance value that counts as support.", (), "VALUE")
-    oppose: Texts = option("A stance value that counts as opposition.", (), "VALUE")
+    support: Texts = option(
+        "A stance value, or a range such as 60..100, that counts as support.", (), "VALUE"
+    )
+    oppose: Texts = option(
+        "A stance value, or a range such as 60..100, that counts as opposition.", (), "VALUE"
+    )
     support_name: str = option("What to call the first side.", "Supporters", "TEXT", min_length=1)
     oppose_name: str = option("What to call the second side.", "Opponents", "TEXT", min_length=1)
     covariate: Texts = option("Something known about respondents, such as age.", ())
     categorical: Texts = option("A covariate whose numbers are codes, not amounts.", ())
+    read_as: Texts = option(
+        "How to read a column: amount, category, ordered, date or ticks; or decimal-comma, "
+        "decimal-point, day-first, month-first or year-first.",
+        (),
+        "COL=HOW",
+    )
+    missing: Texts = option("A value that stands for no answer, as age=999.", (), "COL=VALUE")
+    not_missing: Texts = option(
+        "A value that is real, though it looks like a missing code.", (), "COL=VALUE"
+    )
+    order: Texts = option("The order of a column's levels, as 'wave=Pre|Post'.", (), "COL=A|B")
     formula: str | None = option(
         "Splines and interactions, as '~ s(age) + sex * party'.", value="TEXT", max_length=2000
     )

@@ -7,7 +7,15 @@ from scipy.special import softmax
 from precompute.examples import demo
 
 SIDES = {"stance": "side", "support": "for", "oppose": "against"}
-QUICK = {"text": "why", "id": "id", **SIDES, "k": "2-3", "splits": 0, "shuffles": 0}
+QUICK = {
+    "text": "why",
+    "read": "words",
+    "id": "id",
+    **SIDES,
+    "k": "2-3",
+    "splits": 0,
+    "shuffles": 0,
+}
 QUICK_FLAGS = [word for name, value in QUICK.items() for word in (f"--{name}", str(value))]
 MARKUP = "<img src=//x.invalid/a onerror=alert(1)><a href='//x.invalid'>x</a> %{y} </script>"
 

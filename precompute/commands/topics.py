@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from precompute.commands.console import given, note, options_of, showing_progress
-from precompute.errors import UserError
 from precompute.settings import FITTING, Settings
 
 if TYPE_CHECKING:
@@ -121,11 +120,10 @@ def import_(fits: tuple[Path, ...], data: Path, out: Path, **options: Any) -> No
 def score(study: Path, file: Path, k: int, to: Path, text: str | None) -> None:
     """Give new answers their topic shares under a fitted model."""
     from precompute import scoring
-    from precompute.files import write_file
+    from precompute.outputs import check_output, write_output
     from precompute.spreadsheets import csv_bytes
 
-    if to.resolve() == file.resolve():
-        raise UserError(f"--to {str(to)!r} is the file of answers itself. Give another name.")
+    check_output(to, "scores")
     scores = scoring.score(study, file, k, text)
-    write_file(to, csv_bytes(scores))
+    write_output(to, csv_bytes(scores), "scores")
     click.echo(f"Wrote {to}. {scoring.summary(scores)}")
