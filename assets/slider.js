@@ -4,7 +4,7 @@
   const ksOf = (slider) => JSON.parse(slider.dataset.ks);
 
   app.showK = (k) => {
-    const slider = document.getElementById("k-slider");
+    const slider = document.querySelector("input#k-slider");
     if (!slider) return;
     slider.value = ksOf(slider).indexOf(Number(k));
     slider.setAttribute("aria-valuetext", `${k} topics`);

@@ -14,6 +14,14 @@ from components.theme import CONFIG, Figure
 from components.widgets import frame_table, go
 
 
+class Plot(Component):
+    """An element that assets/plots.js fills with the Plotly figure in its `data-figure`."""
+
+    _namespace, _type = "components", "Plot"
+    _prop_names = ["id", "className", "style"]  # noqa: RUF012
+    _valid_wildcard_attributes = ["data-"]  # noqa: RUF012
+
+
 @dataclass
 class Chart:
     id: str
@@ -32,7 +40,7 @@ def drawing(chart: Chart) -> Component:
     height = f"{chart.height}px" if isinstance(chart.height, int) else chart.height
     figure = {"data-figure": to_json_plotly(chart.figure | {"config": CONFIG})}
     properties: dict[str, Any] = {"className": "plot", "style": {"height": height}, **figure}
-    return html.Div(id=f"{chart.id}-plot", **properties)
+    return Plot(id=f"{chart.id}-plot", **properties)
 
 
 def heading(chart: Chart) -> Markup:

@@ -1,27 +1,126 @@
-"""Escaped markup, for what Dash has no component for (SVG, native inputs) or would draw slowly."""
+"""Read-only content as escaped HTML, which Dash can draw as a single component.
+
+A tree or a list of quotes has thousands of elements. As one string it is drawn many times sooner
+than as a Dash component each, it may hold SVG, and the offline report can use it as it is.
+`tag` builds such a string, and becomes an ordinary `dash.html` element once it holds a control.
+assets/markup.js is the browser's half.
+"""
 
 import json
-from typing import Any
+from collections.abc import Iterator
+from itertools import groupby
+from typing import Any, TypeAlias
 
 from dash import html
 from dash.development.base_component import Component
 from markupsafe import Markup, escape
 
+Content: TypeAlias = Any  # text, markup, a Dash component, or a nested list of them
+
 VOID = {"input", "br", "hr", "meta"}
+REACT_NAMES = {"class": "className", "tabindex": "tabIndex", "colspan": "colSpan", "for": "htmlFor"}
 
 
-def tag(name: str, /, *children: Any, **attributes: Any) -> Markup:
+class Static(Component):
+    """The Dash component that draws a string of markup, with no element around it."""
+
+    _namespace, _type = "components", "Static"
+    _prop_names, _valid_wildcard_attributes = ["markup"], []
+    markup: str
+
+
+def tag(name: str, /, *children: Content, **attributes: Any) -> Content:
     """An element. Children and values are escaped unless they are markup already.
 
-    `data_k` becomes data-k and `class_` class. None and False leave an attribute out.
+    `data_k` becomes data-k and `class_` class. None and False leave an attribute or a child out.
     """
-    parts = "".join(
-        f' {key.rstrip("_").replace("_", "-")}="{escape(_value(value))}"'
+    if "data_act" in attributes:
+        from components.controls import action_id
+
+        action, arguments = attributes.pop("data_act")
+        attributes["id"] = action_id(action, **arguments)
+    parts = list(_flattened(children))
+    given = {
+        key.rstrip("_").replace("_", "-"): value
         for key, value in attributes.items()
         if value is not None and value is not False
+    }
+    if isinstance(given.get("id"), dict) or any(map(_has_control, parts)):
+        properties = {REACT_NAMES.get(key, key): _property(key, given[key]) for key in given}
+        return getattr(html, name.capitalize())(as_children(parts), **properties)
+    return _element(name, "".join(map(_html, parts)), given)
+
+
+def embed(*content: Content, **properties: Any) -> Component:
+    """A `dash.html.Div` around any content."""
+    return html.Div(as_children(content), **properties)
+
+
+def as_children(content: Content) -> list[Component]:
+    """Any content, as the `children` of a Dash component or the output of a callback."""
+    children: list[Component] = []
+    for are_components, group in groupby(_flattened(content), _is_component):
+        run = list(group)
+        children += run if are_components else [Static(markup="".join(map(_html, run)))]
+    return children
+
+
+def to_html(content: Content) -> str:
+    """Any content as static HTML, for a file. Controls leave only their children."""
+    return "".join(map(_html, _flattened(content)))
+
+
+def components_in(content: Content) -> Iterator[Component]:
+    """Every Dash component in the content, each before its children."""
+    for part in filter(_is_component, _flattened(content)):
+        yield part
+        yield from components_in(getattr(part, "children", None))
+
+
+def _flattened(content: Content) -> Iterator[Any]:
+    if isinstance(content, Component) or (content and isinstance(content, str)):
+        yield content
+    elif isinstance(content, int | float):
+        if not isinstance(content, bool):
+            yield content
+    else:
+        for part in content or ():
+            yield from _flattened(part)
+
+
+def _is_component(part: Any) -> bool:
+    return not isinstance(part, str | int | float)
+
+
+def _has_control(part: Any) -> bool:
+    """Whether flattening it to a string would cut it off from a callback."""
+    return _is_component(part) and any(
+        one._namespace not in ("components", html.Div._namespace)
+        or isinstance(getattr(one, "id", None), dict)
+        or hasattr(one, "n_clicks")
+        for one in components_in(part)
     )
-    inner = "".join(map(to_html, children))
-    return Markup(f"<{name}{parts}>" if name in VOID else f"<{name}{parts}>{inner}</{name}>")
+
+
+def _html(part: Any) -> str:
+    if not _is_component(part):
+        return escape(part)
+    if isinstance(part, Static):
+        return part.markup
+    properties = part.to_plotly_json()["props"]
+    inner = to_html(properties.pop("children", None))
+    if part._namespace not in ("components", html.Div._namespace):
+        return inner
+    if style := properties.get("style"):
+        properties["style"] = ";".join(f"{name}:{value}" for name, value in style.items())
+    properties["class"] = properties.pop("className", None)
+    given = {key: value for key, value in properties.items() if value not in (None, False)}
+    return _element("div" if part._namespace == "components" else part._type.lower(), inner, given)
+
+
+def _element(name: str, inner: str, attributes: dict[str, Any]) -> Markup:
+    text = "".join(f' {key}="{escape(_value(value))}"' for key, value in attributes.items())
+    return Markup(f"<{name}{text}>" if name in VOID else f"<{name}{text}>{inner}</{name}>")
 
 
 def _value(value: Any) -> str:
@@ -32,24 +131,8 @@ def _value(value: Any) -> str:
     return "" if value is True else str(value)
 
 
-def embed(*markup: Any, **attributes: Any) -> Component:
-    """Markup inside a Dash layout. assets/markup.js draws it.
-
-    Nothing else is a Span, so React never reuses one that still holds markup for other content.
-    """
-    properties: dict[str, Any] = {"data-markup": to_html(markup), **attributes}
-    return html.Span(**properties)
-
-
-def to_html(content: Any) -> str:
-    """Markup, text, Dash components or lists of them, as static HTML."""
-    if isinstance(content, str | int | float) and not isinstance(content, bool):
-        return str(escape(content))
-    if not isinstance(content, Component):
-        return "".join(map(to_html, content or ()))
-    properties = content.to_plotly_json()["props"]
-    if style := properties.get("style"):
-        properties["style"] = ";".join(f"{name}:{value}" for name, value in style.items())
-    children = Markup(properties.pop("data-markup", "")) or properties.pop("children", None)
-    properties["class"] = properties.pop("className", None)
-    return str(tag(type(content).__name__.lower(), children, **properties))
+def _property(key: str, value: Any) -> Any:
+    """An HTML attribute's value, as React takes it."""
+    if key == "style" and isinstance(value, str):
+        return dict(map(str.strip, rule.split(":", 1)) for rule in value.split(";") if rule)
+    return _value(value) if key.startswith("data-") else value

@@ -60,6 +60,19 @@ TEMPLATE = {
         "colorway": [NEUTRAL],
     }
 }
+MANTINE: Any = {
+    "fontFamily": FONT,
+    "primaryColor": "dark",
+    "defaultRadius": 6,
+    "respectReducedMotion": True,
+    "components": {
+        "Combobox": {"defaultProps": {"keepMounted": False}},
+        **{
+            name: {"defaultProps": {"size": "xs"}}
+            for name in ("Select", "MultiSelect", "TextInput", "Autocomplete", "TagsInput")
+        },
+    },
+}
 CONFIG = {"displayModeBar": False, "showSendToCloud": False, "showTips": False}
 
 

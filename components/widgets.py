@@ -1,93 +1,38 @@
-"""Controls and small pieces of page. assets/controls.js gives the attributes their meaning:
+"""Small pieces of page that are only read, and links. components/controls.py has the inputs."""
 
-`data-go` changes the address, `data-param` puts an input's value in it, and `data-act` asks the
-server for one of the actions in dashboard/actions.py.
-"""
-
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import pandas as pd
-from markupsafe import Markup
 
-from components.markup import tag
+from components.controls import act, choice, select, text_field  # noqa: F401
+from components.markup import Content, tag
 from precompute import limits
 
 TABLE_ROWS = 200
 
 
-def go(label: Any, class_: str = "link", disabled: bool = False, **changes: Any) -> Markup:
+def go(label: Any, class_: str = "link", disabled: bool = False, **changes: Any) -> Content:
+    """A link that changes parameters of the address, or with `page=` goes to another page."""
     return tag("button", label, class_=f"{class_} control", data_go=changes, disabled=disabled)
 
 
-def act(
-    label: Any, action: str, arguments: dict[str, Any] | None = None, /, **attributes: Any
-) -> Markup:
-    attributes["class_"] = f"{attributes.get('class_', 'button')} control"
-    return tag("button", label, data_act=[action, arguments or {}], **attributes)
-
-
-def choice(
-    label: str,
-    param: str,
-    options: Mapping[str, str],
-    chosen: str,
-    class_: str = "segments",
-    **also: Any,
-) -> Markup:
-    """A row of buttons, one of which is pressed."""
-    buttons = (
-        tag(
-            "button",
-            text,
-            data_go={param: value, **also},
-            aria_pressed=str(value == chosen).lower(),
-        )
-        for value, text in options.items()
-    )
-    return tag("div", buttons, class_=f"{class_} control", role="group", aria_label=label)
-
-
-def select(label: str, options: Mapping[str, str], chosen: str, **attributes: Any) -> Markup:
-    items = (
-        tag("option", text, value=value, selected=value == chosen)
-        for value, text in options.items()
-    )
-    return tag(
-        "label", tag("span", label), tag("select", items, **attributes), class_="field control"
-    )
-
-
-def text_field(label: str, value: str, hide_label: bool = False, **attributes: Any) -> Markup:
-    box = tag(
-        "input",
-        value=value,
-        **{"type": "text", "autocomplete": "off", "maxlength": 200, **attributes},
-    )
-    return tag(
-        "label",
-        tag("span", label, class_="unseen" if hide_label else None),
-        box,
-        class_="field control",
-    )
-
-
-def toolbar(*controls: Any) -> Markup:
+def toolbar(*controls: Any) -> Content:
     return tag("div", controls, class_="toolbar control")
 
 
-def message(title: str, text: Any = "", kind: str = "empty") -> Markup:
+def message(title: str, text: Any = "", kind: str = "empty") -> Content:
     """The empty, waiting or error state of a panel."""
     role = "alert" if kind == "error" else None
     return tag("div", tag("strong", title), tag("p", text), class_=f"message {kind}", role=role)
 
 
-def panel(title: str, reading: Any, *content: Any, class_: str = "") -> Markup:
+def panel(title: str, reading: Any, *content: Any, class_: str = "") -> Content:
     head = tag("header", tag("h2", title), reading and tag("p", reading, class_="reading"))
     return tag("section", head, content, class_=f"card {class_}")
 
 
-def tiles(facts: Iterable[tuple[str, str]]) -> Markup:
+def tiles(facts: Iterable[tuple[str, str]]) -> Content:
     return tag(
         "div",
         (tag("div", tag("b", value), tag("span", what)) for value, what in facts),
@@ -95,11 +40,11 @@ def tiles(facts: Iterable[tuple[str, str]]) -> Markup:
     )
 
 
-def side_mark(side: str, name: str) -> Markup:
+def side_mark(side: str, name: str) -> Content:
     return tag("span", name, class_=f"side {side}")
 
 
-def bar(share: float, class_: str = "") -> Markup:
+def bar(share: float, class_: str = "") -> Content:
     return tag("span", tag("i", style=f"width:{100 * share:.0f}%"), class_=f"bar {class_}")
 
 
@@ -109,7 +54,7 @@ def table(
     rows: Iterable[Iterable[Any]],
     numeric: Iterable[int] = (),
     class_: str = "",
-) -> Markup:
+) -> Content:
     kinds = dict.fromkeys(numeric, "number")
     head = tag(
         "tr", (tag("th", cell, class_=kinds.get(i), scope="col") for i, cell in enumerate(header))
@@ -122,7 +67,7 @@ def table(
     return tag("div", grid, class_=f"table {class_}", role="region", aria_label=label, tabindex=0)
 
 
-def frame_table(label: str, frame: pd.DataFrame) -> Markup:
+def frame_table(label: str, frame: pd.DataFrame) -> Content:
     """Any result table, or the top of a long one."""
 
     def cell(value: Any) -> str:
@@ -141,7 +86,7 @@ def frame_table(label: str, frame: pd.DataFrame) -> Markup:
     )
 
 
-def k_slider(ks: list[int], best: int | None) -> Markup:
+def k_slider(ks: list[int], best: int | None) -> Content:
     """It does not hold the present K, so it is never redrawn under the pointer."""
     every = 1 + len(ks) // 30
     marks = (
@@ -171,7 +116,7 @@ def k_slider(ks: list[int], best: int | None) -> Markup:
     )
 
 
-def drop_zone(what: str, invitation: str, note: str) -> Markup:
+def drop_zone(what: str, invitation: str, note: str) -> Content:
     """Takes a file for the action `upload_<what>`."""
     picker = tag(
         "input",

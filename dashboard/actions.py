@@ -1,200 +1,54 @@
-"""Everything that changes something. An action may return words to `say` or a place to `go`."""
+"""Changing something: the one gate that every edit, upload and job passes through.
+
+An action is a function of a view, declared in its page's module. It may return an outcome: words
+to `say`, a place to `go`, or a `file` to save as [name, text]. Then the page is drawn again,
+unless the outcome has `"redraw": False`.
+"""
 
 import logging
 from collections.abc import Callable
-from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import IO, Any
-from urllib.parse import urlencode
+from typing import Any, TypeVar
 
-from dashboard import drafts
-from dashboard.library import store_upload
-from dashboard.slides import unseen_slides
 from dashboard.view import View
 from precompute.errors import UserError, explain_system_error
-from precompute.explore import curation, story, trends
-from precompute.explore.lineage import close_descendants, topic_row
-from precompute.spreadsheets import csv_bytes
-from precompute.study.notes import edit_notes
 
 Outcome = dict[str, Any]
+Action = TypeVar("Action", bound=Callable[..., Outcome | None])
 
 ACTIONS: dict[str, Callable[..., Outcome | None]] = {}
 
 log = logging.getLogger(__name__)
 
 
-def action(function: Callable[..., Outcome | None]) -> Callable[..., Outcome | None]:
+def action(function: Action) -> Action:
+    """Lets a control call the function by its name: see `components.controls.action_id`."""
     ACTIONS[function.__name__] = function
     return function
 
 
-def perform(view: View, name: str, arguments: dict[str, Any]) -> Outcome:
+def perform(
+    view: View, change: Callable[..., Outcome | None], /, *values: Any, **arguments: Any
+) -> Outcome:
+    """Makes the change unless the server is read-only, and puts any failure into words."""
     if not view.editable:
-        return {"say": "This dashboard is read-only."}
+        return _refusal("This dashboard is read-only.")
     try:
-        return ACTIONS[name](view, **arguments) or {}
+        return change(view, *values, **arguments) or {}
     except UserError as error:
-        return {"say": str(error)}
+        return _refusal(str(error))
     except OSError as error:
-        return {"say": explain_system_error(error)}
+        return _refusal(explain_system_error(error))
     except Exception:
-        log.exception("The action %r failed", name)
-        return {
-            "say": "That did not work, through a fault in stancetree. The terminal has the details."
-        }
-
-
-def opening(id: str, page: str) -> Outcome:
-    return {"go": {"page": page, "study": id, "k": None, "topic": None}}
-
-
-def _check_fit(view: View, results: str) -> None:
-    """A topic's code means nothing once the study has been refitted under the page."""
-    if results != view.study.manifest.results:
-        raise UserError(
-            "The study was refitted since this page was drawn, so that was not saved. Try again."
+        log.exception("The action %r failed", change.__name__)
+        return _refusal(
+            "That did not work, through a fault in stancetree. The terminal has the details."
         )
 
 
-@action
-def label_topic(view: View, results: str, code: str, family: str, field: str, value: str) -> None:
-    _check_fit(view, results)
-    curation.label_topic(view.study, code, family=family, **{field: value})
+def _refusal(reason: str) -> Outcome:
+    return {"say": reason, "refused": True}
 
 
-@action
-def pass_name_down(view: View, results: str, code: str, family: str) -> None:
-    _check_fit(view, results)
-    study = view.study
-    topic = topic_row(study, code, family)
-    for heir in (
-        topic_row(study, other, family) for other in close_descendants(study, code, family)
-    ):
-        if not heir["named"]:
-            curation.label_topic(
-                study, heir["topic"], topic["name"], heir["theme"] or topic["theme"], family
-            )
-
-
-@action
-def mark_quote(view: View, key: str, mark: str, on: bool) -> Outcome | None:
-    curation.mark_quote(view.study, key, mark, on)
-    hid = mark == "hidden" and on
-    return (
-        {"say": "Hidden from everything you share. The Responses page can bring it back."}
-        if hid
-        else None
-    )
-
-
-@action
-def add_slide(view: View) -> Outcome:
-    params = {key: value for key, value in view.params.items() if key != "study"}
-    note = None
-    if view.study.ks:
-        params |= {"k": str(view.k), "topic": view.topic["topic"]}
-        note = curation.blank_note(view.study, view.topic["topic"], view.family)
-    story.add_slide(view.study, f"/{view.page}?{urlencode(params)}", note)
-    return {"say": "Added to the story, on the Present page."}
-
-
-@action
-def retitle_slide(view: View, id: str, value: str) -> None:
-    story.retitle_slide(view.study, id, value)
-
-
-@action
-def move_slide(view: View, id: str, step: int) -> None:
-    story.move_slide(view.study, id, step, unseen_slides(view))
-
-
-@action
-def remove_slide(view: View, id: str) -> None:
-    story.remove_slide(view.study, id)
-
-
-@action
-def restore_slides(view: View) -> None:
-    story.restore_slides(view.study)
-
-
-@action
-def rename_study(view: View, id: str, value: str) -> None:
-    entry = view.site.library.entry(id)
-    if entry.study:
-        edit_notes(entry.folder, lambda _: {"title": value})
-    if entry.home:
-        drafts.change(entry, "title", value)
-
-
-@action
-def delete_study(view: View, id: str) -> Outcome:
-    entry = view.site.library.entry(id)
-    view.site.jobs.cancel(entry)
-    view.site.library.delete(entry)
-    return {"say": "The study and its copy of your file are deleted."}
-
-
-@action
-def open_example(view: View, name: str) -> Outcome:
-    view.site.jobs.fit_example(view.site.library.example(name))
-    return opening(name, "topics")
-
-
-@action
-def upload_survey(view: View, name: str, content: IO[bytes]) -> Outcome:
-    library = view.site.library
-    entry = library.new_entry()
-    try:
-        drafts.begin(entry, store_upload(entry.path("upload"), name, content))
-    except BaseException:
-        library.delete(entry)
-        raise
-    return opening(entry.id, "setup")
-
-
-@action
-def change_draft(view: View, field: str, value: Any, how: str = "set") -> None:
-    drafts.change(view.entry, field, value, how)
-
-
-@action
-def start_fit(view: View) -> Outcome:
-    view.site.jobs.start(view.entry, drafts.ready_options(view.entry))
-    return opening(view.entry.id, "topics")
-
-
-@action
-def cancel_fit(view: View) -> None:
-    view.site.jobs.cancel(view.entry)
-
-
-@action
-def resume_fit(view: View) -> None:
-    if job := view.entry.job:
-        view.site.jobs.start(view.entry, job.options)
-
-
-@action
-def upload_answers(view: View, name: str, content: IO[bytes]) -> Outcome:
-    from precompute import scoring  # loads the engine
-
-    with TemporaryDirectory() as folder:
-        scores = scoring.score(view.study, store_upload(Path(folder), name, content), view.k)
-    return {
-        "say": scoring.summary(scores),
-        "file": [f"shares_k{view.k}.csv", csv_bytes(scores).decode()],
-    }
-
-
-@action
-def add_event(view: View, value: str) -> None:
-    when, _, what = value.partition("=")
-    if value.strip():
-        trends.add_event(view.study, when, what)
-
-
-@action
-def remove_event(view: View, when: str, what: str) -> None:
-    trends.remove_event(view.study, when, what)
+def opening(study_id: str, page: str) -> Outcome:
+    """The outcome that opens a study of the library."""
+    return {"go": {"page": page, "study": study_id, "k": None, "topic": None, "coding": None}}

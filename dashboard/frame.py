@@ -1,70 +1,109 @@
 """What surrounds every page: the masthead, the K slider and the banner of a running fit."""
 
-from dash import dcc, html
-from dash.development.base_component import Component
-from markupsafe import Markup
+from typing import Any
 
+import dash_mantine_components as dmc
+from dash import dcc, html
+
+from components.controls import act
 from components.findings import synthetic_badge
-from components.markup import tag
-from components.widgets import act, go, k_slider
-from dashboard.pages import Page
+from components.markup import Content, tag
+from components.theme import MANTINE
+from components.widgets import go
+from dashboard.page import Page, Section
 from dashboard.view import View
 from precompute.run.progress import read_progress
 from precompute.study.reader import Study
 
 POLL_MILLISECONDS = 700
+MOST_MARKS = 30
+AWAY = (
+    "stancetree is not answering. Start it again and leave this page open: "
+    "your edits are saved as soon as it is back."
+)
 
 
-def layout() -> Component:
-    bars = [
-        html.Div(id="masthead"),
-        html.Div(id="banner"),
-        html.Div([html.Div(id="slider"), html.Div(id="slide-button")], className="k-bar"),
-    ]
-    return html.Div(
-        [
-            *(dcc.Store(name) for name in ("address", "action", "outcome", "drawn", "stale")),
-            dcc.Interval("poll", POLL_MILLISECONDS, disabled=True),
-            html.Header(bars, className="frame"),
-            html.Main(html.P("Loading…", className="small"), id="page"),
-            html.Div(id="toast", role="status"),
-        ]
+def layout() -> list[Any]:
+    slider = dmc.Slider(
+        id="k-slider",
+        thumbLabel="Number of topics",
+        updatemode="drag",
+        restrictToMarks=True,
+        showLabelOnHover=False,
+        size="xs",
+        thumbSize=16,
     )
+    label = html.Div([html.B(id="k-value"), " topics"], className="k-label")
+    theme = dmc.ColorSchemeToggle(
+        className="theme-switch", **{"aria-label": "Switch between light and dark"}
+    )
+    header = [
+        html.Div([html.Div(id="masthead"), theme], className="top-bar"),
+        html.Div(AWAY, className="banner away", role="alert"),
+        html.Div(id="banner"),
+        html.Div(
+            [html.Div([label, slider], id="slider", hidden=True), html.Div(id="page-tools")],
+            className="k-bar",
+        ),
+    ]
+    shown = [
+        html.Header(header, className="frame"),
+        html.Main(html.P("Loading…", className="small"), id="page"),
+        dmc.NotificationContainer(id="notices", position="bottom-center", limit=3),
+    ]
+    return [
+        dcc.Location("address", refresh=False),
+        dcc.Store("revision"),  # changes when the same address would now draw differently
+        dcc.Store("drawn"),  # what the page on the screen shows: see routing.draw
+        dcc.Store("outcome"),  # of the last edit
+        # It ticks once each time it is wound, so a slow page is never overtaken by the next tick.
+        dcc.Interval("poll", POLL_MILLISECONDS, max_intervals=0),
+        dmc.MantineProvider(shown, theme=MANTINE, defaultColorScheme="auto"),
+    ]
 
 
-def masthead(view: View, study: Study | None, pages: list[Page], current: str) -> Markup:
-    def link(slug: str, label: str, **attributes: object) -> Markup:
+def masthead(view: View, study: Study | None, pages: list[Page], current: str) -> Content:
+    def link(slug: str, label: str, **attributes: object) -> Content:
         return tag("a", label, href=view.link(slug), data_go={"page": slug}, **attributes)
+
+    def section(name: Section) -> Content:
+        links = [
+            link(page.slug, page.title, aria_current=page.slug == current and "page")
+            for page in pages
+            if page.section == name
+        ]
+        return links and tag("div", tag("span", name), links, class_=name.name.lower())
 
     home = (
         link("home", "stancetree", class_="brand", title="All studies")
         if view.site.library.root
         else tag("span", "stancetree", class_="brand")
     )
-    links = [
-        link(page.slug, page.title, aria_current="page" if page.slug == current else None)
-        for page in pages
-    ]
     return tag(
         "div",
         home,
         tag("span", study.title if study else "", class_="study-title"),
         study and study.manifest.synthetic and synthetic_badge(),
-        tag("nav", links, aria_label="Pages"),
-        tag("button", class_="theme-switch", aria_label="Switch between light and dark"),
+        tag("nav", map(section, Section), aria_label="Pages"),
         class_="masthead",
     )
 
 
-def slider(view: View) -> Markup:
-    return k_slider(view.study.ks, view.study.best_k(view.family))
+def slider_marks(view: View) -> list[dict[str, Any]]:
+    """Every fitted K, with a star on the one that predicts held-out words best."""
+    ks, best = view.study.ks, view.study.best_k(view.family)
+    every = 1 + len(ks) // MOST_MARKS
+    return [
+        {"value": k, "label": f"{k}★" if k == best else "" if place % every else str(k)}
+        for place, k in enumerate(ks)
+    ]
 
 
-def slide_button() -> Markup:
+def slide_button() -> Content:
     return act("Add as a slide", "add_slide", class_="button small")
 
 
-def banner(view: View) -> Markup:
+def banner(view: View) -> Content:
     entry = view.entry
     job, study = entry.job, entry.study
     managed = view.editable and job is not None
@@ -91,7 +130,7 @@ def banner(view: View) -> Markup:
     elif study and not study.manifest.complete:
         text = "This fit did not finish. Run the same fit command again to complete it."
     else:
-        return Markup()
+        return None
     choices = managed and [
         act("Resume", "resume_fit", class_="link"),
         go("Change the settings", page="setup"),

@@ -2,6 +2,7 @@
 
 import errno
 import logging
+import mimetypes
 import socket
 import sys
 import time
@@ -12,15 +13,17 @@ from threading import Thread
 
 import click
 import waitress
-from dash import Dash
+from dash import Dash, _dash_renderer
 
-from dashboard import access, callbacks, frame, transfers
+from dashboard import access, callbacks, frame, old_actions, routing, transfers  # noqa: F401
 from dashboard.jobs import ROOT
+from dashboard.pages import all_pages
 from dashboard.view import Site, View
 from precompute import limits
 from precompute.errors import UserError
 
 PORTS = range(8050, 8100)
+WINDOWS_ACCESS_DENIED = 10013
 THREADS = 8
 FIRST_PAGE_SECONDS = 2
 SWITCH_SECONDS = 0.0002  # by default a page waits 5 ms for a busy thread after each array operation
@@ -32,6 +35,13 @@ INDEX = """<!DOCTYPE html>
 
 
 def create_app(site: Site, host: str = "127.0.0.1", token: str | None = None) -> Dash:
+    _dash_renderer._set_react_version("19.2.4")  # Mantine's; it is how Dash documents the choice
+    import_module("dash_ag_grid")  # Dash sends the scripts of the libraries imported by now
+    all_pages()  # importing a page declares its callbacks
+    # Python takes these from the Windows registry, where other programs may have changed them.
+    mimetypes.add_type("text/javascript", ".js")
+    mimetypes.add_type("text/css", ".css")
+    mimetypes.add_type("image/svg+xml", ".svg")
     app = Dash(
         __name__,
         title="stancetree",
@@ -40,8 +50,10 @@ def create_app(site: Site, host: str = "127.0.0.1", token: str | None = None) ->
         assets_path_ignore=["report"],
         external_scripts=["/plotly.js"],  # with the page: loading it later would hold up a click
         index_string=INDEX,
+        suppress_callback_exceptions=True,  # a page's controls exist only while it is shown
     )
     app.layout = frame.layout()
+    routing.register(app, site)
     callbacks.register(app, site)
     transfers.register(app.server, site)
     access.guard(app.server, host, token, list(app.csp_hashes()))
@@ -55,16 +67,17 @@ def listen(host: str, port: int | None) -> socket.socket:
         try:
             return socket.create_server((host, number), family=family)
         except OSError as error:
-            if error.errno != errno.EADDRINUSE:
+            # Windows answers "access denied" (10013) for a port that Hyper-V has reserved.
+            if error.errno not in (errno.EADDRINUSE, errno.EACCES, WINDOWS_ACCESS_DENIED):
                 raise UserError(
                     f"Cannot listen on {host} port {number}. Check --host and --port."
                 ) from error
-    raise UserError(f"Port {port or PORTS[0]} is in use. Choose another with --port.")
+    raise UserError(f"Port {port or PORTS[0]} is in use or reserved. Choose another with --port.")
 
 
 def _warm_up(site: Site) -> None:
     """Read the study while the browser loads its scripts, and later what only some views need."""
-    callbacks.draw(View(site, "/topics"))
+    routing.draw(View(site, "/topics"))
     time.sleep(FIRST_PAGE_SECONDS)
     for module in "scipy.interpolate", "precompute.analysis.prediction", "precompute.scoring":
         import_module(module)

@@ -5,13 +5,17 @@ from io import BytesIO
 
 from flask import Flask, Response, abort, request, send_file
 
-from dashboard.actions import Outcome, perform
+from dashboard.actions import ACTIONS, Outcome, perform
+from dashboard.callbacks import DOWNLOADS
 from dashboard.pages import route
-from dashboard.report import report_html
 from dashboard.view import Site, View
 from precompute.errors import UserError
 from precompute.exports import workbook
 from precompute.spreadsheets import csv_bytes
+
+DOWNLOADS.setdefault(
+    "tables.xlsx", lambda view: workbook(view.study, [view.k] if view.study.ks else None)
+)
 
 
 def register(server: Flask, site: Site) -> None:
@@ -32,22 +36,17 @@ def register(server: Flask, site: Site) -> None:
         chart = view.charts.get(request.args["chart"]) or abort(404)
         return sent(csv_bytes(chart.table), f"{chart.id}.csv")
 
-    @server.get("/download/tables.xlsx")
-    def tables() -> Response:
-        view = asked()
-        return sent(workbook(view.study, [view.k] if view.study.ks else None), "tables.xlsx")
-
-    @server.get("/download/report.html")
-    def report() -> Response:
-        return sent(report_html(View(site, request.full_path, shared=True)).encode(), "report.html")
-
-    @server.post("/upload/<any(survey, answers):what>")
+    @server.post("/upload/<what>")
     def upload(what: str) -> Outcome:
         if site.read_only:
             abort(403, "This dashboard is read-only.")
-        return perform(
-            asked(), f"upload_{what}", {"name": request.args["name"], "content": request.stream}
-        )
+        receive = ACTIONS.get(f"upload_{what}") or abort(404)
+        return perform(asked(), receive, name=request.args["name"], content=request.stream)
+
+    @server.get("/download/<name>")
+    def download(name: str) -> Response:
+        make = DOWNLOADS.get(name) or abort(404)
+        return sent(make(asked()), name)
 
     @server.errorhandler(UserError)
     def refuse(error: UserError) -> Response:

@@ -11,10 +11,12 @@ from dash.development.base_component import Component
 from markupsafe import Markup
 
 from components.chart import Chart, card
+from components.controls import address_id, choice, select
+from components.markup import Content
 from components.quotes import quote_list
-from components.widgets import choice, select
 from dashboard.jobs import Jobs
 from dashboard.library import Entry, Library
+from precompute import sharing
 from precompute.analysis.sample import COMBINED
 from precompute.errors import UserError
 from precompute.explore.lineage import follow, topic_row
@@ -37,7 +39,7 @@ class View:
         self.site, self.address = site, address
         self.page, self.params = parts.path.strip("/"), dict(parse_qsl(parts.query))
         self.editable = not (shared or site.read_only)
-        self.masked = shared
+        self.masked = False
         self.charts: dict[str, Chart] = {}  # those drawn so far
 
     @cached_property
@@ -48,7 +50,7 @@ class View:
     def study(self) -> Study:
         if (study := self.entry.study) is None:
             raise UserError("This study has not been fitted yet.")
-        return study
+        return study if self.editable else sharing.shared(study)
 
     def one_of(self, name: str, options: Iterable[str]) -> str:
         """The address's value if it is among the options, or else the first of them."""
@@ -117,18 +119,17 @@ class View:
 
     def choose(
         self, label: str, name: str, options: Mapping[str, str], **also: Any
-    ) -> tuple[str, Markup]:
+    ) -> tuple[str, Content]:
         """A choice kept in the address: its value, and its buttons if there is more than one."""
         value = self.one_of(name, options)
         return value, choice(label, name, options, value, **also) if len(options) > 1 else Markup()
 
-    def topic_select(self, label: str, name: str, chosen: pd.Series) -> Markup:
+    def topic_select(self, label: str, name: str, chosen: pd.Series) -> Content:
         options = {
             code: f"{code}  {text}" for code, text in self.topics[["topic", "name"]].to_numpy()
         }
-        return select(label, options, chosen["topic"], data_param=name)
+        return select(label, options, chosen["topic"], id=address_id(name))
 
     def quotes(self, found: list[Quote], with_sides: bool = False) -> Markup:
-        found = [quote.masked() for quote in found] if self.masked else found
         names = self.groups if with_sides and self.study.sided else None
         return quote_list(found, names, self.study.notes if self.editable else None)

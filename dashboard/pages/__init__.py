@@ -1,78 +1,81 @@
-"""The pages. Each module's `render` takes a view and returns the page's content."""
+"""The pages, and which of them an address asks for. dashboard/page.py says what a page is."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any
+from functools import cache
+from importlib import import_module
+from pkgutil import walk_packages
 
-from dashboard.pages import (
-    effects,
-    home,
-    ideology,
-    maps,
-    overview,
-    present,
-    quality,
-    responses,
-    scaling,
-    topics,
-    waiting,
-    words,
-)
-from dashboard.pages.setup import page as setup
+from dashboard.page import Page, Section
 from dashboard.view import View
 from precompute.errors import UserError
-from precompute.study.reader import Study
+
+SPECIAL = "home", "setup", "waiting", "positions"  # shown by the state of a study, not by choice
 
 
-@dataclass(frozen=True)
-class Page:
-    slug: str
-    title: str
-    render: Callable[[View], list[Any]]
-    applies: Callable[[Study], bool] = lambda _: True
-    has_k: bool = True
-    can_be_slide: bool = True
+@cache
+def all_pages() -> dict[str, Page]:
+    """Every page that a module of this package declares, by its slug."""
+    pages: list[Page] = []
+    for found in walk_packages(__path__, f"{__name__}."):
+        module = import_module(found.name)
+        pages += [module.PAGE] if hasattr(module, "PAGE") else getattr(module, "PAGES", [])
+    pages += _undeclared({page.slug for page in pages})
+    sections = [*Section, None]
+    pages.sort(key=lambda page: (sections.index(page.section), page.order))
+    return {page.slug: page for page in pages}
 
 
-def _aside(slug: str, title: str, render: Callable[[View], list[Any]], has_k: bool = False) -> Page:
-    return Page(slug, title, render, has_k=has_k, can_be_slide=False)
+def _undeclared(declared: set[str]) -> list[Page]:
+    def of(name: str):  # type: ignore[no-untyped-def]
+        return import_module(f"{__name__}.{name}")
 
+    def inner(view: View):  # type: ignore[no-untyped-def]
+        page = route(view)[0]
+        return page.render(view) if page.can_be_slide else []
 
-def _render(view: View) -> list[Any]:
-    page = route(view)[0]
-    return page.render(view) if page.can_be_slide else []
-
-
-HOME, SETUP = _aside("home", "Studies", home.render), _aside("setup", "Settings", setup.render)
-WAITING = _aside("waiting", "Fitting", waiting.render)
-SHOW = _aside("present", "Presentation", lambda view: present.show(view, _render))
-SCALING = _aside("positions", "Positions", scaling.render)
-TOPICS = Page("topics", "Topics", topics.render)
-PAGES = [
-    Page("overview", "Overview", overview.render),
-    TOPICS,
-    Page("map", "Map", maps.render),
-    Page("ideology", "Ideology", ideology.render, lambda study: study.sided),
-    Page("effects", "Effects", effects.render, effects.applies),
-    Page("quality", "Quality", quality.render),
-    Page("words", "Words", words.render),
-    Page("responses", "Responses", responses.render),
-    _aside("story", "Present", present.editor, has_k=True),
-]
+    aside = {"has_k": False, "can_be_slide": False}
+    old = {
+        "overview": ("Overview", "overview", Section.SEE, 10, {}),
+        "responses": ("Responses", "responses", Section.SEE, 40, {}),
+        "effects": ("Effects", "effects", Section.COMPARE, 10, {"applies": lambda s: of("effects").applies(s)}),  # noqa: E501
+        "ideology": ("Ideology", "ideology", Section.METHOD, 10, {"applies": lambda s: s.sided}),
+        "quality": ("Quality", "quality", Section.METHOD, 20, {}),
+        "words": ("Words", "words", Section.METHOD, 30, {}),
+        "setup": ("Settings", "setup.page", None, 0, aside),
+        "positions": ("Positions", "scaling", Section.SEE, 0, aside),
+    }  # fmt: skip
+    pages = [
+        Page(slug, title, of(name).render, section, order, **more)  # type: ignore[arg-type]
+        for slug, (title, name, section, order, more) in old.items()
+        if slug not in declared
+    ]
+    if "story" not in declared:
+        present = of("present")
+        pages += [
+            Page("story", "Present", present.editor, Section.PRESENT, can_be_slide=False),
+            Page("present", "Presentation", lambda v: present.show(v, inner), **aside),  # type: ignore[arg-type]
+        ]
+    return pages
 
 
 def route(view: View) -> tuple[Page, list[Page]]:
-    """The page to draw, and those to offer beside it."""
-    if view.page == HOME.slug:
+    """The page to draw, and those that the navigation offers."""
+    pages = all_pages()
+    if view.page == "home":
         if view.site.library.root is None:
             raise UserError("This server shows one study only.")
-        return HOME, []
+        return pages["home"], []
     study = view.entry.study
-    ready = [page for page in PAGES if page.applies(study)] if study and study.ks else []
-    if view.entry.home and (view.page == SETUP.slug or not (study or view.entry.job)):
-        return SETUP, ready
+    ready = {
+        slug: page
+        for slug, page in pages.items()
+        if study and study.ks and slug not in SPECIAL
+        if (view.editable or not page.edits_only) and page.applies(study)
+    }
+    offered = [page for page in ready.values() if page.section]
+    if view.entry.home and (view.page == "setup" or not (study or view.entry.job)):
+        return pages["setup"], offered
     if study and study.is_scaling and study.manifest.complete:
-        return SCALING, [SCALING]
+        return pages["positions"], [pages["positions"]]
     if not ready:
-        return WAITING, []
-    return next((page for page in [*ready, SHOW] if page.slug == view.page), TOPICS), ready
+        return pages["waiting"], []
+    return ready.get(view.page, pages["topics"]), offered

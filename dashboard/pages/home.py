@@ -8,6 +8,7 @@ from components.findings import synthetic_badge
 from components.markup import embed, tag
 from components.widgets import act, drop_zone, go, panel, text_field
 from dashboard.library import Entry
+from dashboard.page import Page
 from dashboard.view import View
 from precompute.errors import UserError
 from precompute.examples.catalogue import EXAMPLES
@@ -80,3 +81,6 @@ def _state(entry: Entry) -> str:
     if job and job.state != "done":
         return job.error or "The fit was cancelled"
     return f"From {study.manifest.source} · stored in {entry.folder}" if study else "Not fitted yet"
+
+
+PAGE = Page("home", "Studies", render, has_k=False, can_be_slide=False)

@@ -9,17 +9,16 @@ from markupsafe import Markup
 from components import maps as charts
 from components.accuracy import topic_accuracy_chart
 from components.markup import embed, tag
-from components.text import safe, wrapped
+from components.text import wrapped
 from components.widgets import go, message, side_mark, table
+from dashboard.page import Page, Section
 from dashboard.pages.shared import beside, controls, more_button, not_ready, quote_count, side_card
 from dashboard.view import View
 from precompute.explore import maps, quotes, segments
 from precompute.explore.findings import percent
 from precompute.study.reader import Study, remembered
-from precompute.text.masking import mask
 
 MOST_POINTS = 2200
-HOVER_CHARACTERS = 300
 
 
 def render(view: View) -> list[Any]:
@@ -50,23 +49,14 @@ def render(view: View) -> list[Any]:
 
 
 @remembered(4)
-def _hover_texts(
-    study: Study, positions: tuple[int, ...], hidden: tuple[str, ...], masked: bool
-) -> list[str]:
-    texts = quotes.texts(study).iloc[list(positions)]
-    return [
-        wrapped(mask(text[: 2 * HOVER_CHARACTERS]) if masked else text) or safe("(no text)")
-        for text in texts
-    ]
+def _hover_texts(study: Study, positions: tuple[int, ...], hidden: tuple[str, ...]) -> list[str]:
+    return [wrapped(text) or "(no text)" for text in quotes.texts(study).iloc[list(positions)]]
 
 
 def drawable(view: View, points: pd.DataFrame) -> pd.DataFrame:
     points = maps.thinned(points, MOST_POINTS)
-    return points.assign(
-        hover=_hover_texts(
-            view.study, tuple(points["position"]), view.study.notes.hidden, view.masked
-        )
-    )
+    hover = _hover_texts(view.study, tuple(points["position"]), view.study.notes.hidden)
+    return points.assign(hover=hover)
 
 
 def _table(points: pd.DataFrame) -> pd.DataFrame:
@@ -215,3 +205,6 @@ def _prediction(view: View) -> tuple[Any, Any]:
     return "", beside(
         view.card(topic_accuracy_chart(view.study.table("accuracy"), view.k)), ranking
     )
+
+
+PAGE = Page("map", "Map", render, Section.SEE, order=30)

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from dash import html
 from dash.development.base_component import Component
 from markupsafe import Markup
 
@@ -22,10 +21,7 @@ MOST_QUOTES = 200
 
 
 def grid(class_: str, *children: Any) -> Component:
-    return html.Div(
-        [embed(child) if isinstance(child, Markup) else child for child in children],
-        className=class_,
-    )
+    return embed(children, className=class_)
 
 
 def beside(main: Any, side: Markup) -> Component:
@@ -33,7 +29,7 @@ def beside(main: Any, side: Markup) -> Component:
 
 
 def controls(*parts: Any) -> Component:
-    return embed(toolbar(*parts) if any(parts) else "")
+    return embed(toolbar(*parts) if any(parts) else "", className="page-controls")
 
 
 def not_ready(view: View, name: str, title: str) -> Markup:

@@ -5,6 +5,7 @@ from typing import Any
 from components.correlations import correlation_charts
 from components.markup import embed, tag
 from components.reasons import reasons_chart
+from dashboard.page import Page, Section
 from dashboard.pages import topic_panel
 from dashboard.pages.names import names_tab
 from dashboard.pages.shared import a_few_past, beside, controls, grid, tree
@@ -77,3 +78,6 @@ def _correlations(view: View) -> tuple[Any, list[Any]]:
     side, buttons = view.choose("Among", "among", groups)
     charts = correlation_charts(pairs[pairs["side"] == side], view.topics, view.topic["topic"])
     return buttons, [grid("columns", *map(view.card, charts))]
+
+
+PAGE = Page("topics", "Topics", render, Section.SEE, order=20)

@@ -4,6 +4,7 @@ from typing import Any
 
 from components.markup import embed
 from components.widgets import message
+from dashboard.page import Page
 from dashboard.view import View
 
 
@@ -20,3 +21,6 @@ def render(view: View) -> list[Any]:
         "compiles the engine, which takes a few seconds more. You can reload or leave this page."
     )
     return [embed(message(f"Fitting {view.entry.title}", text, "waiting"), className="narrow")]
+
+
+PAGE = Page("waiting", "Fitting", render, has_k=False, can_be_slide=False)

@@ -57,8 +57,8 @@ def serve(app, tmp_path):
     """Starts `stancetree` with a library of its own, and returns its address."""
     with ExitStack() as stack:
 
-        def start(*arguments):
-            command = [*app, *map(str, arguments), "--port", "0", "--no-browser"]
+        def start(*arguments, port=0):
+            command = [*app, *map(str, arguments), "--port", str(port), "--no-browser"]
             environment = os.environ | {"STANCETREE_HOME": str(tmp_path / "home")}
             start.process = stack.enter_context(
                 subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment)

@@ -1,11 +1,25 @@
 """What a user does, and waiting for the page to answer."""
 
+import json
+import re
+
 from playwright.sync_api import expect
+
+# Dash marks the document while a callback is pending. One may start another a moment later.
+IDLE = """async () => {
+  const busy = () =>
+    document.querySelector("body.loading, ._dash-loading-callback, .plot:not(:has(.main-svg))") ||
+    !document.querySelector("#page[data-state]") || !stancetree.isSaved();
+  const deadline = Date.now() + 60000;
+  for (let quiet = 0; quiet < 4; quiet = busy() ? 0 : quiet + 1) {
+    if (Date.now() > deadline) throw new Error("The page never came to rest.");
+    await new Promise((resolve) => setTimeout(resolve, 15));
+  }
+}"""
 
 
 def settle(page):
-    expect(page.locator("body:not(.loading) #page[data-state]")).to_be_attached()
-    expect(page.locator(".plot:not(:has(.main-svg))")).to_have_count(0)
+    page.evaluate(IDLE)
     expect(page.locator(".message.error")).to_have_count(0)
 
 
@@ -14,8 +28,19 @@ def visit(page, address):
     settle(page)
 
 
+def go(page, address):
+    """To another address of the same server, without loading the scripts again."""
+    page.evaluate(
+        "to => { history.pushState(null, '', to); dispatchEvent(new PopStateEvent('popstate')); }",
+        address,
+    )
+    settle(page)
+
+
 def press(page, name, role="button"):
-    page.get_by_role(role, name=name, exact=True).first.click()
+    """A button or a link, or one of a row of options."""
+    options = page.locator(".mantine-SegmentedControl-label").get_by_text(name, exact=True)
+    page.get_by_role(role, name=name, exact=True).or_(options).first.click()
     settle(page)
 
 
@@ -23,14 +48,27 @@ def enter(page, label, text):
     field = page.get_by_label(label, exact=True)
     field.fill(text)
     field.press("Enter")
+    page.evaluate("new Promise((resolve) => setTimeout(resolve, 250))")  # a search's pause
     settle(page)
 
 
-def choose(page, label, value):
-    page.locator("label", has=page.get_by_text(label, exact=True)).locator("select").select_option(
-        value
-    )
+def choose(page, label, option):
+    """From a menu, by the option's value or by its words."""
+    page.locator("input").and_(page.get_by_label(label, exact=True)).click()
+    options = page.get_by_role("option")
+    by_value = options.and_(page.locator(f"[value={json.dumps(option, ensure_ascii=False)}]"))
+    by_value.or_(page.get_by_role("option", name=option, exact=True)).first.click()
     settle(page)
+
+
+def slide_to(page, k):
+    page.locator("#k-slider").get_by_text(re.compile(f"^{k}★?$")).click()
+    settle(page)
+
+
+def notices(page):
+    """What actions have said."""
+    return page.locator(".mantine-Notifications-root:has(.mantine-Notification-root)")
 
 
 def drop_file(page, path):

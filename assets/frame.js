@@ -1,0 +1,100 @@
+// The address, and the clientside callbacks that dashboard/routing.py declares.
+(() => {
+  const app = (window.stancetree ??= {});
+  const SHARED = ["study", "k", "topic", "coding"]; // what a change of page keeps
+  const PASSING = ["lasso", "offset", "more", "item"]; // what other changes drop
+  const LINGERING = ["more", "table", "offset"]; // changes that drop nothing
+  const MERGE_WITHIN = 800; // ms: a drag or a typed word is one step for Back
+  const set = (id, props) => dash_clientside.set_props(id, props);
+  let lastGesture = {};
+  let drawn = {}; // what the page on the screen shows
+  let asked = location.href; // the address as dcc.Location knows it
+  let sliderK, revision;
+
+  app.address = () => location.pathname + location.search;
+  app.selectedTopic = () => drawn.topic;
+
+  // Changes parameters of the address, and the page if one is named. dcc.Location does the rest.
+  app.go = ({ page, ...changes }, gesture) => {
+    const query = new URLSearchParams(location.search);
+    const ownCodes = query.has("family"); // its topic codes mean something else elsewhere
+    const lingers = LINGERING.some((name) => name in changes);
+    for (const key of [...query.keys()]) {
+      const keep = page ? SHARED.includes(key) && !(ownCodes && key === "topic") : lingers || !PASSING.includes(key);
+      if (!keep) query.delete(key);
+    }
+    for (const [key, value] of Object.entries(changes)) {
+      if ([null, "", false].includes(value)) query.delete(key);
+      else query.set(key, value);
+    }
+    const address = (page ? `/${page}` : location.pathname) + (query.size ? `?${query}` : "");
+    if (address === app.address()) return;
+    const merges = gesture && gesture === lastGesture.name && Date.now() - lastGesture.at < MERGE_WITHIN;
+    history[merges ? "replaceState" : "pushState"](null, "", address);
+    lastGesture = { name: gesture, at: Date.now() };
+    if (page) scrollTo(0, 0);
+    dispatchEvent(new PopStateEvent("popstate"));
+  };
+
+  addEventListener("popstate", () => {
+    if (location.href !== asked) document.body.classList.add("loading");
+    asked = location.href;
+  });
+
+  app.say = (message, refused) => {
+    const notice = { id: message, message, autoClose: 3000 + 60 * message.length, color: refused ? "yellow" : "gray", closeButtonProps: { "aria-label": "Close" } };
+    set("notices", { sendNotifications: [notice] });
+  };
+
+  // An action's outcome: see dashboard/actions.py.
+  app.conclude = ({ say, go, file, refused, redraw = true }) => {
+    if (file) Object.assign(document.createElement("a"), { download: file[0], href: URL.createObjectURL(new Blob([file[1]])) }).click();
+    if (say) app.say(say, refused);
+    if (go) app.go(go);
+    if (!redraw) return;
+    document.body.classList.add("loading");
+    set("revision", { data: (revision = performance.now()) });
+  };
+
+  const showSlider = ({ k, marks }, before) => {
+    if (JSON.stringify(marks) !== JSON.stringify(before.marks)) {
+      set("slider", { hidden: !marks });
+      if (marks) set("k-slider", { marks, min: marks[0].value, max: marks.at(-1).value });
+    }
+    if (marks && k !== sliderK) set("k-slider", { value: (sliderK = k) });
+    document.getElementById("k-value").textContent = k ?? "";
+  };
+
+  (window.dash_clientside ??= {}).frame = {
+    drawn(state, ticks) {
+      if (state.busy) set("poll", { max_intervals: (ticks ?? 0) + 1 });
+      if (state.address !== asked) return; // a newer page is on its way
+      const before = drawn;
+      drawn = state;
+      const url = new URL(location);
+      if (state.topic && url.searchParams.has("topic") && url.searchParams.get("topic") !== state.topic) {
+        url.searchParams.set("topic", state.topic); // the server followed its lineage to this K
+        history.replaceState(null, "", url);
+      }
+      showSlider(state, before);
+      document.title = state.title;
+      document.body.classList.toggle("bare", Boolean(state.bare));
+      document.getElementById("page").dataset.state = "drawn";
+      app.decorate();
+      if (typeof state.revision !== "number" || state.revision === revision) document.body.classList.remove("loading");
+    },
+
+    slid(k) {
+      if (k === sliderK) return;
+      document.getElementById("k-value").textContent = sliderK = k;
+      app.go({ k, topic: new URLSearchParams(location.search).get("topic") ?? drawn.topic ?? null }, "k");
+    },
+
+    chosen(value) {
+      const control = dash_clientside.callback_context.triggered_id;
+      if (control) app.go({ [control.parameter]: value ?? null, ...JSON.parse(control.also) }, document.activeElement.matches("input:not([type=radio], [readonly])") && control.parameter);
+    },
+
+    concluded: (outcome) => app.conclude(outcome),
+  };
+})();

@@ -1,0 +1,112 @@
+"""What a user types in, picks from or presses: Mantine components in the dashboard's style.
+
+A control's `id` says what it does. `address_id` keeps its value in the address, `action_id` hands
+it to an action (dashboard/actions.py), and any other id is for a callback of the page's own.
+Both work on any Mantine component that has a `value`, `checked` or `n_clicks`.
+"""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+import dash_mantine_components as dmc
+from dash import html
+
+from components.markup import Content, as_children, tag
+
+Id = str | dict[str, Any]
+
+TYPING_PAUSE = 200  # milliseconds, after which a search begins
+
+
+def address_id(parameter: str, /, **also: Any) -> dict[str, Any]:
+    """`also` sets other parameters along with it; None removes one."""
+    return {"parameter": parameter, "also": json.dumps(also), "copy": 0}
+
+
+def action_id(action: str, /, **arguments: Any) -> dict[str, Any]:
+    """The action gets the arguments, and the control's `value` if it has one."""
+    return {"action": action, "arguments": json.dumps(arguments, default=int), "copy": 0}
+
+
+def act(
+    label: Content, action: str, arguments: dict[str, Any] | None = None, /, **attributes: Any
+) -> Content:
+    """A button for an action. With `data_confirm`, it asks that question first."""
+    attributes["class_"] = f"{attributes.get('class_', 'button')} control"
+    return tag("button", label, id=action_id(action, **arguments or {}), **attributes)
+
+
+def choice(
+    label: str,
+    parameter: str | dict[str, Any],
+    options: Mapping[str, str],
+    chosen: str,
+    **also: Any,
+) -> Content:
+    """A row of options, for a parameter of the address or for an `action_id`."""
+    buttons = dmc.SegmentedControl(
+        id=address_id(parameter, **also) if isinstance(parameter, str) else parameter,
+        data=_data(options),
+        value=chosen,
+        size="xs",
+        withItemsBorders=False,
+        **{"aria-label": label},
+    )
+    return html.Div([buttons], className="choice control")
+
+
+def select(label: str, options: Mapping[str, str], chosen: str, **properties: Any) -> Content:
+    """A menu. The properties are `dmc.Select`'s, among them the `id`."""
+    _old(properties)
+    menu = dmc.Select(
+        label=label,
+        data=_data(options),
+        value=chosen if chosen in options else None,
+        **{"searchable": len(options) > 12, "allowDeselect": False, **properties},
+    )
+    return html.Div([menu], className="field menu control")
+
+
+def text_field(label: str, value: str, hide_label: bool = False, **properties: Any) -> Content:
+    """A line of text. The properties are `dmc.TextInput`'s, among them the `id`.
+
+    The address follows it as it is typed; anything else gets it on Enter or on leaving it.
+    """
+    _old(properties)
+    native = {"maxLength": properties.pop("maxlength", 200)}
+    native |= {key: properties.pop(key) for key in ("type", "title", "list") if key in properties}
+    if isinstance(properties.get("size"), int):
+        properties["w"] = f"{properties.pop('size') + 4}ch"
+    if "w" in properties:
+        properties["styles"] = {"wrapper": {"width": properties.pop("w")}}
+    follows = isinstance(properties["id"], dict) and "parameter" in properties["id"]
+    defaults = {
+        "debounce": TYPING_PAUSE if follows else True,
+        # A page that was asked for before this edit must not put the old text back.
+        "persistence": not follows,
+        "persistence_type": "memory",
+        "aria-label" if hide_label else "label": label,
+    }
+    field = dmc.TextInput(value=value, inputProps=native, **defaults | properties)
+    return html.Div([field], className="field control")
+
+
+def checkbox(label: Content, checked: bool, **properties: Any) -> Content:
+    """An action gets True or False as its `value`."""
+    box = dmc.Checkbox(label=as_children(label)[0], checked=checked, size="xs", **properties)
+    return html.Div([box], className="control")
+
+
+def _data(options: Mapping[str, str]) -> Any:
+    return [{"value": value, "label": label} for value, label in options.items()]
+
+
+def _old(properties: dict[str, Any]) -> None:
+    if "data_param" in properties:
+        properties["id"] = address_id(properties.pop("data_param"))
+    if "data_act" in properties:
+        action, arguments = properties.pop("data_act")
+        properties["id"] = action_id(action, **arguments)
+    if "data_size" in properties:
+        properties["id"]["copy"] = 1000 * properties.pop("data_size")

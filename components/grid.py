@@ -1,0 +1,27 @@
+"""A table to sort, page through or type in: AG Grid in the dashboard's style."""
+
+from typing import Any
+
+from dash import html
+from dash_ag_grid import AgGrid
+
+from components.markup import Content
+
+
+def data_grid(
+    id: str | dict[str, Any], columns: list[dict[str, Any]], options: dict[str, Any], **more: Any
+) -> Content:
+    """`options` are AG Grid's own, and `more` the component's properties, such as `rowData`.
+
+    The grid is as tall as its rows unless `style` gives a height. Cells show text as text.
+    """
+    defaults = {
+        "domLayout": "normal" if "style" in more else "autoHeight",
+        "animateRows": False,
+        "enableCellTextSelection": True,
+        "stopEditingWhenCellsLoseFocus": True,
+        "suppressMovableColumns": True,
+    }
+    more.setdefault("style", {"height": None})
+    grid = AgGrid(id=id, columnDefs=columns, dashGridOptions=defaults | options, **more)
+    return html.Div([grid], className="data-grid")
