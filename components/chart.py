@@ -1,5 +1,6 @@
 """A chart with its title, how to read it, and the table behind it."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,8 +11,9 @@ from markupsafe import Markup
 from plotly.io.json import to_json_plotly
 
 from components.markup import embed, tag
+from components.tables import Columns, frame_table
 from components.theme import CONFIG, Figure
-from components.widgets import frame_table, go
+from components.widgets import go
 
 
 class Plot(Component):
@@ -31,6 +33,7 @@ class Chart:
     figure: Figure | Markup  # for Plotly, or an SVG
     table: pd.DataFrame
     height: int | str = 360  # pixels, or a CSS length
+    columns: Columns | None = None  # how people read the table; its CSV has every column
 
 
 def drawing(chart: Chart) -> Component:
@@ -50,7 +53,10 @@ def heading(chart: Chart) -> Markup:
     )
 
 
-def card(chart: Chart, as_table: bool = False, *below: Any) -> Component:
+def card(
+    chart: Chart, as_table: bool = False, *below: Any, names: Mapping[str, str] | None = None
+) -> Component:
+    """`names` gives the study's own words for the sides, for the table."""
     saves = (
         tag(
             "button",
@@ -68,7 +74,7 @@ def card(chart: Chart, as_table: bool = False, *below: Any) -> Component:
         class_="tools control",
     )
     body = (
-        embed(frame_table(chart.title, chart.table), className="as-table")
+        embed(frame_table(chart.title, chart.table, chart.columns, names), className="as-table")
         if as_table
         else drawing(chart)
     )
@@ -78,9 +84,12 @@ def card(chart: Chart, as_table: bool = False, *below: Any) -> Component:
     )
 
 
-def static_card(chart: Chart) -> Markup:
+def static_card(chart: Chart, names: Mapping[str, str] | None = None) -> Markup:
     """For the report, where no server makes the table on demand."""
     data = tag(
-        "details", tag("summary", "Table"), frame_table(chart.title, chart.table), class_="control"
+        "details",
+        tag("summary", "Table"),
+        frame_table(chart.title, chart.table, chart.columns, names),
+        class_="control",
     )
     return tag("section", heading(chart), drawing(chart), data, id=chart.id, class_="card chart")

@@ -3,13 +3,9 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-import pandas as pd
-
 from components.controls import act, choice, select, text_field  # noqa: F401
 from components.markup import Content, tag
 from precompute import limits
-
-TABLE_ROWS = 200
 
 
 def go(label: Any, class_: str = "link", disabled: bool = False, **changes: Any) -> Content:
@@ -65,25 +61,6 @@ def table(
     )
     grid = tag("table", tag("thead", head), tag("tbody", body))
     return tag("div", grid, class_=f"table {class_}", role="region", aria_label=label, tabindex=0)
-
-
-def frame_table(label: str, frame: pd.DataFrame) -> Content:
-    """Any result table, or the top of a long one."""
-
-    def cell(value: Any) -> str:
-        if pd.isna(value):
-            return ""
-        return f"{value:.4g}" if isinstance(value, float) else str(value)
-
-    shown = frame.head(TABLE_ROWS).astype(object).to_numpy()
-    header = [str(name).replace("_", " ") for name in frame.columns]
-    numeric = [i for i, kind in enumerate(frame.dtypes) if kind.kind in "fi"]
-    rest = len(frame) > TABLE_ROWS and tag(
-        "p", f"The first {TABLE_ROWS} of {len(frame):,} rows. The CSV has all.", class_="small"
-    )
-    return tag(
-        "div", table(label, header, (map(cell, row) for row in shown), numeric, "scrolls"), rest
-    )
 
 
 def k_slider(ks: list[int], best: int | None) -> Content:

@@ -115,7 +115,7 @@ class View:
 
     def card(self, chart: Chart, *below: Any) -> Component:
         self.charts[chart.id] = chart
-        return card(chart, self.params.get("table") == chart.id, *below)
+        return card(chart, self.params.get("table") == chart.id, *below, names=self.groups)
 
     def choose(
         self, label: str, name: str, options: Mapping[str, str], **also: Any

@@ -5,8 +5,8 @@ import pytest
 
 from dashboard.actions import ACTIONS, perform
 from dashboard.library import Library
+from dashboard.pages import all_pages
 from dashboard.server import create_app
-from dashboard.slides import shown_slides
 from dashboard.view import Site, View
 from tests.made_up import small_survey
 
@@ -15,6 +15,7 @@ SURVEY = small_survey().to_csv(index=False).encode()
 
 @pytest.fixture
 def site(own_study, tmp_path):
+    all_pages()
     return Site(Library(tmp_path / "library", own_study.folder))
 
 
@@ -47,7 +48,7 @@ def test_another_host_demands_the_token_everywhere(site):
 
 def test_read_only_allows_no_edit_upload_or_job(own_study):
     site = Site(Library(None, own_study.folder), read_only=True)
-    assert {perform(View(site, "/"), name, {})["say"] for name in ACTIONS} == {
+    assert {perform(View(site, "/"), one)["say"] for one in ACTIONS.values()} == {
         "This dashboard is read-only."
     }
     assert client(site).post("/upload/survey?name=s.csv", data=SURVEY).status_code == 403
@@ -66,14 +67,14 @@ def test_an_upload_stays_in_its_folder_and_a_bad_one_leaves_nothing(site, tmp_pa
 
 def test_the_sides_must_be_confirmed_before_a_fit(site):
     id = client(site).post("/upload/survey?name=s.csv", data=SURVEY).json["go"]["study"]
-    assert "Confirm first" in perform(View(site, f"/setup?study={id}"), "start_fit", {})["say"]
+    assert "Confirm first" in perform(View(site, f"/setup?study={id}"), ACTIONS["start_fit"])["say"]
     assert site.library.entry(id).job is None
 
 
 def test_a_served_study_cannot_be_deleted(site, own_study):
     assert (
         "fitted by a command"
-        in perform(View(site, "/home"), "delete_study", {"id": "served"})["say"]
+        in perform(View(site, "/home"), ACTIONS["delete_study"], id="served")["say"]
     )
     own_study.check()
 
@@ -86,7 +87,7 @@ def test_a_name_typed_before_a_refit_is_not_given_to_another_topic(site, own_stu
         "field": "name",
         "value": "Mine",
     }
-    assert "was refitted" in perform(View(site, "/"), "label_topic", stale)["say"]
+    assert "was refitted" in perform(View(site, "/"), ACTIONS["label_topic"], **stale)["say"]
     assert not own_study.notes.topics
 
 
@@ -97,10 +98,3 @@ def test_a_charts_data_downloads_as_csv(site, own_study):
     assert list(pd.read_csv(io.BytesIO(response.data))["mean"]) == pytest.approx(
         list(own_study.table("heldout", family="combined")["mean"])
     )
-
-
-def test_a_slide_moves_past_those_that_this_k_does_not_show(site):
-    view = View(site, "/story?k=2")
-    for step, order in (-1, ["question", "tree", "who"]), (1, ["question", "who", "tree"]):
-        assert perform(view, "move_slide", {"id": "tree", "step": step}) == {}
-        assert [slide.id for slide in shown_slides(view)][:3] == order
