@@ -14,6 +14,7 @@ NEITHER = "neither"
 KEPT = "kept"
 NEITHER_SIDE = "neither side"
 NON_ANSWER = "non-answer"
+NO_REASON = "no reason given"
 NO_WEIGHT = "no weight"
 NOT_RESPONDENTS = PREVIEW, UNFINISHED, NO_WEIGHT
 
