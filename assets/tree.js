@@ -2,6 +2,7 @@
 (() => {
   const app = (window.stancetree ??= {});
   const nodesOf = (tree) => [...tree.querySelectorAll("[data-topic]")];
+  const levelOf = ({ dataset }) => dataset.level ?? parseInt(dataset.topic);
 
   app.highlight = (tree, code) => {
     const nodes = nodesOf(tree);
@@ -29,7 +30,8 @@
   const choose = (node) => {
     const { topic } = node.dataset;
     app.highlight(node.closest(".tree"), topic);
-    if (!node.closest(".slide")) app.go({ k: parseInt(topic), topic });
+    const { parameter } = node.closest(".tree").dataset; // a tree of codes names its own
+    if (!node.closest(".slide")) app.go(parameter ? { [parameter]: topic } : { k: parseInt(topic), topic });
   };
 
   document.addEventListener("click", ({ target }) => {
@@ -42,7 +44,7 @@
     if (!node || node.closest(".slide")) return;
     const nodes = nodesOf(node.closest(".tree"));
     const { topic, parent } = node.dataset;
-    const level = nodes.filter((other) => parseInt(other.dataset.topic) === parseInt(topic));
+    const level = nodes.filter((other) => levelOf(other) === levelOf(node));
     const moves = {
       ArrowUp: level[level.indexOf(node) - 1],
       ArrowDown: level[level.indexOf(node) + 1],

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from components.text import safe, shorten
+from components.text import safe
 from components.theme import ACCENT
 
 
@@ -36,7 +36,7 @@ def k_axis(ks: Any) -> dict[str, Any]:
 
 def rows_axis(labels: list[str], width: int = 38) -> dict[str, Any]:
     """Labelled rows at 0, 1, 2... from the top. Numbers keep equal labels apart."""
-    ticks = [safe(shorten(label, width)) for label in labels]
+    ticks = list(map(safe, shorten_apart_apart(labels, width)))
     return {
         "tickvals": list(range(len(ticks))),
         "ticktext": ticks,

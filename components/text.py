@@ -2,7 +2,13 @@
 
 import html
 import textwrap
+from bisect import bisect
+from collections import Counter
 from collections.abc import Iterable
+from functools import cache
+from itertools import accumulate
+from os.path import commonprefix
+from unicodedata import east_asian_width
 
 
 def safe(text: str) -> str:
@@ -12,6 +18,48 @@ def safe(text: str) -> str:
 
 def shorten(text: str, width: int) -> str:
     return text if len(text) <= width else text[: width - 1].rstrip(" ,") + "…"
+
+
+def text_width(text: str, size: float) -> float:
+    """About how many pixels it takes in a wide sans-serif font, such as DejaVu Sans."""
+    return size * sum(map(_ems, text))
+
+
+@cache
+def _ems(letter: str) -> float:
+    if east_asian_width(letter) in "WF" or letter in "mwMW%…":
+        return 1.0
+    return 0.34 if letter in " ,.;:'’!ijlIftr" else 0.74 if letter.isupper() else 0.63
+
+
+def lines_within(text: str, pixels: float, size: float, most: int) -> list[str]:
+    """The text broken into at most so many lines of this width, the last cut short if need be."""
+    lines: list[str] = []
+    rest = " ".join(text.split())
+    while rest and len(lines) < most:
+        widths = list(accumulate(size * _ems(letter) for letter in rest[: int(pixels)]))
+        fits = max(bisect(widths, pixels), 1)
+        if fits < len(rest) and len(lines) == most - 1:
+            return [*lines, rest[: bisect(widths, pixels - size)].rstrip(" ,") + "…"]
+        if fits < len(rest) and (space := rest.rfind(" ", 0, fits + 1)) > 0:
+            fits = space
+        lines.append(rest[:fits])
+        rest = rest[fits:].lstrip()
+    return lines
+
+
+def shorten_apart(labels: Iterable[str], width: int) -> list[str]:
+    """Labels cut to a width. Those that would then read alike keep the part where they differ."""
+    labels = list(labels)
+    short = {label: shorten(label, width) for label in labels}
+    for cut, count in Counter(short.values()).items():
+        if count > 1:
+            alike = [label for label in short if short[label] == cut]
+            shared = commonprefix(alike)
+            differs = shared.rfind(" ", width // 2) + 1 or len(shared)
+            start = shorten(shared, width // 3) if len(shared) > width // 3 else shared
+            short |= {one: f"{start} {shorten(one[differs:], width - len(start))}" for one in alike}
+    return [short[label] for label in labels]
 
 
 def wrapped(text: str, width: int = 56, lines: int = 5) -> str:

@@ -6,7 +6,7 @@ import pandas as pd
 
 from components import theme
 from components.axes import axis, rows_axis
-from components.text import safe, shorten
+from components.text import safe
 from components.theme import BAND, Figure, figure
 
 
@@ -103,9 +103,9 @@ def heat_map(
     across = axis(
         "",
         tickvals=list(range(len(columns))),
-        ticktext=[safe(shorten(c, 20)) for c in columns],
+        ticktext=list(map(safe, shorten_apart_apart(columns, 24))),
         showgrid=False,
-        tickangle=-40,
+        tickangle=-40 if len(columns) <= 12 else -90,  # slanted, a crowd's labels would touch
     )
     return figure(
         [trace],

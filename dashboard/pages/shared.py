@@ -18,6 +18,7 @@ from precompute.options import Options
 from precompute.study.reader import Study
 
 MOST_QUOTES = 200
+LEVELS_AHEAD = 3
 
 
 def grid(class_: str, *children: Any) -> Component:
@@ -63,21 +64,32 @@ def side_card(label: str, about: object, *content: Any) -> Markup:
     )
 
 
-def tree(study: Study, k: int, last: int, family: str = COMBINED, for_room: bool = False) -> Chart:
+def tree(
+    study: Study,
+    k: int,
+    last: int,
+    family: str = COMBINED,
+    compact: bool = False,
+    for_room: bool = False,
+) -> Chart:
     """The tree through the level `last`, opened at K."""
-    topics = study.topics(family=family)
+    topics, compact = study.topics(family=family), compact or for_room
     split = (
         sample_facts(study)["oppose_share"] if study.sided and family == COMBINED else float("nan")
     )
     flows = sources(study, k, family)
     names = study.settings.side_names
     return tree_chart(
-        topics[topics["k"] <= last], k, flows[:0] if for_room else flows, split, names, for_room
+        topics[topics["k"] <= last], k, flows[:0] if compact else flows, split, names, compact
     )
 
 
-def a_few_past(study: Study, k: int) -> int:
-    return [other for other in study.ks if other >= k][:4][-1]
+def last_level_shown(study: Study, k: int) -> int:
+    """The finest level that a tree opened at K shows, unless all are asked for."""
+    return [other for other in study.ks if other >= k][: LEVELS_AHEAD + 1][-1]
+
+
+a_few_past = last_level_shown
 
 
 def as_command(settings: Options, file: str, verb: str = "fit") -> list[Markup]:

@@ -7,7 +7,8 @@ import pytest
 
 from components.markup import tag, to_html
 from components.point_labels import point_labels
-from components.tree import lay_out, pie
+from components.tree_layout import lay_out
+from components.tree_marks import pie
 from dashboard.pages.shared import tree
 
 
@@ -27,9 +28,9 @@ def made_up_topics(last):
 
 
 @pytest.mark.parametrize(("k", "last"), [(2, 2), (2, 5), (7, 10), (7, 24), (24, 24), (40, 43)])
-@pytest.mark.parametrize("for_room", [False, True])
-def test_areas_follow_prevalence_and_nothing_overlaps(k, last, for_room):
-    layout = lay_out(made_up_topics(last), k, for_room)
+@pytest.mark.parametrize("compact", [False, True])
+def test_areas_follow_prevalence_and_nothing_overlaps(k, last, compact):
+    layout = lay_out(made_up_topics(last), k, compact)
     nodes = list(layout.nodes.values())
     assert np.ptp([node.r**2 / node.prevalence for node in nodes]) < 1e-6
     assert all(np.hypot(a.x - b.x, a.y - b.y) >= a.r + b.r - 0.5 for a, b in combinations(nodes, 2))

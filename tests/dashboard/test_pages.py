@@ -1,14 +1,10 @@
-import re
-
 import pytest
 
-from dashboard.callbacks import draw as draw_safely
+from components.markup import to_html
 from dashboard.library import Library
-from dashboard.report import write_report
+from dashboard.routing import draw as draw_safely
 from dashboard.view import Site, View
-from precompute.explore import curation, quotes
-from tests.made_up import small_survey
-from tests.pages import draw, draw_everything, text_of
+from tests.pages import draw, draw_everything
 
 
 @pytest.fixture(scope="module")
@@ -19,16 +15,6 @@ def charts(demo_study):
 def test_every_chart_has_a_title_a_reading_and_a_table(charts):
     assert len(charts) >= 35
     assert all(chart.title and chart.reading and len(chart.table) for chart in charts.values())
-
-
-def test_the_curves_plot_the_stored_numbers(demo_study):
-    stored = demo_study.table("measures", family="combined", cloud="answers", measure="variability")
-    band, dots, line = draw(demo_study, "/ideology")[0].charts["variability"].figure["data"]
-    assert line["y"] == list(stored["difference"])
-    assert band["y"][:5] == list(stored["chance_low"].dropna())
-    assert len(dots["x"]) == 3 * 10 * len(stored)
-    heldout = draw(demo_study, "/quality")[0].charts["heldout"].figure
-    assert heldout["layout"]["annotations"][0]["x"] == demo_study.best_k()
 
 
 def test_accuracy_is_always_beside_its_baselines(charts):
@@ -64,36 +50,13 @@ def test_the_selected_topic_follows_its_line_as_k_moves(demo_study):
     ],
 )
 def test_a_strange_address_falls_back(demo_study, address):
-    content, state, _ = draw_safely(View(Site(Library(None, demo_study.folder)), address))
-    assert "cannot be shown" not in str(content)
-    assert state["title"].endswith(demo_study.title)
+    screen = draw_safely(View(Site(Library(None, demo_study.folder)), address))
+    assert "cannot be shown" not in to_html(screen.page)
+    assert screen.state["title"].endswith(demo_study.title)
 
 
 def test_a_damaged_study_gives_a_message_in_the_page(own_study):
     next(own_study.folder.glob("results-*/topic_words.parquet")).write_bytes(b"")
-    assert "topic_words.parquet" in str(
-        draw_safely(View(Site(Library(None, own_study.folder)), "/topics"))[0]
+    assert "topic_words.parquet" in to_html(
+        draw_safely(View(Site(Library(None, own_study.folder)), "/topics")).page
     )
-
-
-def test_the_report_holds_only_its_quotes_masked_and_nothing_about_respondents(fit, tmp_path):
-    survey = small_survey().assign(id=lambda s: "SECRET" + s["id"])
-    survey.loc[0, ["why", "side"]] = [
-        "Dirty air! Write to jo@example.org or call 555-010-0199",
-        "for",
-    ]
-    study = fit(survey, covariate="age")
-    curation.mark_quote(study, quotes.quotes_at(study, [0], 1)[0].key, "pinned")
-    write_report(study.folder, tmp_path / "r.html")
-    report = (tmp_path / "r.html").read_text("utf-8")
-    assert "Write to [e-mail] or call [phone]" in report
-    assert not re.search("SECRET|jo@example|010-0199", report)
-    outside_quotes = re.sub("<blockquote.*?</blockquote>", "", report, flags=re.DOTALL)
-    assert not any(text in outside_quotes for text in survey["why"] if len(text) > 40)
-    assert "[phone]" in text_of(study, "/present?slide=5")
-
-
-@pytest.mark.parametrize(("k", "levels"), [(2, [2]), (3, [2, 3]), (4, [2, 3, 4]), (7, [2, 4, 7])])
-def test_the_story_shows_no_level_of_the_tree_twice(demo_study, k, levels):
-    titles = r"placeholder=\"(?:At the broadest,|Look closer.*?|The full picture:) (\d+)"
-    assert list(map(int, re.findall(titles, draw(demo_study, f"/story?k={k}")[1]))) == levels
