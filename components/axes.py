@@ -36,7 +36,7 @@ def k_axis(ks: Any) -> dict[str, Any]:
 
 def rows_axis(labels: list[str], width: int = 38) -> dict[str, Any]:
     """Labelled rows at 0, 1, 2... from the top. Numbers keep equal labels apart."""
-    ticks = list(map(safe, shorten_apart_apart(labels, width)))
+    ticks = list(map(safe, shorten_apart(labels, width)))
     return {
         "tickvals": list(range(len(ticks))),
         "ticktext": ticks,

@@ -20,13 +20,9 @@ def shorten(text: str, width: int) -> str:
     return text if len(text) <= width else text[: width - 1].rstrip(" ,") + "…"
 
 
-def text_width(text: str, size: float) -> float:
-    """About how many pixels it takes in a wide sans-serif font, such as DejaVu Sans."""
-    return size * sum(map(_ems, text))
-
-
 @cache
 def _ems(letter: str) -> float:
+    """About a letter's width in a wide sans-serif font, such as DejaVu Sans."""
     if east_asian_width(letter) in "WF" or letter in "mwMW%…":
         return 1.0
     return 0.34 if letter in " ,.;:'’!ijlIftr" else 0.74 if letter.isupper() else 0.63
@@ -55,7 +51,7 @@ def shorten_apart(labels: Iterable[str], width: int) -> list[str]:
     for cut, count in Counter(short.values()).items():
         if count > 1:
             alike = [label for label in short if short[label] == cut]
-            shared = commonprefix(alike)
+            shared = commonprefix(alike)  # noqa: RUF071 (letters are what is meant)
             differs = shared.rfind(" ", width // 2) + 1 or len(shared)
             start = shorten(shared, width // 3) if len(shared) > width // 3 else shared
             short |= {one: f"{start} {shorten(one[differs:], width - len(start))}" for one in alike}

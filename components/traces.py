@@ -103,7 +103,7 @@ def heat_map(
     across = axis(
         "",
         tickvals=list(range(len(columns))),
-        ticktext=list(map(safe, shorten_apart_apart(columns, 24))),
+        ticktext=list(map(safe, shorten_apart(columns, 24))),
         showgrid=False,
         tickangle=-40 if len(columns) <= 12 else -90,  # slanted, a crowd's labels would touch
     )

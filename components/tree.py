@@ -181,9 +181,8 @@ def tree_chart(
     return Chart(
         "tree",
         "Which reasons people give, and how they split",
-        "Each circle is a topic: its area and percentage are its share of what "
-        + ("the two sides wrote, its slices who wrote it." if sided else "was written.")
-        + " Further right, topics are finer.",
+        "Each circle is a topic: its size is its share of what "
+        + ("the two sides wrote, its slices who wrote it." if sided else "was written."),
         "",
         _svg(topics, k, sources, oppose_share, names, lay_out(topics, k, compact)),
         topics[TABLE],
