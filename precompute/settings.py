@@ -24,6 +24,9 @@ class Cleaning(Options):
         "The answers' language, as en or en,fr; detected by default.", value="CODE"
     )
     drop_word: Texts = option("Leave this word out.", (), "WORD")
+    keep_word: Texts = option(
+        "Count this word, which would be dropped as a function word or a number.", (), "WORD"
+    )
     merge_word: Texts = option("Count one word as another, as polution=pollution.", (), "A=B")
     phrase: Texts = option("Count these neighbouring words as one.", (), "WORDS")
     non_answer: Texts = option("Leave out answers that say just this.", (), "TEXT")
@@ -85,6 +88,7 @@ class Settings(Cleaning):
     translation_model: str | None = option(
         "A Hugging Face model or folder; by default opus-mt.", value="NAME"
     )
+    keep_copies: bool = option("Count every copy of a campaign's letter, instead of one.", False)
     keep_unfinished: bool = option("Keep the rows that Qualtrics marks as unfinished.", False)
     k: tuple[int, ...] = option(
         "Numbers of topics: a range or a list.", tuple(range(2, 25)), "RANGE"

@@ -87,7 +87,7 @@ def export(study: Path, to: Path, k: tuple[str, ...]) -> None:
 SETTLED_IN_R = (
     *(name for name in FITTING if name != "seed"),
     *("formula", "read", "encoder", "translate", "translation_model"),
-    *("drop_word", "merge_word", "phrase", "non_answer", "keep_answer"),
+    *("drop_word", "keep_word", "merge_word", "phrase", "non_answer", "keep_answer", "keep_copies"),
 )
 
 
