@@ -1,6 +1,6 @@
 """The one result type that every engine returns."""
 
-from dataclasses import dataclass, field, fields
+from dataclasses import Field, dataclass, field, fields
 from functools import cached_property
 from typing import Any
 
@@ -18,19 +18,22 @@ class Fit:
     bound: float = float("nan")
     steps: int = 0
     converged: bool = False
-    mass: np.ndarray = field(default_factory=lambda: np.zeros(0))  # LDA only: each topic's words
+    # LDA only: each topic's expected count of words, its prior included.
+    words_per_topic: np.ndarray = field(
+        default_factory=lambda: np.zeros(0), metadata={"stored": "mass"}
+    )
 
     @property
     def is_lda(self) -> bool:
         """Then there is no mu: gamma has no rows, and sigma is just the covariance of eta."""
-        return len(self.mass) > 0
+        return len(self.words_per_topic) > 0
 
     def arrays(self) -> Arrays:
-        return {one.name: np.asarray(getattr(self, one.name)) for one in fields(self)}
+        return {_stored_name(one): np.asarray(getattr(self, one.name)) for one in fields(self)}
 
     @classmethod
     def from_arrays(cls, arrays: Arrays) -> "Fit":
-        values: list[Any] = [arrays[one.name] for one in fields(cls)]
+        values: list[Any] = [arrays[_stored_name(one)] for one in fields(cls)]
         return cls(*(value if value.ndim else value.item() for value in values))
 
     @property
@@ -45,6 +48,11 @@ class Fit:
         np.exp(theta, out=theta)
         theta /= theta.sum(axis=1, keepdims=True)
         return theta
+
+
+def _stored_name(attribute: Field[Any]) -> str:
+    """What the study format calls it."""
+    return str(attribute.metadata.get("stored", attribute.name))
 
 
 def with_reference(log_ratios: np.ndarray) -> np.ndarray:

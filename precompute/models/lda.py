@@ -27,26 +27,26 @@ def fit(
         max_iter=settings.max_steps,
         evaluate_every=CHECK_EVERY,
         perp_tol=SETTLED * documents.counts.shape[1],
-        random_state=(settings.seed if start.half is None else start.half) % 2**32,
+        random_state=(settings.seed if start.seed is None else start.seed) % 2**32,
     )
     logs = np.log(model.fit_transform(documents.counts))
-    eta, mass = logs[:, :-1] - logs[:, -1:], model.components_.sum(axis=1)
+    eta, words_per_topic = logs[:, :-1] - logs[:, -1:], model.components_.sum(axis=1)
     return Fit(
-        model.components_ / mass[:, None],
+        model.components_ / words_per_topic[:, None],
         np.zeros((0, k - 1)),
         np.atleast_2d(np.cov(eta, rowvar=False)),
         eta,
         steps=model.n_iter_,
         converged=model.n_iter_ < settings.max_steps,
-        mass=mass,
+        words_per_topic=words_per_topic,
     )
 
 
 def mixtures(fitted: Fit, counts: csr_array) -> np.ndarray:
     model = LatentDirichletAllocation(fitted.k)
-    model.components_ = fitted.beta * fitted.mass[:, None]
+    model.components_ = fitted.beta * fitted.words_per_topic[:, None]
     model.exp_dirichlet_component_ = np.exp(
-        digamma(model.components_) - digamma(fitted.mass)[:, None]
+        digamma(model.components_) - digamma(fitted.words_per_topic)[:, None]
     )
     model.doc_topic_prior_, model.n_features_in_ = 1 / fitted.k, counts.shape[1]
     return np.asarray(model.transform(counts))

@@ -93,22 +93,22 @@ def _call(code: str, *arguments: Any, failure: str) -> Any:
 
 
 def _saved(parts: Any) -> Saved:
-    found = dict(zip(parts.names, parts, strict=True))
+    named = dict(zip(parts.names, parts, strict=True))
     names = "beta", "gamma", "sigma", "eta", "design", "counts"
     beta, gamma, sigma, eta, design, counts = (
-        np.array(found[name], float, order="C") for name in names
+        np.array(named[name], float, order="C") for name in names
     )
     fit = Fit(
         beta,
         gamma,
         sigma,
         eta,
-        found["bound"][0],
-        int(found["steps"][0]),
-        bool(found["converged"][0]),
+        named["bound"][0],
+        int(named["steps"][0]),
+        bool(named["converged"][0]),
     )
-    terms = list(found["terms"]) or [f"column {i}" for i in range(design.shape[1])]
-    return Saved(fit, design, terms, np.array(list(found["vocab"]), object), counts)
+    terms = list(named["terms"]) or [f"column {i}" for i in range(design.shape[1])]
+    return Saved(fit, design, terms, np.array(list(named["vocab"]), object), counts)
 
 
 def read_models(path: Path) -> list[Saved]:
@@ -152,7 +152,7 @@ def fit(
         *(r.IntVector(values.astype(int)) for values in (cells.row + 1, cells.col + 1, cells.data)),
         matrix(design),
         k,
-        r.NULL if start.half is None else matrix(documents.profiles.topics(k, start)[:, present]),
+        r.NULL if start.seed is None else matrix(documents.profiles.topics(k, start)[:, present]),
         settings.max_steps,
         settings.tolerance,
         settings.sigma_prior,

@@ -1,4 +1,4 @@
-"""Documents sorted by length and packed 16 to a block, the layout that the kernels read."""
+"""Documents sorted by length and packed LANES to a block, the layout that the kernels read."""
 
 import itertools
 import math

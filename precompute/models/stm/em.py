@@ -6,13 +6,17 @@ from dataclasses import replace
 import numpy as np
 
 from precompute.models.fit import Fit
+from precompute.models.stm.algebra import TILE
 from precompute.models.stm.blocks import Blocks, aligned, round_up
-from precompute.models.stm.estep import expect, workspace
+from precompute.models.stm.estep import expect
 from precompute.models.stm.mstep import SMALLEST_PROBABILITY, update_prior, update_topics
+from precompute.models.stm.newton import workspace
 
-CALM_STEPS = 3
-NEWTON_TOLERANCE = 1e-4
-PATIENCE = 0.5
+STEADY_STEPS = 3
+# EM moves the topics the same way for many steps, so each step goes further by this part of the
+# last one. The first steps go without: they decide which topic gets which words.
+MOMENTUM = 0.7
+PLAIN_STEPS = 6
 
 
 class State:
@@ -29,11 +33,13 @@ class State:
         self.design = blocks.pack(np.c_[design[:, 0], centred @ self.rotation])
         intercept, slopes = start.gamma[0], start.gamma[1:]
         rotated = np.vstack([intercept + self.means @ slopes, self.rotation.T @ slopes])
-        self.coefficients = np.ascontiguousarray(rotated.T, np.float32)
-        self.beta = aligned(words, round_up(topics))
-        self.beta[:, :topics] = start.beta.T.clip(SMALLEST_PROBABILITY)
+        self.coefficients = _in_tiles(rotated)
+        self.beta, self.beta_ahead = aligned(2, words, round_up(topics))
+        self.beta[:, :topics] = self.beta_ahead[:, :topics] = start.beta.T.clip(
+            SMALLEST_PROBABILITY
+        )
         self.sigma = np.array(start.sigma, float, order="C")
-        self.precision = np.linalg.inv(self.sigma).astype(np.float32).ravel()
+        self.precision = _in_tiles(np.linalg.inv(self.sigma))
         self.log_determinant = np.linalg.slogdet(self.sigma)[1]
         self.eta = blocks.pack(start.eta)
         self.used = aligned(len(blocks), topics, self.eta.shape[2])
@@ -42,7 +48,7 @@ class State:
         self.cross = np.zeros((len(self.chunks), columns, n))
         self.spare_memory: list[np.ndarray] = []
 
-    def expect(self, chunk: int, tolerance: float, patience: float) -> float:
+    def expect(self, chunk: int, exact: bool) -> float:
         """The E-step for one chunk. Chunks share no output, so threads may run them at once."""
         blocks = self.blocks
         try:
@@ -52,15 +58,14 @@ class State:
         bound: float = expect(
             *self.chunks[chunk],
             blocks.starts,
-            blocks.words.ravel(),
+            blocks.words,
             blocks.counts,
             self.design,
-            self.beta,
+            self.beta_ahead,
             self.coefficients,
             self.sigma,
             self.precision,
-            tolerance,
-            patience,
+            exact,
             self.eta,
             self.used,
             self.word_sums[chunk],
@@ -71,14 +76,14 @@ class State:
         self.spare_memory.append(memory)
         return bound
 
-    def expect_all(self, pool: ThreadPoolExecutor, threads: int) -> float:
+    def expect_all(self, pool: ThreadPoolExecutor, threads: int, exact: bool) -> float:
         """The E-step's bound. This thread works too, since waking another takes a while."""
         parts = [0.0] * len(self.chunks)
         waiting = iter(range(len(parts)))
 
         def work() -> None:
             for chunk in waiting:
-                parts[chunk] = self.expect(chunk, NEWTON_TOLERANCE, PATIENCE)
+                parts[chunk] = self.expect(chunk, exact)
 
         others = [pool.submit(work) for _ in range(min(threads, len(parts)) - 1)]
         work()
@@ -86,9 +91,7 @@ class State:
             other.result()
         return float(sum(parts) - len(self.blocks.order) * self.log_determinant / 2)
 
-    def maximise(self, sigma_prior: float, hold_topics: bool) -> None:
-        if not hold_topics:
-            update_topics(self.word_sums, self.beta)
+    def maximise_prior(self, sigma_prior: float) -> None:
         self.log_determinant = update_prior(
             self.second.sum(axis=0),
             self.cross.sum(axis=0),
@@ -101,12 +104,23 @@ class State:
         )
 
     def result(self, bound: float, steps: int, converged: bool) -> Fit:
-        beta = self.beta[:, : len(self.sigma) + 1].T.astype(float, order="C")
-        slopes = self.rotation @ self.coefficients.T[1:]
-        gamma = np.vstack([self.coefficients.T[0] - self.means @ slopes, slopes])
+        n = len(self.sigma)
+        beta, coefficients = (
+            self.beta[:, : n + 1].T.astype(float, order="C"),
+            self.coefficients[:, :n],
+        )
+        slopes = self.rotation @ coefficients[1:]
+        gamma = np.vstack([coefficients[0] - self.means @ slopes, slopes])
         beta /= beta.sum(axis=1, keepdims=True)
         eta = self.blocks.unpack(self.eta)
         return Fit(beta, gamma, self.sigma, eta, bound, steps, converged)
+
+
+def _in_tiles(matrix: np.ndarray) -> np.ndarray:
+    """A matrix of K - 1 columns, with zeros after them to a whole tile past K."""
+    padded = np.zeros((len(matrix), round_up(matrix.shape[1] + 1, TILE)), np.float32)
+    padded[:, : matrix.shape[1]] = matrix
+    return padded
 
 
 def first_guess(beta: np.ndarray, design: np.ndarray) -> Fit:
@@ -124,23 +138,29 @@ def run_em(
     tolerance: float,
     sigma_prior: float,
     hold_topics: bool = False,
+    exact: bool = False,
     threads: int = 1,
 ) -> Fit:
     """Step until the bound's relative change, up or down, stays under `tolerance` three times.
 
     The design's first column is the intercept. The result does not depend on `threads`.
+    `exact` takes R's steps, with every mode found exactly and no momentum. Either way, EM has the
+    same fixed points.
     """
     state = State(blocks, design, start)
-    bound, calm, steps = -np.inf, 0, 0
+    bound, steady, steps = -np.inf, 0, 0
     with ThreadPoolExecutor(threads) as pool:
-        while steps < max_steps and calm < CALM_STEPS:
-            previous, bound = bound, state.expect_all(pool, threads)
+        while steps < max_steps and steady < STEADY_STEPS:
+            previous, bound = bound, state.expect_all(pool, threads, exact)
             if not np.isfinite(bound):
                 raise FloatingPointError(f"The fit at K={start.k} broke down in step {steps + 1}.")
-            calm = calm + 1 if abs(bound - previous) < tolerance * abs(bound) else 0
-            state.maximise(sigma_prior, hold_topics)
+            steady = steady + 1 if abs(bound - previous) < tolerance * abs(bound) else 0
+            if not hold_topics:
+                momentum = 0.0 if exact or steps < PLAIN_STEPS else MOMENTUM
+                update_topics(state.word_sums, momentum, state.beta, state.beta_ahead)
+            state.maximise_prior(sigma_prior)
             steps += 1
-    return state.result(bound, steps, calm == CALM_STEPS)
+    return state.result(bound, steps, steady == STEADY_STEPS)
 
 
 def infer(blocks: Blocks, design: np.ndarray, fit: Fit) -> tuple[np.ndarray, np.ndarray]:
@@ -150,5 +170,5 @@ def infer(blocks: Blocks, design: np.ndarray, fit: Fit) -> tuple[np.ndarray, np.
     """
     state = State(blocks, design, replace(fit, eta=design @ fit.gamma))
     for chunk in range(len(state.chunks)):
-        state.expect(chunk, tolerance=1e-7, patience=0.0)
+        state.expect(chunk, exact=True)
     return blocks.unpack(state.eta), blocks.unpack(state.used)

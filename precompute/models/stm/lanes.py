@@ -1,7 +1,7 @@
-"""A numba number type that holds one value for each of 16 documents.
+"""A numba number type that holds one value for each of 8 or 16 documents.
 
 Kernels written with it read like code for a single document, and every operation becomes one
-SIMD instruction (or a few, on narrower processors). Numba's own vectoriser does not manage that
+SIMD instruction (or two, on narrower processors). Numba's own vectoriser does not manage that
 for loops as short as a survey answer, nor for exp and log.
 """
 
@@ -9,28 +9,23 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
-import numba
 from llvmlite import ir
-from numba import extending, types
+from numba import config, types
 from numba.core import cgutils
+from numba.core.codegen import get_host_cpu_features
 from numba.extending import lower_builtin, models, register_model, type_callable
 
-LANES = 16
+from precompute.models.stm.compiling import helper, intrinsic
+
+_features = get_host_cpu_features() if config.CPU_FEATURES is None else config.CPU_FEATURES
+LANES = 16 if "+avx512f" in _features else 8  # so that a tile of sums fits in the registers
 FLOATS = ir.VectorType(ir.FloatType(), LANES)
 INTEGERS = ir.VectorType(ir.IntType(32), LANES)
 ROW_BYTES = 4 * LANES
 
 Lanes = Any  # one float32 for each document
 Rows = Any  # a pointer to consecutive Lanes
-
-njit: Any = numba.njit
-intrinsic: Any = extending.intrinsic  # its type hints count the typing context as an argument
-
-# A kernel is called from Python; a helper only from kernels, whose cache holds its code.
-kernel: Callable[[Any], Any] = njit(cache=True, nogil=True, error_model="numpy")
-helper: Callable[[Any], Any] = njit(
-    error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True, forceinline=True
-)
+Numbers = Any  # a pointer to consecutive plain numbers
 
 
 class LanesType(types.Type):
@@ -148,9 +143,20 @@ def as_rows(_: Any, array: Any) -> Any:
 
 
 @intrinsic
+def as_numbers(_: Any, array: Any) -> Any:
+    """Point at a contiguous array, which spares numba's test of each index for being negative."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return context.make_array(array)(context, builder, values[0]).data
+
+    return types.CPointer(array.dtype)(array), generate
+
+
+@intrinsic
 def skip(_: Any, pointer: Any, count: Any) -> Any:
-    """The pointer that many rows further on."""
-    return rows(rows, types.intp), lambda c, builder, s, values: builder.gep(values[0], values[1:])
+    """The pointer that many places further on."""
+    signature = pointer(pointer, types.intp)
+    return signature, lambda c, builder, s, values: builder.gep(values[0], values[1:])
 
 
 @intrinsic
@@ -165,7 +171,7 @@ def as_floats(_: Any, pointer: Any) -> Any:
 
 @intrinsic
 def transpose(_: Any, source: Any, target: Any) -> Any:
-    """Write the transpose of 16 rows to 16 rows, which may be the same ones."""
+    """Write the transpose of LANES rows to as many rows, which may be the same ones."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         places = [[builder.gep(p, [cgutils.intp_t(i)]) for i in range(LANES)] for p in values]
@@ -174,7 +180,7 @@ def transpose(_: Any, source: Any, target: Any) -> Any:
             INTEGERS([start + i // 2 + LANES * (i % 2) for i in range(LANES)])
             for start in (0, half)
         ]
-        for _ in range(LANES.bit_length() - 1):  # four perfect shuffles make a transpose
+        for _ in range(LANES.bit_length() - 1):  # so many perfect shuffles make a transpose
             tile = [
                 builder.shuffle_vector(tile[i], tile[i + half], mask)
                 for i in range(half)

@@ -7,30 +7,52 @@ topic's regression is then a loop over columns.
 
 import numpy as np
 
-from precompute.models.stm.lanes import LANES, as_rows, fill, helper, kernel, larger, total
+from precompute.models.stm.compiling import helper, kernel
+from precompute.models.stm.lanes import LANES, Rows, as_rows, exp, fill, larger, log, smaller, total
 
-SMALLEST_PROBABILITY = 1e-20  # keeps float32 products clear of denormal numbers
+SMALLEST_PROBABILITY = 1e-20  # so that a word which leaves a topic can come back
+LARGEST_TREND = 4.0  # momentum follows no change in a word's probability past this factor
+
+
+@helper
+def _normalise(rows: Rows, first: int, end: int, step: int) -> None:
+    """Scale these rows so that each lane sums to one."""
+    norm = lost = fill(0.0)
+    for place in range(first, end, step):
+        # Kahan's sum: an error in the norm would enter the bound once for every word.
+        term = rows[place] - lost
+        grown = norm + term
+        norm, lost = grown, (grown - norm) - term
+    norm = larger(norm, 1e-30)
+    for place in range(first, end, step):
+        rows[place] = larger(rows[place] / norm, SMALLEST_PROBABILITY)
 
 
 @kernel
-def update_topics(word_sums: np.ndarray, beta: np.ndarray) -> None:
-    """word_sums: (chunks, vocabulary, wide). Overwrites beta, (vocabulary, wide)."""
+def update_topics(
+    word_sums: np.ndarray, momentum: float, beta: np.ndarray, ahead: np.ndarray
+) -> None:
+    """Overwrite `beta` with EM's new topics, and `ahead` with those for the next E-step.
+
+    Those run on by `momentum` times the change in log beta. `word_sums`, (chunks, vocabulary,
+    wide), are the E-step's under `ahead`; the others are (vocabulary, wide).
+    """
     chunks, words, wide = word_sums.shape
-    tiles, sums, rows = wide // LANES, as_rows(word_sums), as_rows(beta)
+    tiles, sums, old, new = wide // LANES, as_rows(word_sums), as_rows(beta), as_rows(ahead)
+    size = words * tiles
+    for place in range(size):
+        weight = sums[place]
+        for chunk in range(1, chunks):
+            weight += sums[chunk * size + place]
+        new[place] *= weight
     for t in range(tiles):
-        norm = lost = fill(0.0)
-        for place in range(t, words * tiles, tiles):
-            weight = sums[place]
-            for chunk in range(1, chunks):
-                weight += sums[chunk * words * tiles + place]
-            rows[place] *= weight
-            # Kahan's sum: an error in the norm would enter the bound once for every word.
-            term = rows[place] - lost
-            grown = norm + term
-            norm, lost = grown, (grown - norm) - term
-        norm = larger(norm, 1e-30)
-        for place in range(t, words * tiles, tiles):
-            rows[place] = larger(rows[place] / norm, SMALLEST_PROBABILITY)
+        _normalise(new, t, size, tiles)
+    for place in range(size):
+        trend = new[place] / larger(old[place], SMALLEST_PROBABILITY)
+        old[place] = new[place]
+        new[place] *= exp(momentum * log(smaller(larger(trend, 1 / LARGEST_TREND), LARGEST_TREND)))
+    for t in range(tiles):
+        _normalise(new, t, size, tiles)
 
 
 @helper
@@ -84,12 +106,12 @@ def update_prior(
     precision: np.ndarray,
 ) -> float:
     """Overwrite coefficients, sigma and precision, and return sigma's log determinant."""
-    n, columns = coefficients.shape
+    n, columns = len(sigma), len(spread)
     documents = spread[0]
     moved, xy, slopes = np.empty((n, columns)), np.empty(columns), np.empty(columns)
     for k in range(n):
         for c in range(columns):
-            xy[c], slopes[c] = cross[c, k] + spread[c] * coefficients[k, c], 0.0
+            xy[c], slopes[c] = cross[c, k] + spread[c] * coefficients[c, k], 0.0
         squares = 0.0
         for block in range(len(etas)):
             eta = as_rows(etas)[block * n + k]
@@ -97,7 +119,7 @@ def update_prior(
         slopes[0] = xy[0] / documents
         _pooled(spread, xy, max(squares - xy[0] * slopes[0], 0.0), slopes)
         for c in range(columns):
-            moved[k, c], coefficients[k, c] = slopes[c] - coefficients[k, c], slopes[c]
+            moved[k, c], coefficients[c, k] = slopes[c] - coefficients[c, k], slopes[c]
     inverse = np.empty((n, n))
     for k in range(n):
         for j in range(k + 1):
@@ -110,5 +132,5 @@ def update_prior(
     log_determinant = _invert(inverse)
     for k in range(n):
         for j in range(n):
-            precision[k * n + j] = inverse[k, j]
+            precision[k, j] = inverse[k, j]
     return log_determinant

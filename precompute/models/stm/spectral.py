@@ -11,7 +11,8 @@ import numpy as np
 from scipy.sparse import csr_array, diags_array
 
 from precompute.models.stm.blocks import aligned, round_up
-from precompute.models.stm.lanes import LANES, as_rows, exp, fill, kernel, larger, skip
+from precompute.models.stm.compiling import kernel
+from precompute.models.stm.lanes import LANES, as_rows, exp, fill, larger, skip
 
 # A soft start leaves EM free to move words between topics, and ends at a higher bound. One
 # that is much softer (a background of 0.9) can stall where all topics are alike.
@@ -27,7 +28,7 @@ class Start:
     """Which words may be anchors."""
 
     floor: float  # the least share of documents that an anchor must occur in
-    half: int | None = None  # the seed that keeps a random half of the candidates
+    seed: int | None = None  # keeps a random half of the candidates; None keeps them all
 
     @classmethod
     def varied(cls, rng: np.random.Generator) -> "Start":
@@ -37,12 +38,12 @@ class Start:
     def candidates(self, presence: np.ndarray, documents: int, k: int) -> np.ndarray:
         """Where fewer than 2K words pass the floor, the commonest 2K stand in."""
         least = self.floor * documents
-        if self.half is None:
+        if self.seed is None:
             least = min(least, max(least * FULL_FLOOR_UP_TO / k, FEWEST_DOCUMENTS))
         count = max(int((presence >= least).sum()), 2 * k)
         chosen = np.argsort(-presence, kind="stable")[: min(count, np.count_nonzero(presence))]
-        if self.half is not None:
-            chosen = np.random.default_rng(self.half).permutation(chosen)
+        if self.seed is not None:
+            chosen = np.random.default_rng(self.seed).permutation(chosen)
             chosen = chosen[: max(len(chosen) // 2, k)]
         return np.sort(chosen)
 
@@ -63,8 +64,8 @@ class Profiles:
         """The squared length of these words' profiles, each worked out once."""
 
         def work_out(some: np.ndarray) -> None:
-            found = _row_squares(some, *_parts(self.by_word), *_parts(self.counts), self.diagonal)
-            self._squares[some] = found / self.sums[some] ** 2
+            squares = _row_squares(some, *_parts(self.by_word), *_parts(self.counts), self.diagonal)
+            self._squares[some] = squares / self.sums[some] ** 2
 
         if len(new := words[np.isnan(self._squares[words])]):
             with ThreadPoolExecutor(threads) as pool:
@@ -153,7 +154,7 @@ def _row_squares(
 def _recover(
     gram: np.ndarray, targets: np.ndarray, mixes: np.ndarray, scratch: np.ndarray, steps: int
 ) -> None:
-    """Least squares on the simplex by exponentiated gradient, 16 words at a time."""
+    """Least squares on the simplex by exponentiated gradient, a word in each lane."""
     k = len(gram)
     logit = as_rows(scratch)
     for block in range(len(targets)):

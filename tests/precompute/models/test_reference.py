@@ -58,7 +58,13 @@ def r(shared, request):
 def test_one_em_step(r):
     blocks = Documents(r.counts("counts")).blocks
     fit = run_em(
-        blocks, r.design.to_numpy(float), r.before, max_steps=1, tolerance=0, sigma_prior=0.6
+        blocks,
+        r.design.to_numpy(float),
+        r.before,
+        max_steps=1,
+        tolerance=0,
+        sigma_prior=0.6,
+        exact=True,
     )
     assert fit.bound == pytest.approx(r.values["bound_by_step"][20], rel=2e-5)
     assert np.quantile(abs(fit.mixtures - r.after.mixtures).max(axis=1), 0.99) < 5e-3

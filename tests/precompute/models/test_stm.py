@@ -67,7 +67,9 @@ def test_a_step_equals_a_plain_slow_one(k, length):
         bound += np.linalg.slogdet(nus[-1] @ precision)[1] / 2 - best.fun
         word_sums += origin * words
         etas.append(best.x)
-    fit = run_em(Documents(counts).blocks, design, start, max_steps=1, tolerance=0, sigma_prior=0)
+    fit = run_em(
+        Documents(counts).blocks, design, start, max_steps=1, tolerance=0, sigma_prior=0, exact=True
+    )
     residual = np.array(etas) - design @ fit.gamma
     assert fit.eta == pytest.approx(np.array(etas), abs=2e-3)
     assert fit.bound == pytest.approx(bound, rel=1e-4)
@@ -83,6 +85,29 @@ def test_planted_topics_and_their_covariate_are_recovered():
     assert distance.min(axis=1).max() < 0.1
     effect = np.r_[fit.gamma[1], 0]
     favoured = distance[0].argmin()
+    assert effect[favoured] - np.delete(effect, favoured).mean() == pytest.approx(2, abs=0.5)
+
+
+@pytest.mark.parametrize("length", [8, 200])
+def test_quick_steps_end_where_exact_ones_do_and_sooner(length):
+    counts, design, _ = planted_counts(600, length=length)
+    documents = Documents(counts)
+    start = first_guess(documents.profiles.topics(4, Start(0.01)), design)
+    rule = {"max_steps": 2000, "tolerance": 2e-7, "sigma_prior": 0.6}
+    quick, exact = (run_em(documents.blocks, design, start, exact=e, **rule) for e in (False, True))
+    assert quick.beta == pytest.approx(exact.beta, abs=3e-3)
+    assert quick.sigma == pytest.approx(exact.sigma, abs=0.05)
+    assert quick.bound == pytest.approx(exact.bound, rel=2e-4)
+    assert quick.steps < 0.75 * exact.steps
+
+
+def test_the_second_step_keeps_the_topics_and_finds_the_covariates_effect():
+    counts, design, beta = planted_counts(1000)
+    first = fitted(counts, design[:, :1], 4)
+    second = engine.fit_covariates(Documents(counts), design, first, Settings())
+    assert (second.beta == first.beta).all()
+    assert second.bound > first.bound
+    effect, favoured = np.r_[second.gamma[1], 0], abs(beta[0] - first.beta).sum(axis=1).argmin()
     assert effect[favoured] - np.delete(effect, favoured).mean() == pytest.approx(2, abs=0.5)
 
 
