@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from components.text import safe
+from components.text import safe, shorten_apart
 from components.theme import ACCENT
 
 

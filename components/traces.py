@@ -6,7 +6,7 @@ import pandas as pd
 
 from components import theme
 from components.axes import axis, rows_axis
-from components.text import safe
+from components.text import safe, shorten_apart
 from components.theme import BAND, Figure, figure
 
 
