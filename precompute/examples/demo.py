@@ -26,6 +26,7 @@ OPTIONS: dict[str, Any] = {
     "time": "Date",
     "label": "Theme",
     "k": "2-16",
+    "read": "words",  # so that a first look needs no download
 }
 AGES = {"18-29": 0.6, "30-44": 0.1, "45-59": -0.2, "60+": -0.3}  # log odds of support
 AREAS = {"Inner city": 0.6, "Suburbs": -0.1, "Outside the city": -0.6}

@@ -1,0 +1,30 @@
+"""Texts as points of length one, so that a product of two is their likeness."""
+
+import numpy as np
+from scipy.sparse import csr_array, diags_array
+from scipy.sparse.linalg import norm
+
+from precompute.text.corpus import presence
+
+
+def unit(vectors: np.ndarray) -> np.ndarray:
+    """Rows of length one. A row of zeros stays so."""
+    vectors = vectors.astype(np.float32)
+    vectors /= np.sqrt(np.einsum("ij,ij->i", vectors, vectors)).clip(1e-12)[:, None]
+    return vectors
+
+
+def unit_sparse(matrix: csr_array) -> csr_array:
+    return csr_array(diags_array(1 / norm(matrix, axis=1).clip(1e-12)) @ matrix)
+
+
+def word_points(counts: csr_array, survey: csr_array) -> csr_array:
+    """TF-IDF: each word counts by its rarity among the answers of `survey`."""
+    return unit_sparse(counts @ diags_array(np.log1p(survey.shape[0] / presence(survey).clip(1))))
+
+
+def membership(groups: np.ndarray, count: int) -> csr_array:
+    """(groups, members), whose product with the members' rows sums them by group."""
+    members = np.arange(len(groups), dtype=np.int32)
+    ones = np.ones(len(groups), np.float32)
+    return csr_array((ones, (groups.astype(np.int32), members)), (count, len(groups)))

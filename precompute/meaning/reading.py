@@ -1,0 +1,119 @@
+"""From a survey's answers to their passages, vectors and tokens."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, fields
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import csr_array
+
+from precompute.errors import UserError
+from precompute.meaning import Report, quietly
+from precompute.meaning.no_reason import give_no_reason
+from precompute.meaning.passages import as_encoded, cut
+from precompute.meaning.points import membership, unit
+from precompute.meaning.tokens import CHUNK, Quantiser
+from precompute.meaning.vectors import encode
+from precompute.models.fit import Arrays
+from precompute.settings import Cleaning, Settings
+from precompute.survey.respondents import KEPT, NO_REASON
+from precompute.text.non_answers import gist
+
+
+@dataclass(frozen=True)
+class Passages:
+    """The passages of some answers, in order."""
+
+    answers: int
+    position: np.ndarray  # of each passage's answer
+    start: np.ndarray  # in its answer's text
+    end: np.ndarray
+    vectors: np.ndarray  # as bytes
+    reason: np.ndarray  # False for such as "I don't know"
+
+    @classmethod
+    def read(
+        cls,
+        texts: Iterable[str],
+        cleaning: Cleaning,
+        report: Report = quietly,
+        threads: int | None = None,
+    ) -> "Passages":
+        texts = list(texts)
+        table = cut(texts)
+        position, start, end = (table[name].to_numpy() for name in ("position", "start", "end"))
+        plain = list(map(as_encoded, table["text"]))
+        vectors = encode(plain, report, threads)
+        reason = ~give_no_reason(plain, vectors)
+        if insisted := set(map(gist, cleaning.keep_answer)):
+            reason |= np.array([gist(text) in insisted for text in texts])[position]
+        return cls(len(texts), position, start, end, vectors, reason)
+
+    def by_answer(self, only_reasons: bool = False) -> csr_array:
+        """(answers, passages), whose product with the passages' rows sums them by answer."""
+        members = membership(self.position, self.answers)
+        if only_reasons:
+            members.data *= self.reason[members.indices]
+            members.eliminate_zeros()
+        return members
+
+    def answer_vectors(self) -> np.ndarray:
+        """Unit vectors, and zeros for an answer with no passage.
+
+        Passages that give no reason count only where there is no other.
+        """
+        weight = np.where(self.reason, 1, 1e-4).astype(np.float32)
+        sums = np.zeros((self.answers, self.vectors.shape[1]), np.float32)
+        for first in range(0, len(weight), CHUNK):
+            some = slice(first, first + CHUNK)
+            answers, which = np.unique(self.position[some], return_inverse=True)
+            weighted = unit(self.vectors[some]) * weight[some, None]
+            sums[answers] += membership(which, len(answers)) @ weighted
+        return unit(sums)
+
+    def tokens(self, quantiser: Quantiser) -> csr_array:
+        """(answers, tokens)."""
+        tokens = csr_array(self.by_answer(only_reasons=True) @ quantiser.tokens(self.vectors))
+        tokens.sort_indices()
+        return tokens
+
+
+@dataclass(frozen=True)
+class Meaning:
+    """All that a study keeps of the reading. It is enough to work without the model."""
+
+    passages: Passages  # of every row of the file
+    quantiser: Quantiser
+
+    @cached_property
+    def tokens(self) -> csr_array:
+        """A row for every row of the file."""
+        return self.passages.tokens(self.quantiser)
+
+    def arrays(self) -> Arrays:
+        parts = vars(self.passages) | vars(self.quantiser)
+        return {name: np.asarray(value) for name, value in parts.items()}
+
+    @classmethod
+    def from_arrays(cls, arrays: Arrays) -> "Meaning":
+        answers, *passages = (arrays[one.name] for one in fields(Passages))
+        quantiser = Quantiser(*(arrays[one.name] for one in fields(Quantiser)))
+        return cls(Passages(int(answers), *passages), quantiser)
+
+
+def read_meaning(
+    rows: pd.DataFrame, settings: Settings, report: Report = quietly, threads: int | None = None
+) -> Meaning:
+    """Also turns the `status` of kept answers that give no reason to NO_REASON."""
+    passages = Passages.read(rows["text"], settings, report, threads)
+    reasons = passages.by_answer(only_reasons=True).sum(axis=1)
+    rows.loc[(rows["status"] == KEPT) & (reasons == 0), "status"] = NO_REASON
+    used = passages.reason & (rows["status"] == KEPT).to_numpy()[passages.position]
+    if not used.any():
+        raise UserError("No answer gives a reason. Check that --text names the open-ended answers.")
+    # Sorted and distinct: neither the file's order nor a much repeated answer shapes the cells.
+    vectors = passages.vectors[used]
+    distinct = np.unique(vectors.view(f"V{vectors.shape[1]}").ravel(), return_index=True)[1]
+    rng = np.random.default_rng([settings.seed, *b"meaning"])
+    return Meaning(passages, Quantiser.learn(vectors[distinct], rng))
