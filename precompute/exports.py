@@ -1,4 +1,4 @@
-"""A study's results as the tables that people take away. docs/exports.md lists them."""
+"""A study's results as the tables that people take away. docs/exports.md explains each column."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -8,78 +8,141 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from precompute.analysis.sample import COMBINED
+from precompute.coding import Coding
 from precompute.errors import UserError
-from precompute.explore import curation, effects, findings, positions, quotes, segments, trends
+from precompute.explore import effects, findings, positions, quotes, segments
 from precompute.explore.abundance import document_abundance, topic_abundance
 from precompute.explore.accounting import accounting, non_answers
+from precompute.explore.codings import coding_of, codings
 from precompute.explore.correlations import correlations
 from precompute.explore.labels import label_words
 from precompute.explore.maps import principal_points
+from precompute.explore.sides import sides
+from precompute.explore.support import support_table
+from precompute.explore.themes import themes
+from precompute.explore.trends import trends
 from precompute.explore.words import word_senses
-from precompute.files import write_file
 from precompute.options import parse_ks
+from precompute.outputs import check_output, write_output, write_outputs
+from precompute.sharing import shared
 from precompute.spreadsheets import csv_bytes, workbook_bytes
 from precompute.study.reader import Study
+from precompute.withheld import Analysis
 
 Tables = Iterator[tuple[str, pd.DataFrame]]
+Ks = str | int | Iterable[int] | None
 
-TOPIC_COLUMNS = [
-    *("family", "k", "topic", "name", "parent", "prevalence", "oppose_share", "exclusivity"),
-    *("coherence", "top_words", "theme", "leans", "closeness", "language"),
-]
 AS_STORED = (
-    *("heldout", "measures", "measures_by_split", "verdicts", "quality", "fits", "support"),
+    *("heldout", "measures", "measures_by_split", "verdicts", "quality", "fits"),
     *("background_check", "vocabulary", "predictive_words", "label_prediction"),
 )
-BY_TOPIC = "topic_words", "reasons", "predictive_topics"
+BY_TOPIC = "topic_words", "predictive_topics"
+# Programs read these by position as well as by name, so a new column goes at the end.
+COLUMNS = {
+    "topics": "family k topic name parent prevalence oppose_share exclusivity coherence top_words "
+    "theme leans closeness language steadiness",
+    "reasons": "family k topic name side share low high main main_low main_high base p small_base "
+    "leans checked",
+    "effects": "k topic name level share low high reference difference difference_low "
+    "difference_high p clear main main_low main_high base small_base covariate adjusted checked",
+    "effect_curves": "k topic name value share low high covariate",
+    "coefficients": "k topic name term estimate se low high p answers small_base",
+    "trends": "kind topic name k period share low high answers small_base",
+}
 
 
-def export(
-    study: Study | str | PathLike[str],
-    to: str | PathLike[str],
-    k: str | int | Iterable[int] | None = None,
-) -> list[Path]:
-    """Write the tables as CSV files into the folder `to`, or as one workbook if it ends in .xlsx.
+def export(study: Study | str | PathLike[str], to: str | PathLike[str], k: Ks = None) -> list[Path]:
+    """Write a study's tables as CSV files or as one workbook.
 
-    `k` limits the tables of answers and the analyses that are made for each K.
+    Parameters
+    ----------
+    study : Study or path
+    to : str or path
+        A folder for CSV files, or a name that ends in ``.xlsx``. A file that an earlier export did
+        not write is never replaced.
+    k : int, str or list of int, optional
+        Make the tables that are made for each K only at these, such as ``"7,20"``.
+
+    Returns
+    -------
+    list of Path
+        The files written.
     """
     study, target = Study.of(study), Path(to)
-    ks = parse_ks(str(k)) if isinstance(k, str | int) else k
-    files: Iterable[tuple[Path, bytes]]
     if target.suffix.lower() == ".xlsx":
-        files = [(target, workbook(study, ks))]
-    elif target.is_file():
+        check_output(target, "workbook")
+        write_output(target, workbook(study, k), "workbook")
+        return [target]
+    if target.is_file():
         raise UserError(
             f"--to {str(target)!r} is a file. Give a folder, or a name ending in .xlsx."
         )
-    else:
-        files = ((target / f"{name}.csv", csv_bytes(table)) for name, table in tables(study, ks))
-    written = []
-    for path, content in files:
-        write_file(path, content)
-        written.append(path)
-    return written
+    files = ((f"{name}.csv", csv_bytes(table)) for name, table in tables(study, k))
+    return write_outputs(target, files, "tables", fit=study.manifest.results)
 
 
-def workbook(study: Study, ks: Iterable[int] | None = None) -> bytes:
+def workbook(study: Study, ks: Ks = None) -> bytes:
     return workbook_bytes(tables(study, ks))
 
 
-def tables(study: Study, ks: Iterable[int] | None = None) -> Tables:
+def tables(study: Study | str | PathLike[str], ks: Ks = None) -> Tables:
+    """Each table that `export` writes.
+
+    Parameters
+    ----------
+    study : Study or path
+    ks : int, str or list of int, optional
+        Make the tables that are made for each K only at these.
+
+    Yields
+    ------
+    name : str
+    table : DataFrame
+    """
+    study = Study.of(study)
     if study.is_scaling:
         yield "positions", study.table("positions")
         yield from ((name, study.table(name)) for name in ["quantiles"] if study.has(name))
         return
     study.check_topics()
-    chosen = [study.check_k(k) for k in dict.fromkeys(ks or study.ks)]
+    asked = list(parse_ks(str(ks)) if isinstance(ks, str | int | np.integer) else ks or ())
+    chosen = [study.check_k(k) for k in dict.fromkeys(asked or study.ks)]
+    # Ids link these tables to the user's own file. Every other table is fit for other eyes.
     yield "rows", study.rows[["row", "id", "stance", "status", "weight"]]
-    yield "topics", study.topics(family=None)[TOPIC_COLUMNS]
-    yield "findings", findings.findings(study, chosen[0] if ks else study.opening_k)
+    public = shared(study)
+    yield "findings", findings.findings(public, chosen[0] if asked else study.opening_k)
+    yield from _whole_study(public)
+    yield "top_responses", _top_responses(public, chosen)
+    gathered = defaultdict(list)
+    for k in chosen:
+        yield from ((f"{name}_k{k}", table) for name, table in _respondents(study, k))
+        for name, table in _analyses(public, k):
+            gathered[name].append(table)
+        for coding in codings(study, k).values():
+            if coding.k or k == chosen[0]:
+                for name, table in _comparisons(public, coding):
+                    gathered[name].append(table)
+    yield from ((name, pd.concat(parts)) for name, parts in gathered.items())
+
+
+def _arranged(name: str, table: pd.DataFrame) -> pd.DataFrame:
+    return table[[column for column in COLUMNS[name].split() if column in table]]
+
+
+def _whole_study(study: Study) -> Tables:
+    """The tables that cover every fitted K, or need none."""
+    yield "topics", _arranged("topics", study.topics(family=None))
     yield "accounting", accounting(study.rows)
     yield "non_answers", non_answers(study.rows)
-    yield "themes", pd.concat([curation.themes(study, k) for k in study.ks])
+    themed = [table for k in study.ks if len(table := themes(study, k))]
+    yield "themes", pd.concat(themed) if themed else themes(study, study.ks[0])
     yield from ((name, study.table(name)) for name in AS_STORED if study.has(name))
     yield from ((name, study.named(study.table(name))) for name in BY_TOPIC if study.has(name))
+    if study.sided:
+        yield "support", support_table(study)
+        reasons = pd.concat(sides(study, coding_of(study, k, "topics")) for k in study.ks)
+        yield "reasons", _arranged("reasons", reasons.assign(family=COMBINED))
     if study.has("flows"):
         flows = study.named(study.table("flows"))
         codes = study.topics(family=None).set_index(["family", "k", "index"])["topic"]
@@ -91,28 +154,18 @@ def tables(study: Study, ks: Iterable[int] | None = None) -> Tables:
         yield "accuracy_curves", curves
     if positions.models(study):
         yield "positions", positions.all_level_positions(study)
-    yield "top_responses", _top_responses(study, chosen)
-    gathered = defaultdict(list)
-    for k in chosen:
-        yield from ((f"{name}_k{k}", table) for name, table in _at(study, k))
-        for name, table in _analyses(study, k):
-            gathered[name].append(table)
-    yield from ((name, pd.concat(parts)) for name, parts in gathered.items())
 
 
-def _at(study: Study, k: int) -> Tables:
-    """The tables that are written once for each chosen K."""
+def _respondents(study: Study, k: int) -> Tables:
+    """The tables with a row for each respondent, which are written once for each chosen K."""
     model, people = study.model(k), study.rows[["row", "id"]]
-    who = people.iloc[model.rows].reset_index(drop=True)
-    shared = "shares" not in study.manifest.withheld
-    if shared:
-        yield "shares", study.by_code(k, who, model.shares)
-    yield "mixtures", study.by_code(k, who, model.fit.mixtures)
+    fitted = people.iloc[model.rows].reset_index(drop=True)
+    if not study.why_not(Analysis.SHARES):
+        yield "shares", study.by_code(k, fitted, model.shares)
+    yield "mixtures", study.by_code(k, fitted, model.fit.mixtures)
     if len(model.others):
-        yield (
-            "neither_shares",
-            study.by_code(k, people.iloc[model.others].reset_index(drop=True), model.other_shares),
-        )
+        undecided = people.iloc[model.others].reset_index(drop=True)
+        yield "neither_shares", study.by_code(k, undecided, model.other_shares)
     points = principal_points(study, k).set_index("position")[["x", "y"]].round(6)
     if study.has("segments"):
         points["segment"] = pd.Series(segments.membership(study, k), model.rows, "Int8")
@@ -120,26 +173,42 @@ def _at(study: Study, k: int) -> Tables:
 
 
 def _analyses(study: Study, k: int) -> Tables:
-    """The tables that the chosen K share."""
+    """One K's rows of the tables that describe the model."""
     yield "correlations", correlations(study, k)
     yield "topic_abundance", topic_abundance(study, k)
     yield "word_senses", word_senses(study, k, np.arange(len(study.corpus.stems)))
     if study.has("segments"):
         yield "segments", segments.segments(study, k)
-    if "shares" in study.manifest.withheld:
+    if not study.why_not(Analysis.SHARES):
+        yield "document_abundance", document_abundance(study, k)
+        if study.has("labels"):
+            yield "label_words", label_words(study, k)
+
+
+def _comparisons(study: Study, coding: Coding) -> Tables:
+    """One coding's rows of the tables that compare groups. Themes and codes get their own files."""
+    if study.why_not(Analysis.SHARES):
         return
-    yield "document_abundance", document_abundance(study, k)
+
+    def named(name: str, table: pd.DataFrame) -> tuple[str, pd.DataFrame]:
+        if coding.kind == "topics":
+            return name, _arranged(name, table)
+        own = _arranged(name, table).drop(columns=["topic"] if coding.k else ["topic", "k"])
+        if coding.kind == "codes":
+            own.insert(0, "code", table["category"])
+        return f"{coding.noun}_{name}", own
+
+    if study.sided and coding.kind != "topics":
+        yield named("reasons", sides(study, coding))
     for by in effects.variables(study):
         for adjusted in False, True:
-            yield "effects", effects.effects(study, k, by, adjusted).assign(adjusted=adjusted)
+            yield named("effects", effects.effects(study, coding, by, adjusted))
         if effects.has_curve(study, by):
-            yield "effect_curves", effects.curves(study, k, by)
+            yield named("effect_curves", effects.curves(study, coding, by))
     if study.settings.formula:
-        yield "coefficients", effects.coefficients(study, k)
+        yield named("coefficients", effects.coefficients(study, coding))
     if study.has("time"):
-        yield "trends", trends.trends(study, k).drop(columns="start")
-    if study.has("labels"):
-        yield "label_words", label_words(study, k)
+        yield "trends", _arranged("trends", trends(study, coding))
 
 
 def _top_responses(study: Study, ks: list[int]) -> pd.DataFrame:

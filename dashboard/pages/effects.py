@@ -9,6 +9,7 @@ from dashboard.pages.positions import groups_tab
 from dashboard.pages.shared import controls, grid, not_ready
 from dashboard.view import View
 from precompute.explore import effects, trends
+from precompute.explore.codings import coding_of
 from precompute.explore.findings import UNDERSTATED
 from precompute.explore.positions import models
 from precompute.study.reader import Study
@@ -93,7 +94,7 @@ def _formula(view: View) -> tuple[Any, list[Any]]:
 
 
 def _trends(view: View) -> tuple[Any, list[Any]]:
-    study, table = view.study, trends.trends(view.study, view.k)
+    study, table = view.study, trends.trends(view.study, coding_of(view.study, view.k))
     themes = {"": "No theme"} | {name: name for name in table["name"][table["kind"] == "theme"]}
     theme = view.one_of("theme", themes)
     chosen = (

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 import scipy
+from scipy.sparse import csr_array
 from scipy.special import stdtr, stdtrit
 
 from precompute import limits
@@ -16,7 +17,7 @@ RATIO = 1.2
 
 @dataclass(frozen=True)
 class Estimate:
-    """Arrays are (contrasts, outcomes)."""
+    """Combinations of a regression's coefficients. Arrays are (contrasts, outcomes)."""
 
     value: np.ndarray
     se: np.ndarray
@@ -33,25 +34,59 @@ class Estimate:
 
 
 class Regression:
-    def __init__(self, design: np.ndarray, outcomes: np.ndarray, weights: np.ndarray) -> None:
+    """Weighted least squares of several outcomes on one design.
+
+    A sparse design marks each answer's one group, and is solved in time linear in the answers.
+    `miss` (answers, outcomes) is the variance of one more coding error at each answer. Each
+    estimate gets one such error, from among the answers that it rests on, so that a group whose few
+    checks happened to show no error does not look certain.
+    """
+
+    def __init__(
+        self,
+        design: np.ndarray | csr_array,
+        outcomes: np.ndarray,
+        weights: np.ndarray,
+        miss: np.ndarray | None = None,
+    ) -> None:
         weighted = design * weights[:, None]
-        self.gram = design.T @ weighted
-        self.bread = np.linalg.pinv(self.gram, hermitian=True, rtol=1e-11)
-        self.influence = weighted @ self.bread
+        if isinstance(design, csr_array):
+            totals = weighted.sum(axis=0)
+            inverse = np.divide(1, totals, out=np.zeros(len(totals)), where=totals > 0)
+            self.identified = np.diag((totals > 0).astype(float))
+            self.influence = csr_array(weighted * inverse)
+        else:
+            gram = design.T @ weighted
+            bread = np.linalg.pinv(gram, hermitian=True, rtol=1e-11)
+            self.identified, self.influence = bread @ gram, weighted @ bread
         self.coefficients = self.influence.T @ outcomes
-        leverage = (self.influence * design).sum(axis=1, keepdims=True)
+        leverage = (self.influence * design).sum(axis=1)[:, None]
         # HC3, which holds up in small groups.
         self.squares = (
             (outcomes - design @ self.coefficients) / np.maximum(1 - leverage, 1e-6)
         ) ** 2
         self.freedom = max(effective_size(weights) - design.shape[1], 1)
+        self.miss = miss
+
+    def _pull(self, contrasts: np.ndarray) -> np.ndarray | csr_array:
+        """(contrasts, answers): the size of each answer's effect on each contrast."""
+        sparse = isinstance(self.influence, csr_array)
+        return abs((csr_array(contrasts) if sparse else contrasts) @ self.influence.T)
 
     def estimate(self, contrasts: np.ndarray) -> Estimate:
         """Combinations of the coefficients, blank where the data cannot separate them."""
-        unseen = np.abs(contrasts @ self.bread @ self.gram - contrasts).max(axis=1) > 1e-5
-        value = np.where(unseen[:, None], np.nan, contrasts @ self.coefficients)
-        se = np.sqrt(((self.influence @ contrasts.T) ** 2).T @ self.squares)
-        return Estimate(value, np.where(unseen[:, None], np.nan, se), self.freedom)
+        unseen = np.abs(contrasts @ self.identified - contrasts).max(axis=1, keepdims=True) > 1e-5
+        pull = self._pull(contrasts)
+        variance = pull**2 @ self.squares
+        if self.miss is not None:
+            variance += pull**3 @ self.miss / np.maximum(pull.sum(axis=1), 1e-300)[:, None]
+        value = np.where(unseen, np.nan, contrasts @ self.coefficients)
+        return Estimate(value, np.where(unseen, np.nan, np.sqrt(variance)), self.freedom)
+
+    def answers_behind(self, contrasts: np.ndarray) -> np.ndarray:
+        """How many answers each contrast's error rests on: about the size of its smallest group."""
+        squares = self._pull(contrasts) ** 2
+        return np.asarray(squares.sum(axis=1) ** 2 / np.maximum((squares**2).sum(axis=1), 1e-300))
 
 
 def holm(p: np.ndarray) -> np.ndarray:
@@ -67,11 +102,17 @@ def is_clear(p: np.ndarray, one: np.ndarray, other: np.ndarray) -> np.ndarray:
     return np.asarray((p <= LEVEL) & (np.maximum(one, other) >= RATIO * np.minimum(one, other)))
 
 
-def proportion(hits: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Each column's weighted share of hits, and Wilson's 95% interval at the effective size."""
-    share, pull = weights @ hits / weights.sum(), Z**2 / effective_size(weights)
+def wilson(share: np.ndarray, size: np.ndarray | float) -> tuple[np.ndarray, np.ndarray]:
+    """Wilson's 95% interval for a proportion of `size` people."""
+    pull = Z**2 / size
     middle, margin = share + pull / 2, np.sqrt(pull * share * (1 - share).clip(0) + pull**2 / 4)
-    return share, (middle - margin) / (1 + pull), (middle + margin) / (1 + pull)
+    return (middle - margin) / (1 + pull), (middle + margin) / (1 + pull)
+
+
+def proportion(hits: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each column's weighted share of hits, and its interval at the effective size."""
+    share = weights @ hits / weights.sum()
+    return share, *wilson(share, effective_size(weights))
 
 
 def by_level(

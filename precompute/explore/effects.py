@@ -1,111 +1,157 @@
-"""Topic prevalence by stance, by any covariate, or by the terms of the model's formula."""
+"""A coding's percentages by stance, by any covariate, or by the terms of the model's formula."""
 
 import numpy as np
 import pandas as pd
 
-from precompute.analysis.effects import Regression, by_level, holm, smooth_curve
+from precompute import limits
+from precompute.analysis.effects import holm
+from precompute.coding import Coding
+from precompute.coding.comparison import compare
+from precompute.coding.estimator import curve, long_table, regress
+from precompute.coding.topics import topic_coding
 from precompute.errors import UserError, nearest
+from precompute.explore.sides import stances
+from precompute.sharing import without_small_groups
 from precompute.study.reader import Study, remembered
-from precompute.survey.covariates import as_number, groups, kind
+from precompute.survey.covariates import as_number, kind
 from precompute.survey.design import design_matrix
+from precompute.survey.respondents import NEITHER
+from precompute.withheld import Analysis
 
 STANCE = "(stance)"
+NEITHER_NAME = "Neither side"
 
 
 def variables(study: Study) -> dict[str, str]:
-    """What prevalence can be compared by, with a caption for each."""
+    """What a percentage can be compared by, with a caption for each."""
     stance = {STANCE: "side"} if study.sided else {}
     return stance | {name: study.caption(name) for name in study.covariates}
 
 
-def _column(study: Study, by: str) -> pd.Series:
-    if reason := study.manifest.withheld.get("shares"):
-        raise UserError(reason)
-    if by not in variables(study):
-        raise UserError(
-            f"The study has no covariate {by!r}. The nearest are {nearest(by, variables(study))}."
-        )
-    if by != STANCE:
-        return study.covariates[by].iloc[study.kept].reset_index(drop=True)
-    names = list(study.settings.side_names.values())
-    return pd.Series(pd.Categorical.from_codes(study.opposes.astype(int), pd.Index(names)))
+def side_names(study: Study) -> dict[str, str]:
+    """The name of each stance, those on neither side among them."""
+    names = study.settings.side_names
+    taken = NEITHER_NAME in names.values()
+    return names | {NEITHER: f"{NEITHER_NAME} (others)" if taken else NEITHER_NAME}
 
 
-@remembered(16)
+def groups_of(study: Study, by: str) -> pd.Series:
+    """Each row's group by a covariate or by "(stance)". Blank where it is in none."""
+    if by not in (known := variables(study)):
+        raise UserError(f"The study has no covariate {by!r}. The nearest are {nearest(by, known)}.")
+    if by == STANCE:
+        return stances(study).cat.rename_categories(side_names(study))
+    return study.levels(by)
+
+
 def level_of(study: Study, by: str) -> pd.Series:
     """Each fitted answer's group."""
-    return groups(_column(study, by))
+    levels = groups_of(study, by).iloc[study.kept].reset_index(drop=True)
+    return levels.cat.remove_unused_categories()
 
 
 @remembered(4)
 def _controls(study: Study, by: str) -> np.ndarray:
-    others = study.covariates.drop(columns=by, errors="ignore").iloc[study.kept]
-    return design_matrix(others, np.ones(len(others), bool)).matrix[:, 1:]
+    others = study.covariates.drop(columns=by, errors="ignore")
+    return design_matrix(others, _counted(study)).matrix[:, 1:]
+
+
+def _counted(study):
+    return (study.rows["status"] == "kept").to_numpy()
 
 
 def untested(study: Study, by: str) -> str | None:
     """Why differences by this variable get no test, if they do not."""
-    return (
-        study.manifest.withheld.get("leans")
-        if by in (STANCE, study.manifest.stance_covariate)
-        else None
-    )
+    about_sides = by in (STANCE, study.manifest.stance_covariate)
+    return study.why_not(Analysis.SIDE_DIFFERENCES) if about_sides else None
+
+
+def effects(
+    study: Study, coding: Coding, by: str, adjusted: bool = False, among: str = ""
+) -> pd.DataFrame:
+    """A row for each category and level: its percentage, and its difference from the largest level.
+
+    `by` is a covariate or "(stance)". `adjusted` holds the other covariates equal. `among` keeps
+    to one stance: "support", "oppose" or "neither".
+    """
+    if isinstance(coding, int):
+        coding = topic_coding(study, coding)
+    return _effects(study, coding, by, adjusted, among, study.notes.groups.get(by))
 
 
 @remembered(32)
-def _effects(study: Study, k: int, by: str, adjusted: bool) -> pd.DataFrame:
-    levels, shares = level_of(study, by), study.model(k).shares.astype(float)
-    table = by_level(
-        shares, levels, study.weights[study.kept], _controls(study, by) if adjusted else None
+def _effects(
+    study: Study, coding: Coding, by: str, adjusted: bool, among: str, grouping: object
+) -> pd.DataFrame:
+    _check_shares(study)
+    table = compare(
+        coding,
+        groups_of(study, by).where(_among(study, among)),
+        _controls(study, by) if adjusted else None,
+        tested=not untested(study, by),
+        sides=study.settings.side_names.values() if by == STANCE and not among else (),
     )
-    return table.assign(p=np.nan, clear=False) if untested(study, by) else table
+    table.insert(len(coding.table.columns), "covariate", by)
+    return without_small_groups(study, table.assign(adjusted=adjusted, among=among))
 
 
-def effects(study: Study, k: int, by: str, adjusted: bool = False) -> pd.DataFrame:
-    """For each level and topic: its mean share, its contrast, and its rate as main reason.
+def _check_shares(study: Study) -> None:
+    if reason := study.why_not(Analysis.SHARES):
+        raise UserError(reason)
 
-    `by` is a covariate or "(stance)". `adjusted` holds the other covariates equal.
-    """
-    return study.named(_effects(study, k, by, adjusted).assign(k=k, covariate=by))
+
+def _among(study: Study, side: str) -> np.ndarray:
+    if side and not (study.sided and side in side_names(study)):
+        raise UserError(
+            f"The study has no side {side!r}. One with a stance has 'support', 'oppose' and "
+            "'neither'."
+        )
+    return (stances(study) == side).to_numpy() if side else _counted(study)
 
 
 def has_curve(study: Study, by: str) -> bool:
-    return (
-        by != STANCE and kind(column := _column(study, by)) != "category" and column.nunique() > 2
-    )
+    if by == STANCE or kind(column := study.covariates[by]) == "category":
+        return False
+    return column.iloc[study.kept].nunique() > 2
 
 
-def curves(study: Study, k: int, by: str, adjusted: bool = False) -> pd.DataFrame:
-    """Each topic's share along a number or date. Answers that lack it stay out."""
-    column = _column(study, by)
-    known = column.notna().to_numpy()
-    controls = _controls(study, by)[known] if adjusted else None
-    shares, weights = study.model(k).shares[known].astype(float), study.weights[study.kept][known]
-    table = smooth_curve(shares, as_number(column)[known].to_numpy(), weights, controls)
+def curves(
+    study: Study, coding: Coding, by: str, adjusted: bool = False, among: str = ""
+) -> pd.DataFrame:
+    """Each category's percentage along a number or date. Answers that lack it stay out."""
+    if isinstance(coding, int):
+        coding = topic_coding(study, coding)
+    _check_shares(study)
+    column = study.covariates[by]
+    x = as_number(column).where(_among(study, among)).to_numpy(float)
+    table = curve(coding, x, _controls(study, by) if adjusted else None)
     if kind(column) == "date":
         table["value"] = pd.to_datetime(table["value"], unit="D").dt.round("min").astype(str)
-    return study.named(table.assign(k=k, covariate=by))
+    return table.assign(covariate=by, adjusted=adjusted, among=among)
 
 
-def coefficients(study: Study, k: int) -> pd.DataFrame:
-    """Shares regressed on the model's own design, with p adjusted across topics."""
+def coefficients(study: Study, coding: Coding) -> pd.DataFrame:
+    """The categories regressed on the model's own design, with p adjusted across them.
+
+    A term that rests on few answers is not tested, and one that rests on one has no interval.
+    """
+    if isinstance(coding, int):
+        coding = topic_coding(study, coding)
     design = study.arrays("design")
-    regression = Regression(
-        design["matrix"][study.kept], study.model(k).shares.astype(float), study.weights[study.kept]
+    regression, terms = regress(coding, design["matrix"]), np.eye(len(design["terms"]))
+    fitted = regression.estimate(terms)
+    answers = regression.answers_behind(terms).round()[:, None]
+    tested = (answers >= limits.THIN) & (not study.manifest.stance_covariate)
+    margin = np.where(answers < 2, np.nan, fitted.margin)
+    table = long_table(
+        coding,
+        term=design["terms"][:, None],
+        estimate=fitted.value,
+        se=np.where(answers < 2, np.nan, fitted.se),
+        low=fitted.value - margin,
+        high=fitted.value + margin,
+        p=np.array([holm(p) for p in np.where(tested, fitted.p, np.nan)]),
+        answers=answers.astype(int),
+        small_base=answers < limits.THIN,
     )
-    found = regression.estimate(np.eye(len(design["terms"])))
-    p = (
-        np.full(found.p.shape, np.nan)
-        if study.manifest.stance_covariate
-        else np.array(list(map(holm, found.p)))
-    )
-    columns = {
-        "estimate": found.value,
-        "se": found.se,
-        "low": found.value - found.margin,
-        "high": found.value + found.margin,
-        "p": p,
-    }
-    index = pd.MultiIndex.from_product([design["terms"], range(k)], names=["term", "index"])
-    table = pd.DataFrame({name: values.ravel() for name, values in columns.items()}, index)
-    return study.named(table.reset_index().assign(k=k))
+    return without_small_groups(study, table)

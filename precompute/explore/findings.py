@@ -1,16 +1,17 @@
 """The study's findings as plain sentences. Each says no more than its numbers bear."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import pandas as pd
 
 from precompute.analysis.chance import BEYOND, DEPENDS
+from precompute.coding.topics import topic_coding
 from precompute.errors import listed
 from precompute.explore.accounting import sample_facts
 from precompute.explore.measures import WORDING
+from precompute.explore.sides import sides
 from precompute.options import format_ks
-from precompute.settings import Settings
+from precompute.prose.sentences import Finding, percent, who
 from precompute.study.reader import Study
 from precompute.survey.respondents import SIDES
 
@@ -18,27 +19,6 @@ FEW_ANSWERS = 200
 UNDERSTATED = "Shares understate differences between groups."
 SYNTHETIC = "A generator wrote the answers, and no one holds these views."
 NO_VERDICT_YET = "No verdict is in yet: the test against chance has not finished."
-
-
-@dataclass(frozen=True)
-class Finding:
-    headline: str
-    detail: str = ""
-    side: str = ""  # whom it is about
-    topic: str = ""
-
-
-def percent(share: float) -> str:
-    """Never rounds to none or all."""
-    if 0 < share < 0.005 or 0.995 <= share < 1 - 1e-9:
-        return "under 1%" if share < 0.5 else "over 99%"
-    return f"{share:.0%}"
-
-
-def who(study: Study, side: str) -> str:
-    """A side's name as it stands inside a sentence."""
-    name = study.settings.side_names[side]
-    return name.lower() if name == Settings.model_fields[f"{side}_name"].default else name
 
 
 def sample_finding(study: Study) -> Finding:
@@ -57,8 +37,10 @@ def sample_finding(study: Study) -> Finding:
 
 def reasons(study: Study, k: int, **equal: str) -> pd.DataFrame:
     """A row for each topic and side."""
-    topics = study.topics(k)[["index", "topic", "name", "leans"]]
-    return topics.merge(study.table("reasons", k=k, **equal))
+    table = sides(study, topic_coding(study, k)).merge(
+        study.topics(k)[["family", "index", "topic"]]
+    )
+    return table[table["side"] == equal["side"]] if equal else table
 
 
 def reason_findings(study: Study, k: int) -> list[Finding]:

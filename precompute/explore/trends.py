@@ -1,75 +1,108 @@
-"""Each topic's or theme's share of words per period, and the user's event markers."""
+"""A coding's percentages in each period, and where the user's events fall among them."""
+
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from precompute.analysis.effects import by_level
 from precompute.analysis.periods import periods
+from precompute.coding import Coding
+from precompute.coding.estimator import estimate, long_table
 from precompute.errors import UserError
-from precompute.study.notes import edit_notes
+from precompute.sharing import without_small_groups
 from precompute.study.reader import Study, remembered
 from precompute.survey.covariates import kind
 from precompute.survey.values import dates, numbers
 
+LONGEST_PULL = 5  # times the median answer's length: a longer answer counts as that long
+
 
 def _time(study: Study) -> pd.Series:
-    return study.table("time").iloc[study.kept, 0].reset_index(drop=True)
+    if not study.has("time"):
+        raise UserError("The study has no column of dates or waves. Fit it again with --time.")
+    return study.table("time").iloc[:, 0]
 
 
 @remembered(1)
-def _periods(study: Study) -> tuple[pd.Series, list[object]]:
-    return periods(_time(study))
+def _periods(study: Study) -> tuple[pd.Series, list[Any]]:
+    """Each row's period, and where each period starts."""
+    time = _time(study)
+    written = study.answered | np.isin(time.index, study.kept)
+    named, starts = periods(time[written])
+    return named.reindex(time.index), starts
 
 
-def trends(study: Study, k: int) -> pd.DataFrame:
-    """A row for each period and topic, and then for each period and theme."""
+def first_period(study: Study) -> str:
+    return str(_periods(study)[0].cat.categories[0])
+
+
+def undated(study: Study, coding: Coding) -> int:
+    """How many answers are in no period, and so are left out."""
+    return int(_periods(study)[0].iloc[coding.rows[coding.counted]].isna().sum())
+
+
+@remembered(8)
+def trends(study: Study, coding: Coding) -> pd.DataFrame:
+    """A row for each category and period. A topic's share is of the period's words."""
     named, starts = _periods(study)
-    known, topics = named.notna().to_numpy(), study.topics(k)
-    series = [
-        ("topic", code, name, [index])
-        for code, name, index in topics[["topic", "name", "index"]].to_numpy()
-    ]
-    series += [
-        ("theme", "", theme, list(own["index"])) for theme, own in topics.groupby("theme") if theme
-    ]
-    shares = study.model(k).shares[known].astype(float)
-    sums = np.column_stack([shares[:, indexes].sum(axis=1) for *_, indexes in series])
-    words = (study.weights * study.lengths.clip(1))[study.kept][known]
-    table = by_level(sums, named[known], words).rename(
-        columns={"level": "period", "base": "answers"}
+    if coding.measure == "share":
+        lengths = study.lengths[coding.rows].clip(1)
+        capped = lengths.clip(max=LONGEST_PULL * np.median(lengths[coding.counted]))
+        coding = replace(coding, weights=coding.weights * capped)
+    means = estimate(coding, named)
+    start_of = dict(zip(named.cat.categories, starts, strict=True))
+    table = long_table(
+        coding,
+        period=np.array(means.levels, object)[:, None],
+        share=means.value,
+        low=means.low,
+        high=means.high,
+        answers=means.base[:, None],
+        small_base=means.small[:, None],
     )
-    table["start"] = table["period"].map(dict(zip(named.cat.categories, starts, strict=True)))
-    about = pd.DataFrame([one[:3] for one in series], columns=["kind", "topic", "name"]).assign(k=k)
-    return about.join(
-        table.set_index("index")[["period", "start", "share", "low", "high", "answers"]]
-    ).reset_index(drop=True)
+    table.insert(0, "kind", coding.noun)
+    return without_small_groups(study, table).assign(start=table["period"].map(start_of))
 
 
-def _place(study: Study, when: str) -> object:
-    """Where a typed moment lies on the time axis, or None."""
+def place_in_time(study: Study, when: str) -> Any:
+    """Where a typed moment lies on the time axis, or None if it cannot be read as one."""
     typed, scale = pd.Series([when], name="the event"), kind(_time(study))
     if scale == "category":
         return when if when in _periods(study)[1] else None
     if scale == "number":
-        found = numbers(typed)[0]
+        parsed = numbers(typed)[0]
     else:
-        found = dates(typed + "-01" if when.isdecimal() else typed)
-    return None if found is None or pd.isna(found[0]) else found[0]
+        parsed = dates(typed + "-01" if when.isdecimal() else typed)
+    return None if parsed is None or pd.isna(parsed[0]) else parsed[0]
 
 
 def events(study: Study) -> list[tuple[object, str]]:
-    placed = ((_place(study, when), what) for when, what in study.notes.events)
-    return [(place, what) for place, what in placed if place is not None]
+    """The events that fall in or near the periods, each with its place on the time axis."""
+    return [
+        (place_in_time(study, when), what)
+        for when, what in study.notes.events
+        if is_near_periods(study, when)
+    ]
+
+
+def is_near_periods(study: Study, when: str) -> bool:
+    """An event far outside the periods would squeeze them into a corner of the chart."""
+    place, (named, starts) = place_in_time(study, when), _periods(study)
+    if place is None or kind(_time(study)) == "category":
+        return place is not None
+    first, last = starts[0], _time(study)[named.notna()].max()
+    margin = (last - first) / 4
+    return bool(first - margin <= place <= last + margin)
 
 
 def add_event(study: Study, when: str, what: str) -> None:
-    if not what.strip() or _place(study, when.strip()) is None:
-        example = _periods(study)[0].cat.categories[0]
-        raise UserError(f"Write when and what, as “{example} = New law”.")
-    edit_notes(study.folder, lambda notes: {"events": [*notes.events, (when, what)]})
+    from precompute.edits import events  # moved there
+
+    events.add_event(study, when, what)
 
 
 def remove_event(study: Study, when: str, what: str) -> None:
-    edit_notes(
-        study.folder, lambda notes: {"events": [e for e in notes.events if e != (when, what)]}
-    )
+    from precompute.edits import events  # moved there
+
+    events.remove_event(study, when, what)

@@ -7,14 +7,16 @@ import pandas as pd
 from scipy.sparse import csc_array
 
 from precompute.analysis import quality, tree
-from precompute.analysis.effects import by_level
 from precompute.analysis.measures import background_check
 from precompute.analysis.sample import COMBINED, Sample
 from precompute.analysis.words import top, word_scores
+from precompute.coding import Coding
+from precompute.coding.comparison import compare_sides
 from precompute.preparation import Prepared
 from precompute.study.model import Model
-from precompute.survey.respondents import NEITHER, SIDES
+from precompute.survey.respondents import SIDES
 from precompute.text.languages import NAMES, negations
+from precompute.withheld import Analysis
 
 LISTED_WORDS = 20
 LABEL_WORDS = 3
@@ -65,7 +67,7 @@ class Describer:
                 "coherence": quality.coherence(fit.beta, self.used) if self.used.nnz else np.nan,
                 "top_words": [", ".join(words) for words in leading],
                 "language": self._languages(model),
-                "leans": self._add_reasons(model) if two_sided else "",
+                "leans": self._leans(model) if two_sided else "",
             }
         )
         topics["label"] = _labels(leading, topics["language"])
@@ -93,37 +95,14 @@ class Describer:
             )
         self._keep("topic_words", model.fit.k, pd.concat(lists))
 
-    def _add_reasons(self, model: Model) -> np.ndarray:
-        """Each side's use of each topic. Returns the side that a topic belongs to, if any."""
-        sides = pd.Series(
-            pd.Categorical.from_codes(self.sample.opposes.astype(int), pd.Index(SIDES))
-        )
-        reasons = by_level(model.shares.astype(float), sides, self.sample.weights)
-        if "leans" in self.prepared.withheld:
-            reasons = reasons.assign(p=np.nan, clear=False)
-        clear = reasons.groupby("index")["clear"].any().to_numpy()
-        support, oppose = reasons["share"].to_numpy().reshape(2, -1)
-        reasons["p"] = reasons.groupby("index")["p"].transform("min")
-        columns = [
-            "index",
-            "level",
-            "share",
-            "low",
-            "high",
-            "main",
-            "main_low",
-            "main_high",
-            "base",
-            "p",
-        ]
-        if len(model.others):
-            neither = pd.Series(NEITHER, range(len(model.others)), "category")
-            weights = self.prepared.rows["weight"].to_numpy()[model.others]
-            reasons = pd.concat(
-                [reasons, by_level(model.other_shares.astype(float), neither, weights)]
-            )
-        self._keep("reasons", model.fit.k, reasons[columns].rename(columns={"level": "side"}))
-        return np.where(clear, np.where(oppose > support, "oppose", "support"), "")
+    def _leans(self, model: Model) -> np.ndarray | str:
+        """The side that each topic belongs to, if any. The tree needs it for every K at once."""
+        if Analysis.SIDE_DIFFERENCES in self.prepared.withheld:
+            return ""
+        stances = pd.Categorical.from_codes(self.sample.opposes.astype(int), pd.Index(SIDES))
+        coding = Coding.of_shares(model.shares, self.sample.weights)
+        table = compare_sides(coding, pd.Series(stances))
+        return table.drop_duplicates("category")["leans"].to_numpy()
 
     def _languages(self, model: Model) -> np.ndarray:
         """The minority language that supplies most of a topic, where one does."""

@@ -13,8 +13,9 @@ from scipy.sparse import csr_array
 
 from precompute.errors import UserError
 from precompute.models.fit import Arrays
+from precompute.withheld import Withheld
 
-FORMAT = 1
+FORMAT = 2
 MANIFEST = "study.json"
 PROGRESS = "progress.json"
 NOTES = "notes.json"
@@ -35,7 +36,7 @@ class Manifest(BaseModel):
     complete: bool = False
     ks: list[int] = []  # those ready to read
     tables: list[str] = []
-    withheld: dict[str, str] = {}  # why an analysis is not done, by its name
+    withheld: Withheld = {}
     notices: list[str] = []
     questions: dict[str, str] = {}
     languages: list[str] = []

@@ -15,7 +15,7 @@ import pandas as pd
 from filelock import FileLock
 from pydantic import BaseModel, ConfigDict, StringConstraints, ValidationError
 
-from precompute.errors import UserError
+from precompute.errors import UserError, explain_system_error
 from precompute.files import write_json
 from precompute.study import folder as files
 from precompute.survey.values import key
@@ -24,6 +24,7 @@ SAME_TOPIC = 0.8  # the least cosine between top words
 LONGEST = 200
 
 Short = Annotated[str, StringConstraints(strip_whitespace=True, max_length=LONGEST)]
+Long = Annotated[str, StringConstraints(strip_whitespace=True, max_length=10 * LONGEST)]
 
 
 class Frozen(BaseModel):
@@ -43,6 +44,22 @@ class Slide(Frozen):
     view: str = ""  # the address of an added view; blank for a slide of the built-in story
     title: Short = ""
     topic: TopicNote | None = None  # the added view's selected topic
+    takeaway: Annotated[str, StringConstraints(strip_whitespace=True, max_length=300)] = ""
+    coding: str = ""  # the key of the coding that it was made with
+
+
+class QuoteEdit(Frozen):
+    translation: Long = ""
+    excerpt: Long = ""
+
+
+class Grouping(Frozen):
+    """How the user wants a covariate shown."""
+
+    name: Short = ""
+    # Each level and the name to show, in the order to show. Equal names merge; a blank one hides.
+    levels: tuple[tuple[str, Short], ...] = ()
+    cuts: tuple[float, ...] = ()  # for a number: the lowest value of each band but the first
 
 
 class Notes(Frozen):
@@ -52,6 +69,8 @@ class Notes(Frozen):
     hidden: tuple[str, ...] = ()
     slides: tuple[Slide, ...] | None = None  # None until the story is edited
     events: tuple[tuple[Short, Short], ...] = ()  # when, and what
+    quote_edits: dict[str, QuoteEdit] = {}  # by the quote's key
+    groups: dict[str, Grouping] = {}  # by the covariate's column
 
 
 def quote_key(text: str) -> str:
@@ -76,13 +95,16 @@ def _parse(content: bytes) -> Notes:
 
 def edit_notes(folder: Path, change: Callable[[Notes], dict[str, object]]) -> None:
     """Apply a change to the notes as they stand on disk, so that two editors lose nothing."""
-    with FileLock(folder / ".notes.lock", timeout=10):
-        notes = read_notes(folder)
-        try:
-            changed = Notes.model_validate(dict(notes) | change(notes))
-        except ValidationError as error:
-            raise UserError(f"That text is too long. Use at most {LONGEST} characters.") from error
-        write_json(folder / files.NOTES, changed)
+    try:
+        with FileLock(folder / ".notes.lock", timeout=10):
+            notes = read_notes(folder)
+            write_json(folder / files.NOTES, Notes.model_validate(dict(notes) | change(notes)))
+    except ValidationError as error:
+        if most := error.errors()[0].get("ctx", {}).get("max_length"):
+            raise UserError(f"That text is too long. Use at most {most:,} characters.") from error
+        raise
+    except OSError as error:
+        raise UserError(f"The change was not saved. {explain_system_error(error)}") from error
 
 
 def signatures(
@@ -106,9 +128,9 @@ def match_topics(
     pairs = []
     for family, k in {(note.family, note.k) for note in notes}:
         level = topics[(topics["family"] == family) & (topics["k"] == k)]
-        found = signatures(topic_words, family, k)
+        words = signatures(topic_words, family, k)
         pairs += [
-            (_cosine(dict(note.words), dict(found[index])), number, place)
+            (_cosine(dict(note.words), dict(words[index])), number, place)
             for number, note in enumerate(notes)
             if (note.family, note.k) == (family, k)
             for place, index in zip(level.index, level["index"], strict=True)

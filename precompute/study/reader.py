@@ -1,6 +1,7 @@
 """A stored study, read lazily. It is a snapshot: open it again to see what a running fit added."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cached_property, lru_cache, wraps
 from os import PathLike
 from pathlib import Path
@@ -13,19 +14,25 @@ from pyarrow import parquet
 from scipy.sparse import csr_array
 
 from precompute.analysis.sample import COMBINED
-from precompute.errors import UserError
+from precompute.errors import UserError, quoted
 from precompute.files import from_bytes
 from precompute.models.fit import Arrays
 from precompute.options import format_ks
 from precompute.settings import Settings
 from precompute.study import folder as files
+from precompute.study.grouping import regroup
 from precompute.study.model import Model, model_name
-from precompute.study.notes import Notes, match_topics, read_notes
-from precompute.survey.respondents import KEPT
+from precompute.study.notes import Grouping, Notes, TopicNote, match_topics, read_notes
+from precompute.survey.respondents import KEPT, NEITHER_SIDE, NOT_RESPONDENTS
 from precompute.survey.table import caption
+from precompute.survey.values import key
 from precompute.text.corpus import Corpus, lengths
+from precompute.withheld import Analysis
 
 OPENING_K = 7
+TOPIC_KEYS = ["family", "k", "index"]
+
+Naming = tuple[tuple[TopicNote, ...], tuple[str, ...]]
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -50,6 +57,14 @@ def remembered(
 
 
 class Study:
+    """A study folder, as it stood when opened.
+
+    Parameters
+    ----------
+    folder : str or path
+        The folder that `fit`, `import_fits` or `scale` wrote.
+    """
+
     def __init__(self, folder: str | PathLike[str]) -> None:
         self.folder = Path(folder)
         self.manifest = files.read_manifest(self.folder)
@@ -57,7 +72,11 @@ class Study:
 
     @classmethod
     def of(cls, study: "Study | str | PathLike[str]") -> "Study":
-        return study if isinstance(study, Study) else cls(study)
+        """The study in this folder, or this one: opened again if a fit has changed it since."""
+        if not isinstance(study, Study):
+            return cls(study)
+        stale = type(study) is Study and files.read_manifest(study.folder) != study.manifest
+        return cls(study.folder) if stale else study
 
     def __repr__(self) -> str:
         return f"Study({str(self.folder)!r})"
@@ -91,21 +110,50 @@ class Study:
     def has(self, table: str) -> bool:
         return table in self.manifest.tables
 
+    def why_not(self, analysis: Analysis) -> str | None:
+        """The reason that the study goes without this analysis, if it does."""
+        return self.manifest.withheld.get(analysis)
+
     def caption(self, column: str) -> str:
-        return caption(column, self.manifest.questions)
+        """What to call a column in a sentence or on a chart."""
+        grouping = self.notes.groups.get(column)
+        return (grouping and grouping.name) or caption(column, self.manifest.questions)
+
+    def levels(self, covariate: str) -> pd.Series:
+        """Each row's group, as the user has arranged them. Blank where it is in none."""
+        return self._levels(covariate, self.notes.groups.get(covariate, Grouping()))
+
+    @remembered(16)
+    def _levels(self, covariate: str, grouping: Grouping) -> pd.Series:
+        column = self.covariates[covariate]
+        return regroup(column.iloc[self.kept], grouping).reindex(column.index)
 
     def check(self) -> None:
         """Refuse a study that lacks a file, or has one cut short, without reading them whole."""
-        results = self.folder / self.manifest.results
-        for path in (results / f"{name}.parquet" for name in self.manifest.tables):
-            with files.reading(path):
+        for name in self.manifest.tables:
+            with self._reading(f"{name}.parquet") as path:
                 parquet.read_metadata(path)
         if not self.ks:
             return
-        models = [model_name(family, k) for family in self.families for k in self.ks]
-        for path in (results / f"{name}.npz" for name in [*models, "counts"]):
-            with files.reading(path):
+        arrays = ["counts", *(model_name(family, k) for family in self.families for k in self.ks)]
+        if self.has("steadiness"):
+            arrays += [f"refits-{k}" for k in self.table("steadiness")["k"].unique()]
+        if self.manifest.settings.get("read") == "meaning":
+            arrays.append("meaning")
+        for name in arrays:
+            with self._reading(f"{name}.npz") as path:
                 ZipFile(path).close()
+
+    @contextmanager
+    def _reading(self, file: str) -> Iterator[Path]:
+        path = self.folder / self.manifest.results / file
+        if not path.exists() and files.read_manifest(self.folder).results != self.manifest.results:
+            raise UserError(
+                "The study has been fitted again since it was opened. Open it again: "
+                f"Study({str(self.folder)!r})."
+            )
+        with files.reading(path):
+            yield path
 
     def question(self, column: str) -> str:
         return self.manifest.questions.get(column, column)
@@ -120,15 +168,19 @@ class Study:
     @remembered(64)
     def _table(self, name: str) -> pd.DataFrame:
         if not self.has(name):
-            reason = self.manifest.withheld.get(name, "Its fit has not got that far.")
-            raise UserError(f"The study has no table {name!r}. {reason}")
-        path = self.folder / self.manifest.results / f"{name}.parquet"
-        with files.reading(path):
+            raise UserError(f"The study has no table {name!r}. {self._why_no_table(name)}")
+        with self._reading(f"{name}.parquet") as path:
             return pd.read_parquet(path)
 
+    def _why_no_table(self, name: str) -> str:
+        if name in self.manifest.withheld:
+            return self.manifest.withheld[Analysis(name)]
+        stored = quoted(self.manifest.tables, most=len(self.manifest.tables))
+        unfinished = "" if self.manifest.complete else " so far: its fit has not finished"
+        return f"It stores {stored}{unfinished}. `precompute.tables(study)` gives the exports."
+
     def arrays(self, name: str) -> Arrays:
-        path = self.folder / self.manifest.results / f"{name}.npz"
-        with files.reading(path):
+        with self._reading(f"{name}.npz") as path:
             return from_bytes(path.read_bytes())
 
     @property
@@ -138,6 +190,33 @@ class Study:
     @cached_property
     def kept(self) -> np.ndarray:
         return np.flatnonzero(self.rows["status"] == KEPT)
+
+    @cached_property
+    def respondents(self) -> np.ndarray:
+        """Whether each row is a respondent's, rather than a test or one without a weight."""
+        return np.asarray(~self.rows["status"].isin(NOT_RESPONDENTS))
+
+    @cached_property
+    def answered(self) -> np.ndarray:
+        """Whether each row is a respondent's who wrote something."""
+        return np.asarray(self.respondents & (self.rows["text"] != ""))
+
+    @cached_property
+    def originals(self) -> np.ndarray:
+        """Each row's own position or, for a campaign's copy, that of the one answer that counts."""
+        originals = np.arange(len(self.rows))
+        if "campaign" in self.rows:
+            senders = self.rows.loc[self.rows["campaign"] > 0, ["campaign", "status"]]
+            counts = senders["status"].isin([KEPT, NEITHER_SIDE])
+            first = senders.index.to_series().where(counts).groupby(senders["campaign"]).first()
+            copies = senders["campaign"][~counts].map(first).dropna()
+            originals[copies.index] = copies
+        return originals
+
+    @property
+    def copies(self) -> np.ndarray:
+        """Whether each row repeats a campaign's text, which another row counts for."""
+        return np.asarray(self.originals != np.arange(len(self.rows)))
 
     @cached_property
     def weights(self) -> np.ndarray:
@@ -159,7 +238,7 @@ class Study:
     @cached_property
     def counts(self) -> csr_array:
         parts = self.arrays("counts")
-        with files.reading(self.folder / self.manifest.results / "counts.npz"):
+        with self._reading("counts.npz"):
             counts = csr_array(
                 (parts["data"].astype(float), parts["indices"], parts["indptr"]),
                 tuple(parts["shape"]),
@@ -208,29 +287,50 @@ class Study:
         return list(self.table("topics")["family"].unique())
 
     def topics(self, k: int | None = None, family: str | None = COMBINED) -> pd.DataFrame:
-        """Topics in tree order. `name` is the user's name for one, or else its top words."""
-        topics = self._named(self.notes.topics)
+        """The topics at one K or at all, in tree order.
+
+        `label` is a topic's top words. `name` is the user's name for it, or else the most central
+        answer that is not hidden, or else its label.
+        """
+        topics = self._named(self.naming)
         chosen = topics["k"].isin(self.ks) if k is None else topics["k"] == self.check_k(k)
         return topics[chosen & (topics["family"] == family) if family else chosen]
 
-    @remembered(2)
-    def _named(self, notes: tuple[Any, ...]) -> pd.DataFrame:
-        topics = self.table("topics").assign(name=lambda t: t["label"], named=False, theme="")
-        for note, place in zip(notes, self.matches(notes), strict=True):
-            if place is not None:
-                topics.loc[place, "theme"] = note.theme
-                if note.name:
-                    topics.loc[place, ["name", "named"]] = note.name, True
-        return topics
+    @property
+    def naming(self) -> Naming:
+        """The part of the notes that topics' names depend on."""
+        notes = self.notes
+        return notes.topics, notes.hidden if self.has("names") else ()
 
     @remembered(2)
-    def matches(self, notes: tuple[Any, ...]) -> list[int | None]:
+    def _named(self, naming: Naming) -> pd.DataFrame:
+        (notes, hidden), topics = naming, self.table("topics")
+        names, themes, named = topics["label"], [""] * len(topics), np.zeros(len(topics), bool)
+        if self.has("names"):
+            offered = self.table("names")
+            best = offered[~offered["key"].isin(hidden)].drop_duplicates(TOPIC_KEYS)
+            names = topics[TOPIC_KEYS].merge(best, how="left")["text"].fillna(names)
+        names, spellings = names.tolist(), dict[str, str]()
+        for note, place in zip(notes, self.matches(notes), strict=True):
+            if place is not None:
+                themes[place] = spellings.setdefault(key(note.theme), note.theme)
+                if note.name:
+                    names[place], named[place] = note.name, True
+        steadiness = (
+            topics[TOPIC_KEYS].merge(self.table("steadiness"), how="left")["steadiness"]
+            if self.has("steadiness")
+            else np.nan
+        )
+        return topics.assign(name=names, named=named, theme=themes, steadiness=steadiness)
+
+    @remembered(2)
+    def matches(self, notes: tuple[TopicNote, ...]) -> list[int | None]:
         """For each note on a topic, its row in the topics table, or None if it has no match."""
         return match_topics(notes, self.table("topics"), self.table("topic_words"))
 
     def named(self, table: pd.DataFrame) -> pd.DataFrame:
         """Replace a table's topic indexes by codes and names, in tree order."""
-        keys = [key for key in ("family", "k", "index") if key in table]
+        keys = [name for name in TOPIC_KEYS if name in table]
         topics = self.topics(family=None if "family" in table else COMBINED)
         return topics[[*keys, "topic", "name"]].merge(table, on=keys).drop(columns="index")
 

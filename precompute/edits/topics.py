@@ -1,0 +1,43 @@
+"""Naming topics and giving them themes."""
+
+from precompute.analysis.sample import COMBINED
+from precompute.errors import UserError
+from precompute.explore.lineage import topic_row
+from precompute.study.notes import Notes, TopicNote, edit_notes, signatures
+from precompute.study.reader import Study
+
+
+def blank_note(study: Study, code: str, family: str = COMBINED) -> TopicNote:
+    """A note that will find this topic again after a refit."""
+    if code not in set(study.topics(family=family)["topic"]):
+        raise UserError(f"The study has no topic {code!r}. Codes look like 7f.")
+    topic = topic_row(study, code, family)
+    words = signatures(study.table("topic_words"), family, topic["k"])[topic["index"]]
+    return TopicNote(family=family, k=topic["k"], words=words)
+
+
+def label_topic(
+    study: Study,
+    code: str,
+    name: str | None = None,
+    theme: str | None = None,
+    family: str = COMBINED,
+) -> None:
+    """Set a topic's name or theme. A blank removes it; None leaves it as it is."""
+    fresh, place = blank_note(study, code, family), topic_row(study, code, family).name
+    given = {field: text for field, text in (("name", name), ("theme", theme)) if text is not None}
+
+    def change(notes: Notes) -> dict[str, object]:
+        matched = list(zip(notes.topics, study.matches(notes.topics), strict=True))
+        old = next((note for note, match in matched if match == place), fresh)
+        new = TopicNote.model_validate(dict(old) | given | {"words": fresh.words})
+        others = [note for note, match in matched if match != place]
+        return {"topics": [*others, new] if new.name or new.theme else others}
+
+    edit_notes(study.folder, change)
+
+
+def unmatched(study: Study) -> list[TopicNote]:
+    """Notes whose topics the present fit lacks. They stay, and return if their topics do."""
+    notes = study.notes.topics
+    return [note for note, place in zip(notes, study.matches(notes), strict=True) if place is None]
