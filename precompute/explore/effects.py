@@ -53,11 +53,7 @@ def level_of(study: Study, by: str) -> pd.Series:
 @remembered(4)
 def _controls(study: Study, by: str) -> np.ndarray:
     others = study.covariates.drop(columns=by, errors="ignore")
-    return design_matrix(others, _counted(study)).matrix[:, 1:]
-
-
-def _counted(study):
-    return (study.rows["status"] == "kept").to_numpy()
+    return design_matrix(others, study.respondents).matrix[:, 1:]
 
 
 def untested(study: Study, by: str) -> str | None:
@@ -106,7 +102,7 @@ def _among(study: Study, side: str) -> np.ndarray:
             f"The study has no side {side!r}. One with a stance has 'support', 'oppose' and "
             "'neither'."
         )
-    return (stances(study) == side).to_numpy() if side else _counted(study)
+    return (stances(study) == side).to_numpy() if side else study.respondents
 
 
 def has_curve(study: Study, by: str) -> bool:

@@ -126,7 +126,7 @@ class Study:
     @remembered(16)
     def _levels(self, covariate: str, grouping: Grouping) -> pd.Series:
         column = self.covariates[covariate]
-        return regroup(column.iloc[self.kept], grouping).reindex(column.index)
+        return regroup(column[self.respondents], grouping).reindex(column.index)
 
     def check(self) -> None:
         """Refuse a study that lacks a file, or has one cut short, without reading them whole."""
