@@ -53,7 +53,7 @@ def leading(coding: Coding, table: pd.DataFrame) -> pd.DataFrame:
 
 
 def statement(coding: Coding, row: Any, group: str) -> str:
-    """One percentage in a sentence, from a row of a table with `name`, `share`, `low` and `high`."""
+    """One percentage in a sentence, from a row with `name`, `share`, `low` and `high`."""
     span = interval(row.low, row.high)
     figure = percent(row.share)
     if coding.measure == "share":

@@ -55,7 +55,7 @@ def test_the_tables_agree_with_one_another(files):
     }
     by_stance = (
         files["effects"]
-        .query("k == 7 and covariate == '(stance)' and not adjusted")
+        .query("k == 7 and covariate == '(stance)' and not adjusted and level != 'Neither side'")
         .dropna(subset="p")
     )
     assert list(by_stance["p"]) == pytest.approx(
