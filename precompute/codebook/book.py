@@ -1,0 +1,181 @@
+"""A codebook as it stands: its codes, and what people have decided about each answer."""
+
+from collections.abc import Callable, Iterable
+from copy import copy
+
+import numpy as np
+
+from precompute.codebook.answers import Answers
+from precompute.codebook.steps import Code, Draw, Reading, Step
+from precompute.errors import UserError, nearest
+from precompute.survey.values import key
+
+# How an answer's code was decided, from the weakest evidence to the strongest.
+UNDECIDED, LISTED, TAUGHT, CHECKED = range(4)
+UNREAD = -1
+
+
+class Codebook:
+    """The result of some steps. It never changes: `after` gives the next one.
+
+    Matrices are (answers, codes).
+    """
+
+    def __init__(self, answers: Answers) -> None:
+        self.answers = answers
+        self.steps: tuple[Step, ...] = ()
+        self.codes: tuple[Code, ...] = ()
+        self.former_names: dict[str, str] = {}  # so that a sheet filled in meanwhile still reads
+        self.drafted = np.zeros((len(answers), 0), bool)  # presumed; nobody has decided it
+        self.applies = self.drafted.copy()  # the latest decision
+        self.source = np.zeros((len(answers), 0), np.int8)  # how it was decided
+        self.before_draw = self.drafted.copy()  # decided before anyone knew the random sample
+        self.read = np.zeros(len(answers), bool)  # a person gave its whole list of codes
+        self.readings: dict[str, np.ndarray] = {}  # each reader's checks: 0, 1 or UNREAD
+        self.strata: tuple[str, ...] = ()
+        self.stratum = np.full(len(answers), -1)  # -1 until a draw could have reached it
+        self.drawn = np.zeros(0, int)
+        self.already_read = self.read.copy()
+        self.on_sheet: frozenset[str] | None = None  # the codes when the last sheet went out
+
+    @property
+    def ids(self) -> list[str]:
+        return [code.id for code in self.codes]
+
+    @property
+    def names(self) -> list[str]:
+        return [code.name for code in self.codes]
+
+    @property
+    def decided(self) -> np.ndarray:
+        return self.source > UNDECIDED
+
+    @property
+    def taught(self) -> np.ndarray:
+        """The answers that a person read outside the check."""
+        return np.asarray((self.source == TAUGHT).any(axis=1))
+
+    def column(self, code: str) -> int:
+        """Where a code is in the matrices, given its id or its name."""
+        if code in self.ids:
+            return self.ids.index(code)
+        if (column := self.named(code)) is None:
+            hint = f" The nearest are {nearest(code, self.names)}." if self.codes else ""
+            raise UserError(f"The codebook has no code {code!r}.{hint}")
+        return column
+
+    def named(self, name: str) -> int | None:
+        """The column of the code that has this name, or had it, whatever its case or spacing."""
+        known = self.former_names | {key(code.name): code.id for code in self.codes}
+        return self.ids.index(known[key(name)]) if known.get(key(name)) in self.ids else None
+
+    def teaches_the_same(self, other: "Codebook") -> bool:
+        """Whether the two differ only in names and the like, which the coder does not learn."""
+        learnt = "drafted", "applies", "source", "before_draw"
+        same = (np.array_equal(getattr(self, name), getattr(other, name)) for name in learnt)
+        return bool(self.strata) == bool(other.strata) and all(same)
+
+    def after(self, steps: Iterable[Step]) -> "Codebook":
+        book = copy(self)
+        vars(book).update({name: copy(value) for name, value in vars(self).items()})
+        book.answers = self.answers
+        book.readings = {reader: cells.copy() for reader, cells in self.readings.items()}
+        for step in steps:
+            book._apply(step)
+        return book
+
+    def _apply(self, step: Step) -> None:
+        if step.codes is not None and not step.split_from and self._starts_again(step.codes):
+            vars(self).update(vars(Codebook(self.answers)), steps=self.steps)
+        self.steps += (step,)
+        if step.codes is not None:
+            self._change_codes(step)
+        for code, keys in step.drafts.items():
+            self.drafted[:, self.column(code)] = False
+            self.drafted[self.answers.numbers(keys), self.column(code)] = True
+        columns = np.flatnonzero([code not in step.unread for code in self.ids])
+        for reading in step.taught:
+            self._record(reading, columns, TAUGHT)
+        for recoding in step.recoded:
+            rows, column = self.answers.numbers(recoding.answers), self.column(recoding.code)
+            rows = rows[self.source[rows, column] < CHECKED]  # a list never overrules a check
+            self.applies[rows, column] = recoding.applies
+            self.source[rows, column] = self.source[rows, column].clip(LISTED)
+        if step.draw:
+            self._extend_sample(step.draw)
+        if step.sheet_written:
+            self.on_sheet = frozenset(self.ids)
+        if step.checked and step.reader not in self.readings:
+            self.readings[step.reader] = np.full(self.source.shape, UNREAD, np.int8)
+        for reading in step.checked:
+            cells = self._record(reading, columns, CHECKED)
+            self.readings[step.reader][cells] = self.applies[cells]
+
+    def _starts_again(self, codes: list[Code]) -> bool:
+        """With none of the old codes left, nothing that was read or drawn for them still holds."""
+        return not any(code.id in self.ids for code in codes)
+
+    def _record(self, reading: Reading, columns: np.ndarray, source: int) -> tuple[np.ndarray, ...]:
+        rows = self.answers.numbers(reading.answers)
+        cells = np.ix_(rows, columns)
+        self.applies[cells] = [self.codes[column].id in reading.codes for column in columns]
+        self.source[cells] = self.source[cells].clip(source)
+        self.read[rows] = True
+        return cells
+
+    def _extend_sample(self, draw: Draw) -> None:
+        if not self.strata:
+            self.before_draw = self.decided
+        for name, keys in draw.strata.items():
+            self.stratum[self.answers.numbers(keys)] = len(self.strata)
+            self.strata += (name,)
+        self.drawn = np.r_[self.drawn, self.answers.numbers(draw.answers)]
+        self.already_read[self.answers.numbers(draw.already_read)] = True
+
+    def _change_codes(self, step: Step) -> None:
+        """Carry what is known of the old codes over to the new ones."""
+        old = {code: column for column, code in enumerate(self.ids)}
+        heirs = {part: code for code, parts in step.merged.items() for part in parts}
+        names = self.former_names | {key(code.name): code.id for code in self.codes}
+        self.former_names = {name: heirs.get(code, code) for name, code in names.items()}
+        self.codes = tuple(step.codes or ())
+        if self.ids == list(old):
+            return
+        origins = [
+            [old[part] for part in step.merged.get(code, [step.split_from.get(code, code)])]
+            if step.split_from.get(code, code) in old
+            else []
+            for code in self.ids
+        ]
+        before_draw = _combined(self.before_draw, origins, np.min)
+        self.before_draw = before_draw | _combined(self.before_draw & self.applies, origins, np.max)
+        self.drafted = _combined(self.drafted, origins, np.max)
+        self.applies = _combined(self.applies, origins, np.max)
+        self.source = np.maximum(
+            _combined(self.source, origins, np.min), self.applies * np.int8(LISTED)
+        )
+        for reader, cells in self.readings.items():
+            all_read = _combined(cells != UNREAD, origins, np.min)
+            self.readings[reader] = np.where(all_read, _combined(cells, origins, np.max), UNREAD)
+        if step.split_from:
+            self._reopen([self.column(code) for code in step.split_from])
+
+    def _reopen(self, parts: list[int]) -> None:
+        """An answer without a code has none of its parts; one with it must be read again."""
+        rows = np.flatnonzero(self.applies[:, parts[0]])
+        cells = np.ix_(rows, parts)
+        self.applies[cells] = self.before_draw[cells] = self.read[rows] = False
+        self.source[cells] = UNDECIDED
+        for readings in self.readings.values():
+            readings[:, parts] = np.where(readings[:, parts] == 1, UNREAD, readings[:, parts])
+
+
+def _combined(
+    cells: np.ndarray, origins: list[list[int]], combine: Callable[..., np.ndarray]
+) -> np.ndarray:
+    """A column for each list of old columns: their least or greatest, and zero for a new code."""
+    result = np.zeros((len(cells), len(origins)), cells.dtype)
+    for column, parts in enumerate(origins):
+        if parts:
+            result[:, column] = combine(cells[:, parts], axis=1)
+    return result

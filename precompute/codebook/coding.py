@@ -1,0 +1,99 @@
+"""The codebook as a `Coding`, from which findings, effects, trends, quotes and slides are drawn."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from precompute.codebook.correction import Corrected, correct
+from precompute.codebook.teaching import counted_answers
+from precompute.codebook.workspace import has_codebook, workspace
+from precompute.coding import Category, Check, Coding
+from precompute.coding.types import NO_THEME, Kind
+from precompute.sharing import unshared
+from precompute.study.reader import Study, remembered
+
+if TYPE_CHECKING:
+    from precompute.codebook.coded import Coded
+
+NOT_CHECKED = "machine estimate, not checked"
+BY_PEOPLE = "every answer coded by a person"
+
+
+def code_coding(study: Study) -> Coding | None:
+    """The codes, if the study has any: the same object until the codebook changes."""
+    return _codes(unshared(study), workspace(study).coded()) if has_codebook(study) else None
+
+
+def theme_coding(study: Study) -> Coding | None:
+    """The codes' themes, if they have any. An answer has a theme if it has any of its codes."""
+    if not has_codebook(study) or not any(code.theme for code in workspace(study).book.codes):
+        return None
+    return _themes(unshared(study), workspace(study).coded())
+
+
+def bases(corrected: Corrected) -> list[str]:
+    """What each percentage rests on."""
+    return [
+        BY_PEOPLE if exact else f"checked on {counted_answers(checks)}" if checks else NOT_CHECKED
+        for exact, checks in zip(corrected.exact, corrected.checked.sum(axis=0), strict=True)
+    ]
+
+
+@remembered(1)
+def _codes(study: Study, coded: "Coded") -> Coding:
+    categories = [
+        Category(code.id, code.name, theme=code.theme, definition=code.definition, basis=basis)
+        for code, basis in zip(coded.book.codes, bases(coded.corrected), strict=True)
+    ]
+    return _coding(study, "codes", categories, coded.values, coded.members, coded.corrected)
+
+
+@remembered(1)
+def _themes(study: Study, coded: "Coded") -> Coding:
+    codes = coded.book.codes
+    themes = sorted(dict.fromkeys(code.theme for code in codes), key=lambda theme: not theme)
+    groups = [[n for n, code in enumerate(codes) if code.theme == theme] for theme in themes]
+    evidence = coded.evidence.any_of(groups)
+    corrected = correct(coded.book, evidence)
+    categories = [
+        Category(
+            id=f"theme-{theme.casefold()}",
+            name=theme or NO_THEME,
+            definition="; ".join(codes[column].name for column in group),
+            basis=basis,
+            rest=not theme,
+        )
+        for theme, group, basis in zip(themes, groups, bases(corrected), strict=True)
+    ]
+    members = np.stack([coded.members[:, group].any(axis=1) for group in groups], axis=1)
+    return _coding(study, "themes", categories, evidence.values, members, corrected)
+
+
+def file_rows(study: Study) -> tuple[np.ndarray, np.ndarray]:
+    """The position of every row with an answer, and the number of the answer that stands for it."""
+    positions = workspace(study).answers.positions
+    rows = np.flatnonzero(study.answered & np.isin(study.originals, positions))
+    return rows, np.searchsorted(positions, study.originals[rows])
+
+
+def _coding(
+    study: Study,
+    kind: Kind,
+    categories: list[Category],
+    values: np.ndarray,
+    members: np.ndarray,
+    corrected: Corrected,
+) -> Coding:
+    rows, answer = file_rows(study)
+    check = Check(corrected.outcomes[answer], corrected.miss[answer], corrected.checked[answer])
+    return Coding(
+        kind=kind,
+        measure="mentions",
+        categories=tuple(categories),
+        rows=rows,
+        values=values[answer],
+        members=members[answer],
+        weights=study.weights[rows],
+        counted=~study.copies[rows],
+        check=check if corrected.checked.any() else None,
+    )

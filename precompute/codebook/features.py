@@ -1,0 +1,121 @@
+"""What the coder sees of an answer: its words, word pairs, parts of words, and meaning."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+import regex
+from scipy import sparse
+from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.preprocessing import normalize
+from sklearn.utils.extmath import randomized_svd
+
+TOKEN = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]|[\p{L}\p{M}\p{N}]+|[^\s\w]")
+# Each kind of feature has unit length, times the square root of its weight here.
+WEIGHTS = {"words": 0.5, "pairs": 0.3, "letters": 1.0, "contexts": 0.3, "meaning": 1.0}
+CONTEXTS = 60  # singular vectors, which draw together the words that are used together
+SAMPLE = 8000  # answers that those are learnt from
+
+
+@dataclass(frozen=True)
+class Features:
+    """A row for each answer. Runs of letters stay implicit, since they are many."""
+
+    terms: sparse.csr_array
+    expansion: sparse.csr_array  # terms @ expansion is the whole sparse part
+    dense: np.ndarray
+
+    def __len__(self) -> int:
+        return len(self.dense)
+
+    def __getitem__(self, rows: np.ndarray) -> "Features":
+        return Features(self.terms[rows], self.expansion, self.dense[rows])
+
+    def similarities(self) -> np.ndarray:
+        """The inner products of all pairs of rows."""
+        whole = sparse.csc_array(self.terms @ self.expansion)
+        common = np.diff(whole.indptr) > len(self) / 25  # these multiply faster when dense
+        dense, rare = np.c_[whole[:, common].toarray(), self.dense], whole[:, ~common]
+        return np.asarray(dense @ dense.T + (rare @ rare.T).toarray())
+
+    def combined(self, amounts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Sums of the rows, one for each column of `amounts`, in the form that `times` takes."""
+        terms = self.expansion @ ((self.terms @ self.expansion).T @ amounts)
+        return terms, self.dense.T @ amounts
+
+    def times(self, sums: tuple[np.ndarray, np.ndarray]) -> np.ndarray:
+        """Each row's inner product with each sum."""
+        return np.asarray(self.terms @ sums[0] + self.dense @ sums[1])
+
+
+def _tokens(text: str) -> list[str]:
+    return TOKEN.findall(text.casefold().replace("’", "'"))
+
+
+def _pairs(tokens: list[str]) -> list[str]:
+    return list(map(" ".join, pairwise(["", *tokens, ""])))
+
+
+class Describer:
+    """Learns a survey's vocabulary from its own answers, and then describes any answer by it."""
+
+    def __init__(self, texts: Sequence[str], vectors: np.ndarray | None) -> None:
+        tokens = list(map(_tokens, texts))
+        self.words = CountVectorizer(analyzer=list, binary=True, dtype=np.float32)
+        self.pairs = CountVectorizer(analyzer=_pairs, binary=True, dtype=np.float32)
+        words = sparse.csr_array(self.words.fit_transform([*tokens, ["."]])[:-1])
+        pairs = sparse.csr_array(self.pairs.fit_transform(tokens))
+        self.word_weights, self.pair_weights = _rarity(words), _rarity(pairs)
+        runs = CountVectorizer(analyzer="char_wb", ngram_range=(3, 5), dtype=np.float32)
+        letters = sparse.csr_array(runs.fit_transform(self.words.get_feature_names_out()))
+        self.letters = sparse.csr_array(letters * _rarity(letters, words.sum(axis=0), len(texts)))
+        self.shared_pairs = np.flatnonzero(pairs.sum(axis=0) > 1)
+        own = sparse.eye_array(words.shape[1] + len(self.shared_pairs), dtype=np.float32)
+        self.expansion = sparse.csr_array(sparse.block_diag([own, self.letters]))
+        sample = normalize(words[:: len(texts) // SAMPLE + 1] * self.word_weights)
+        rank = max(min(CONTEXTS, min(sample.shape) - 1), 1)
+        self.contexts = randomized_svd(sample, rank, n_iter=3, random_state=0)[2].T
+        self.centre = None if vectors is None else vectors.mean(axis=0)
+        self.features = self._features(words, pairs, vectors)
+
+    def describe(self, texts: Sequence[str], vectors: np.ndarray | None) -> Features:
+        tokens = list(map(_tokens, texts))
+        words, pairs = (sparse.csr_array(v.transform(tokens)) for v in (self.words, self.pairs))
+        return self._features(words, pairs, vectors)
+
+    def _features(
+        self, words: sparse.csr_array, pairs: sparse.csr_array, vectors: np.ndarray | None
+    ) -> Features:
+        scale = {kind: np.float32(weight**0.5) for kind, weight in WEIGHTS.items()}
+        weighted = normalize(words * self.word_weights)
+        lengths = np.concatenate(
+            [
+                np.sqrt((words[first : first + 5000] @ self.letters).power(2).sum(axis=1))
+                for first in range(0, words.shape[0], 5000)
+            ]
+        )
+        terms = [
+            weighted * scale["words"],
+            normalize(pairs * self.pair_weights)[:, self.shared_pairs] * scale["pairs"],
+            words * (scale["letters"] / lengths.clip(1e-6))[:, None],
+        ]
+        dense = [normalize(weighted @ self.contexts) * scale["contexts"]]
+        if self.centre is not None:  # an answer without a vector is given the average one
+            centred = np.zeros((len(lengths), len(self.centre)), np.float32)
+            dense.append(normalize(centred if vectors is None else vectors - self.centre))
+            dense[-1] *= scale["meaning"]
+        return Features(
+            sparse.csr_array(sparse.hstack(terms), dtype=np.float32),
+            self.expansion,
+            np.hstack(dense, dtype=np.float32),
+        )
+
+
+def _rarity(
+    counts: sparse.csr_array, uses: np.ndarray | None = None, answers: int | None = None
+) -> np.ndarray:
+    """Inverse document frequency. `uses` says in how many of the `answers` each row occurs."""
+    total = answers or counts.shape[0]
+    frequency = (counts.sum(axis=0) if uses is None else uses @ counts).clip(max=total)
+    return np.asarray(1 + np.log((1 + total) / (1 + frequency)), np.float32)

@@ -1,0 +1,98 @@
+"""A study's codebook, with the features and the coder that are slow to make again."""
+
+import threading
+from collections.abc import Iterable
+from os import PathLike
+from typing import TYPE_CHECKING, TypeAlias
+
+import numpy as np
+
+from precompute.codebook.answers import Answers
+from precompute.codebook.book import Codebook
+from precompute.codebook.journal import FILE, Journal
+from precompute.errors import UserError
+from precompute.sharing import unshared
+from precompute.study.meaning import answer_vectors
+from precompute.study.reader import Study
+
+if TYPE_CHECKING:
+    from precompute.codebook.coded import Coded
+    from precompute.codebook.features import Describer
+
+StudyOrPath: TypeAlias = Study | str | PathLike[str]
+_opening = threading.Lock()
+
+
+class Workspace:
+    """Safe to share between threads. Saving a step never waits for the coder to learn."""
+
+    def __init__(self, study: Study) -> None:
+        study.check_topics()
+        # A campaign's copies are not coded on their own: each follows its original.
+        positions = np.flatnonzero(study.answered & ~study.copies)
+        if not len(positions):
+            raise UserError("The study holds no text of answers to code. Give --text to its fit.")
+        texts = study.rows["text"].iloc[positions].tolist()
+        self.study = study
+        self.answers = Answers(positions, texts, study.stances[positions], study.weights[positions])
+        self.journal = Journal(study.folder, self.answers)
+        self.latest: Coded | None = None  # may be a few steps behind
+        self._describer: Describer | None = None
+        self._describing, self._learning = threading.Lock(), threading.Lock()
+
+    @property
+    def book(self) -> Codebook:
+        return self.journal.read()
+
+    @property
+    def describer(self) -> "Describer":
+        from precompute.codebook.features import Describer  # scikit-learn is slow to import
+
+        with self._describing:
+            if self._describer is None:
+                vectors = answer_vectors(self.study)
+                own = None if vectors is None else vectors[self.answers.positions]
+                self._describer = Describer(self.answers.texts, own)
+            return self._describer
+
+    def coded(self) -> "Coded":
+        """Up to date with every step: the same object until there is another."""
+        from precompute.codebook.coded import Coded
+        from precompute.codebook.coder import Coder
+
+        with self._learning:
+            book, last = self.book, self.latest
+            if last is None or last.book is not book:
+                if last and book.teaches_the_same(last.book):
+                    coder = last.coder
+                else:
+                    coder = Coder(book, self.describer.features, last.coder.draft if last else None)
+                self.latest = last = Coded(book, coder)
+            return last
+
+    def numbers(self, positions: Iterable[int]) -> np.ndarray:
+        """The distinct answers that stand for these positions in the file."""
+        originals = self.study.originals[np.fromiter(positions, int)]
+        return np.unique(self.answers.at(originals))
+
+
+def workspace(study: StudyOrPath) -> Workspace:
+    study = unshared(Study.of(study))
+    with _opening:
+        if Workspace not in study.memory:
+            study.memory[Workspace] = Workspace(study)
+    space: Workspace = study.memory[Workspace]
+    return space
+
+
+def has_codebook(study: Study) -> bool:
+    """Whether the study has at least one code."""
+    return bool(study.ks and (study.folder / FILE).exists() and workspace(study).book.codes)
+
+
+def require_codes(book: Codebook) -> Codebook:
+    if not book.codes:
+        raise UserError(
+            "The study has no codebook yet. Draft one with `stancetree code STUDY --from-topics K`."
+        )
+    return book
