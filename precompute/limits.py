@@ -13,6 +13,8 @@ ACCOUNTS = 3_000  # or outlets, in the network models
 FEWEST_ANSWERS = 10
 THIN = 30  # a group with fewer (effective) answers is described, but nothing is concluded
 
+FEWER_COLUMNS = "Keep only the columns you need."
+
 
 def check(what: str, count: float, limit: int, remedy: str) -> None:
     if count > limit:
@@ -20,10 +22,10 @@ def check(what: str, count: float, limit: int, remedy: str) -> None:
 
 
 def check_bytes(size: int) -> None:
-    check("bytes in the file, once unpacked", size, FILE_BYTES, "Keep only the columns you need.")
+    check("bytes in the file, once unpacked", size, FILE_BYTES, FEWER_COLUMNS)
 
 
 def check_shape(rows: int, columns: int) -> None:
     check("rows", rows, ROWS, "Use a random sample of them.")
-    check("columns", columns, COLUMNS, "Keep only the columns you need.")
-    check("cells", rows * columns, CELLS, "Keep only the columns you need.")
+    check("columns", columns, COLUMNS, FEWER_COLUMNS)
+    check("cells", rows * columns, CELLS, FEWER_COLUMNS)

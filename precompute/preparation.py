@@ -11,11 +11,14 @@ from precompute.errors import UserError, listed
 from precompute.settings import Settings
 from precompute.survey import covariates as cov
 from precompute.survey.codes import read_labels, read_time
+from precompute.survey.columns import Reading, read_column
 from precompute.survey.design import Design, design_matrix, design_notices
 from precompute.survey.formula import formula_columns, formula_design
 from precompute.survey.respondents import SIDES
 from precompute.survey.table import Table
 from precompute.text.languages import NAMES
+
+EXTREME_WEIGHT = 25  # times the median; raked weights are usually trimmed at about 5
 
 
 @dataclass
@@ -27,6 +30,7 @@ class Prepared(Accounted):
     withheld: dict[str, str] = field(default_factory=dict)
     stance_covariate: str | None = None
     codes: dict[str, pd.DataFrame] = field(default_factory=dict)  # the time and the labels
+    readings: list[Reading] = field(default_factory=list)  # of each covariate, time and weight
     frequency: np.ndarray | None = None  # of each word, where R counted them
 
 
@@ -38,25 +42,16 @@ def prepare(table: Table, settings: Settings) -> Prepared:
 
 
 def complete(table: Table, settings: Settings, found: Accounted) -> Prepared:
-    coded = set(map(table.column, settings.categorical))
-    in_formula = (
-        list(map(table.column, formula_columns(settings.formula))) if settings.formula else []
-    )
-    names = dict.fromkeys([*map(table.column, settings.covariate), *in_formula])
-    if settings.id and (name := table.column(settings.id)) in names:
-        raise UserError(f"{name!r} is the id, so it cannot be a covariate. Remove it from them.")
-    covariates = pd.DataFrame(
-        {name: cov.read_covariate(table, name, name in coded) for name in names}, table.cells.index
-    )
+    readings = _read_covariates(table, settings)
+    covariates = pd.concat([table.cells[[]], *(reading.table for reading in readings)], axis=1)
     rows, kept = found.rows.copy(), found.kept
     _check_size(found, settings)
     rows["weight"] /= rows["weight"][kept].mean()
     design = design_matrix(covariates, kept)
     notices = table.notices + design_notices(covariates, design, kept)
     if settings.formula:
-        design = formula_design(
-            settings.formula, [covariates[name] for name in in_formula], design, kept
-        )
+        columns = [covariates[name] for name in _in_formula(table, settings)]
+        design = formula_design(settings.formula, columns, design, kept)
     if not any(code in NAMES for code in found.languages) and not settings.clean_text:
         notices.append("The language is not one that we stem, so every word is counted as written.")
     if settings.id and (repeats := rows["id"][kept & (rows["id"] != "")].duplicated().sum()):
@@ -66,14 +61,19 @@ def complete(table: Table, settings: Settings, found: Accounted) -> Prepared:
     prepared = Prepared(
         rows, found.corpus, found.untrimmed, found.languages, covariates, design, notices
     )
+    prepared.readings = readings
+    if settings.weight:
+        readings.append(read_column(table, settings.weight, settings, "weight"))
+        notices += _extreme_weights(table, readings[-1], kept)
     if settings.time:
-        prepared.codes["time"] = time = read_time(table, settings.time)
-        if cov.blanks(time.iloc[:, 0])[kept].all():
+        readings.append(time := read_time(table, settings.time, settings))
+        prepared.codes["time"] = time.table
+        if cov.blanks(time.values)[kept].all():
             raise UserError(
                 f"--time {settings.time!r} is blank for every answer used. Name another column."
             )
     if settings.label:
-        prepared.codes["labels"] = labels = read_labels(table, settings.label)
+        prepared.codes["labels"] = labels = read_labels(table, settings)
         if not labels[kept].sum().sum():
             raise UserError(
                 f"--label {settings.label[0]!r} labels no answer that is used. Name another column."
@@ -82,9 +82,43 @@ def complete(table: Table, settings: Settings, found: Accounted) -> Prepared:
         opposes = (rows["stance"][kept] == "oppose").to_numpy()
         stance = table.column(settings.stance)
         prepared.stance_covariate = (
-            stance if stance in names else cov.reveals(covariates[kept], opposes)
+            stance if stance in covariates else cov.reveals(covariates[kept], opposes)
         )
     return prepared
+
+
+def _in_formula(table: Table, settings: Settings) -> list[str]:
+    return list(map(table.column, formula_columns(settings.formula))) if settings.formula else []
+
+
+def _read_covariates(table: Table, settings: Settings) -> list[Reading]:
+    in_formula = _in_formula(table, settings)
+    names = dict.fromkeys([*map(table.column, settings.covariate), *in_formula])
+    if settings.id and (name := table.column(settings.id)) in names:
+        raise UserError(f"{name!r} is the id, so it cannot be a covariate. Remove it from them.")
+    readings = [read_column(table, name, settings) for name in names]
+    for reading in readings:
+        if reading.kind == "ticks" and reading.name in in_formula:
+            raise UserError(
+                f"{reading.name!r} holds several ticks in a cell, so it cannot be in --formula. "
+                "Make it a plain covariate, or read it as a category."
+            )
+    return readings
+
+
+def _extreme_weights(table: Table, weights: Reading, kept: np.ndarray) -> list[str]:
+    used = weights.values[kept]
+    extreme = used[used > EXTREME_WEIGHT * used.median()].sort_values(ascending=False)
+    if extreme.empty:
+        return []
+    row = extreme.index[0]
+    others = f" {len(extreme) - 1:,} more are extreme too." if len(extreme) > 1 else ""
+    return [
+        f"The weight {table[weights.name][row]!r} in row {row + 1:,} is "
+        f"{used[row] / used.median():,.0f} times the median, so that one answer counts for "
+        f"{used[row] / used.sum():.0%} of all.{others} If it is a slip or a code, correct it or "
+        "mark it as missing."
+    ]
 
 
 def _check_size(found: Accounted, settings: Settings) -> None:

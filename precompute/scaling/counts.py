@@ -13,8 +13,9 @@ from precompute.accounting import clean_answers
 from precompute.errors import UserError, quoted
 from precompute.scaling.settings import TextScaling
 from precompute.settings import Cleaning, Settings
+from precompute.survey.amounts import parse_amounts
 from precompute.survey.table import Table
-from precompute.survey.values import levels, numbers
+from precompute.survey.values import UnclearCell, is_no_answer, levels
 
 CELLS_AT_ONCE = 250_000
 DOMAIN = re.compile(r"[\w-]+(\.[\w-]+)*\.[a-z]{2,}(/.*)?", re.IGNORECASE)
@@ -59,9 +60,21 @@ def _named_rows(table: Table, name: str | None, pool: str | None) -> tuple[np.nd
     return np.arange(len(table)), names.to_numpy(object)
 
 
+def _numbers(table: Table, name: str) -> tuple[pd.Series, list[str]]:
+    """A column's numbers, and its values that are neither a number nor missing."""
+    texts = [text for text in table[name].unique() if not is_no_answer(text)]
+    usual = table.usual_mark or "."
+    try:
+        parsed = parse_amounts(texts, "", usual, table.stored_numbers)
+    except UnclearCell as cell:
+        table.refuse(name, table[name] == cell.value, f"{cell.complaint} Correct it.")
+        raise
+    return table[name].map(parsed).astype(float), [text for text in texts if text not in parsed]
+
+
 def amounts(table: Table, name: str, counts: bool = False) -> pd.Series:
     """A column of numbers. As `counts`, blanks are zero, and negative numbers are refused."""
-    values, words = numbers(table[name], table.decimal_comma)
+    values, words = _numbers(table, name)
     table.refuse(name, table[name].isin(words), "is not a number. Correct it.")
     table.refuse(name, counts & (values < 0), "is a negative count. Correct it.")
     return values.fillna(0) if counts else values
@@ -72,11 +85,7 @@ def wide_counts(
 ) -> Counts:
     """Every column of whole numbers holds counts, unless it has another job."""
     taken = {table.column(other) for other in [name, pool, *others] if other}
-    parsed = {
-        column: numbers(table[column], table.decimal_comma)
-        for column in table.cells
-        if column not in taken
-    }
+    parsed = {column: _numbers(table, column) for column in table.cells if column not in taken}
     mostly_numbers = {
         column: values for column, (values, words) in parsed.items() if values.count() > len(words)
     }

@@ -1,53 +1,12 @@
-"""Covariates as categories, numbers or dates."""
-
-import re
+"""Covariates once they are read: categories, numbers or dates."""
 
 import numpy as np
 import pandas as pd
 
 from precompute import limits
-from precompute.errors import UserError, quoted
-from precompute.survey.table import Table
-from precompute.survey.values import NO_NUMBER, dates, keys, levels, numbers
 
 MISSING = "(missing)"
-DATE_NAME = re.compile(r"date|datum|fecha|timestamp", re.I)  # then 45844 is a spreadsheet's day
 FEW_VALUES = 11  # a number with no more than this is a scale, and is shown value by value
-
-
-def read_covariate(table: Table, wanted: str, categorical: bool = False) -> pd.Series:
-    """A categorical, float or datetime column."""
-    name = table.column(wanted)
-    column = table[name]
-    if not categorical:
-        if (when := dates(column)) is not None:
-            return when.rename(name)
-        amounts, words = numbers(column, table.decimal_comma)
-        if name in table.codes and amounts.nunique() > len(words):  # only a scale's ends are named
-            refused = keys(column).str.fullmatch(NO_NUMBER.pattern)
-            return numbers(table.codes[name])[0].mask(refused)
-        if amounts.notna().any() and not words:
-            serial = DATE_NAME.search(name) and amounts.dropna().between(15_000, 80_000).all()
-            return pd.to_datetime(amounts, unit="D", origin="1899-12-30") if serial else amounts
-        if amounts.nunique() > max(FEW_VALUES, 3 * len(words)):
-            raise UserError(
-                f"{name!r} holds numbers, but also {quoted(words, 3)}. Correct or blank those "
-                f"cells, or add --categorical {name!r} if its values are codes."
-            )
-    values = levels(column).replace("", MISSING)
-    order = sorted(values.unique(), key=_natural)
-    if name in table.codes:
-        first = numbers(table.codes[name])[0].groupby(values).min().fillna(np.inf)
-        order.sort(key=first.__getitem__)
-    return values.astype(pd.CategoricalDtype(order))
-
-
-def _natural(level: str) -> tuple[bool, bool, list[str]]:
-    """Under 18, then 18-29 before 100+, and the missing last."""
-    parts = [
-        part.rjust(12) if part.isdigit() else part for part in re.split(r"(\d+)", level.casefold())
-    ]
-    return level == MISSING, not parts[0].startswith(("<", "under ", "less than ")), parts
 
 
 def kind(column: pd.Series) -> str:

@@ -28,14 +28,30 @@ def standardised(values: pd.Series, fitted: np.ndarray) -> np.ndarray:
     return np.asarray((values - values[fitted].mean()) / values[fitted].std())
 
 
+def model_levels(column: pd.Series) -> list[str]:
+    """The levels in use, the reference level first.
+
+    Those with no order of their own are sorted, so that the order of the rows cannot change a fit.
+    """
+    present = list(column.cat.remove_unused_categories().cat.categories)
+    return (
+        present
+        if column.cat.ordered
+        else sorted(present, key=lambda v: (v == MISSING, v.casefold()))
+    )
+
+
 def design_matrix(covariates: pd.DataFrame, fitted: np.ndarray) -> Design:
     """A row for every respondent. Levels, medians and scales come from the `fitted` ones."""
     columns: list[tuple[str, str, np.ndarray]] = [("(Intercept)", "", np.ones(len(covariates)))]
     for name in covariates:
         column = covariates[name]
         _check_levels(column[fitted])
+        limits.check(
+            "covariate levels", len(columns), limits.DESIGN_COLUMNS, "Use fewer covariates."
+        )
         if kind(column) == "category":
-            present = column[fitted].cat.remove_unused_categories().cat.categories
+            present = model_levels(column[fitted])
             columns += [(f"{name}: {v}", name, (column == v).to_numpy()) for v in present[1:]]
             continue
         amount = as_number(column)

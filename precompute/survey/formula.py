@@ -4,7 +4,9 @@ formulaic runs a formula's terms as Python. So it never sees the user's text: it
 rebuilt from a fixed list of tokens, in which every column has a made-up name.
 """
 
+import math
 import re
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,12 +14,13 @@ import pandas as pd
 from precompute import limits
 from precompute.errors import UserError
 from precompute.survey.covariates import as_number, kind
-from precompute.survey.design import Design, standardised
+from precompute.survey.design import Design, model_levels, standardised
 
 TOKEN = re.compile(
     r"\s*(?:`(?P<quoted>[^`]+)`|(?P<name>[^\W\d][\w.]*)|(?P<sign>\d\d?(?!\d)|\*(?!\s*\*)|[~+\-:(),=]))"
 )
 FUNCTIONS = {"s", "bs", "cr", "poly", "log", "C"}
+MOST_CROSSINGS = 12
 ARGUMENTS = {"df", "degree"}
 HELP = "A formula joins columns with + : and *, and may use s(), bs(), cr(), poly(), log() and C()."
 
@@ -42,6 +45,8 @@ def _checked(formula: str) -> tuple[str, list[str]]:
             parts.append(token["sign"])
     if "~" in parts[1:] or not names:
         raise UserError(f"--formula needs columns after the ~ and nothing before it. {HELP}")
+    if parts.count("*") > MOST_CROSSINGS:  # each can double the number of terms
+        raise UserError(f"--formula has more than {MOST_CROSSINGS} of *, which is the limit.")
     return re.sub(r" (?=\()", "", " ".join(parts)).removeprefix("~"), names
 
 
@@ -65,20 +70,22 @@ def formula_design(
         )
     }
     try:
+        parsed = formulaic.Formula(f"{_checked(formula)[0]} + 1")
+        _check_width(parsed, data)
         with np.errstate(all="ignore"):
             matrix = formulaic.model_matrix(
-                f"{_checked(formula)[0]} + 1",
+                parsed,
                 pd.DataFrame(data),
                 context=context,
                 na_action="ignore",
             )
+    except UserError:
+        raise
     except (formulaic.errors.FormulaicError, SyntaxError, ValueError, TypeError) as error:
         raise UserError(
             f"--formula {formula!r} cannot be built. Splines and log() need numbers. {HELP}"
         ) from error
-    limits.check(
-        "terms in the formula", matrix.shape[1], limits.DESIGN_COLUMNS, "Use fewer interactions."
-    )
+    _check_terms(matrix.shape[1])
     if not np.isfinite(matrix.to_numpy(float)).all():
         raise UserError(
             f"--formula {formula!r} has no value for some rows. Is there a log() of zero?"
@@ -109,8 +116,25 @@ def formula_design(
     return Design.of(terms)
 
 
+def _check_terms(count: int) -> None:
+    limits.check("terms in the formula", count, limits.DESIGN_COLUMNS, "Use fewer interactions.")
+
+
+def _check_width(terms: Any, data: dict[str, pd.Series]) -> None:
+    """Count the columns that the terms will take, at the least, before any is built."""
+
+    def width(factor: str) -> int:
+        columns = [data[name] for name in re.findall(r"v\d+_", factor)]
+        if factor.startswith(("s(", "bs(", "cr(", "poly(")):
+            return max(map(int, re.findall(r"\b\d+\b", factor)), default=3)
+        coded = factor.startswith("C(")
+        return math.prod(max(c.nunique() - 1, 1) for c in columns if coded or kind(c) == "category")
+
+    _check_terms(sum(math.prod(width(str(factor)) for factor in term.factors) for term in terms))
+
+
 def _filled(column: pd.Series, fitted: np.ndarray) -> pd.Series:
     if kind(column) == "category":
-        return column.cat.remove_unused_categories()
+        return column.cat.set_categories(model_levels(column), ordered=False)
     amount = as_number(column)
     return amount.fillna(amount[fitted].median())

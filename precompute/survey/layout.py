@@ -2,43 +2,45 @@
 
 import re
 from collections import Counter
-from itertools import zip_longest
-from statistics import median_low
+from collections.abc import Iterator
+from itertools import islice, zip_longest
+from statistics import median_low, mode
 
 import numpy as np
 import pandas as pd
 
-from precompute.errors import UserError
+from precompute.errors import UserError, quoted
 from precompute.survey.table import Table
-from precompute.survey.values import NO_NUMBER, key, keys
+from precompute.survey.values import is_no_answer, key, keys
 
 Row = list[str]
 
-PREVIEW, UNFINISHED = "survey preview", "unfinished"
+PREVIEW, SPAM, UNFINISHED = "survey preview", "spam", "unfinished"
+# Qualtrics' Status is a sum of flags (1 preview, 2 test, 4 imported, 8 spam, 16 offline), or words.
+NOT_RESPONSES = {SPAM: r"8|12|.*spam.*", PREVIEW: r"1|2|9|17|.*(preview|test).*"}
 LOOK_AHEAD = 60
 SURVEYMONKEY = {"Response", "Open-Ended Response"}
 QUALTRICS = {"startdate", "enddate", "responseid", "responsetype", "finished", "recordeddate"}
 FOOTER = re.compile(
     r"((grand )?totals?|sum|summe|gesamt|mean|average):?|(source|note): .*|```", re.I
 )
-DECIMAL = re.compile(r"-?\d+([.,])(\d\d|\d{4,})")
 FIGURES = re.compile(r"[-\d][\d.,:/ T-]*")
 
 
-def table_from_rows(rows: list[Row], ragged_is_error: bool = False) -> Table:
-    rows = [row for row in ([cell.strip() for cell in row] for row in rows) if _has_content(row)]
-    if not rows:
-        raise UserError("The file is empty. Export the survey again.")
-    rows = rows[_header_row(rows[:LOOK_AHEAD]) :]
-    names, questions, size = _read_header(rows[:LOOK_AHEAD])
-    body = [row for row in rows[size:] if row not in rows[:size]]  # pasted waves repeat it
-    notices = []
-    while body and _is_footer(body[-1]):
+def table_from_rows(lines: dict[int, Row], delimited: bool = False) -> Table:
+    """`lines` are a sheet's or a text file's rows, by their number in it."""
+    start = header_line(lines)
+    rows = {number: row for number, row in _content(lines) if number >= start}
+    top = list(islice(rows.values(), LOOK_AHEAD))
+    names, questions, size = _read_header(top)
+    data = dict(islice(rows.items(), size, None))
+    if delimited:
+        _check_widths(data, len(names))
+    body, notices = _lined_up(data, top[:size]), []
+    while body and (_is_footer(body[-1]) or _is_stray(body[-1], names)):
         notices.append(
             f"The file's last line, {next(filter(None, body.pop()))[:40]!r}, is not a response."
         )
-    if ragged_is_error:
-        _check_widths(body, len(names))
     columns = zip_longest(*body, fillvalue="")
     found = [
         (name or "", question or "", cells or [""] * len(body))
@@ -50,7 +52,6 @@ def table_from_rows(rows: list[Row], ragged_is_error: bool = False) -> Table:
     return Table(
         pd.DataFrame({name: cells for name, (_, _, cells) in pairs}, dtype=str),
         {name: question for name, (_, question, _) in pairs if question},
-        decimal_comma=_uses_decimal_commas(body[:200]),
         notices=notices,
     )
 
@@ -65,6 +66,18 @@ def unique_names(names: list[str]) -> list[str]:
     return names
 
 
+def _content(lines: dict[int, Row]) -> Iterator[tuple[int, Row]]:
+    trimmed = ((number, [cell.strip() for cell in row]) for number, row in lines.items())
+    return ((number, row) for number, row in trimmed if _has_content(row))
+
+
+def header_line(lines: dict[int, Row]) -> int:
+    top = dict(islice(_content(lines), LOOK_AHEAD))
+    if not top:
+        raise UserError("The file is empty. Export the survey again.")
+    return list(top)[_header_row(list(top.values()))]
+
+
 def _has_content(row: Row) -> bool:
     """Neither empty nor a rule of dashes. A lone dash may be somebody's answer."""
     return any(cell.strip("-–—=_") for cell in row) or sum(map(bool, row)) == 1
@@ -75,9 +88,9 @@ def _is_footer(row: Row) -> bool:
     return bool(FOOTER.fullmatch(first)) and all(map(FIGURES.fullmatch, rest))
 
 
-def _uses_decimal_commas(rows: list[Row]) -> bool:
-    marks = Counter(found[1] for row in rows for cell in row if (found := DECIMAL.fullmatch(cell)))
-    return marks[","] > marks["."]
+def _is_stray(row: Row, names: Row) -> bool:
+    """Whether it has nothing under the header, but only beside it."""
+    return not any(row[: _reach(names) + 1])
 
 
 def _reach(row: Row) -> int:
@@ -122,21 +135,58 @@ def _plain(name: str) -> str:
 
 
 def _holds_questions(row: Row, below: list[Row]) -> bool:
-    """Whether this row has words, such as questions or units, over several columns of figures."""
-    tops = [
+    """Whether this row has words, such as questions or units, over several columns of figures.
+
+    A respondent's row may too, but it shares values with other rows, or declines to answer.
+    """
+    columns = list(zip(row, zip_longest(*below, fillvalue=""), strict=False))
+    over_figures = [
         top
-        for top, cells in zip(row, zip_longest(*below, fillvalue=""), strict=False)
+        for top, cells in columns
         if top and any(cells) and all(FIGURES.fullmatch(cell) for cell in cells if cell)
     ]
-    words = [top for top in tops if not (FIGURES.match(top) or NO_NUMBER.fullmatch(key(top)))]
-    return len(below) >= 3 and len(words) == len(tops) >= 2
+    return (
+        len(below) >= 3
+        and len(over_figures) >= 2
+        and not any(FIGURES.match(top) or is_no_answer(top) for top in over_figures)
+        and not any(top and top in cells for top, cells in columns)
+    )
 
 
-def _check_widths(body: list[Row], width: int) -> None:
-    for number, row in enumerate(body, 1):
-        if any(row[width:]):
+def _lined_up(rows: dict[int, Row], header: list[Row]) -> list[Row]:
+    """The data rows. Waves pasted below each other repeat the header, perhaps in another order."""
+    names = [cell.casefold() for cell in header[0]]
+    known, places, body = set(names) - {""}, None, []
+    for number, row in rows.items():
+        if len(known) > 1 and sum(cell.casefold() in known for cell in row) > len(known) / 2:
+            again = [cell.casefold() for cell in row]
+            places = None if again == names else _places(again, names, number)
+            continue
+        if places:
+            row = [row[i] if i < len(row) else "" for i in places]
+        if row not in header:
+            body.append(row)
+    return body
+
+
+def _places(again: Row, names: Row, line: int) -> list[int]:
+    """Where each column is below a repeated header."""
+    odd = set(again) ^ set(names)
+    if odd - {""} or any(count > 1 for name, count in Counter(names).items() if name):
+        raise UserError(
+            f"Line {line:,} repeats the header with other columns ({quoted(sorted(odd - {''}))}). "
+            "Give every wave the same columns."
+        )
+    return [again.index(name) if name in again else len(again) for name in names]
+
+
+def _check_widths(rows: dict[int, Row], width: int) -> None:
+    """A row with more cells than the others has shifted, even if the last of them is blank."""
+    usual = max(width, mode(map(len, rows.values()))) if rows else width
+    for number, row in rows.items():
+        if any(row[width:]) or len(row) > usual:
             raise UserError(
-                f"Data row {number} has {len(row)} cells but the header has {width}. An answer "
+                f"Line {number:,} has {len(row)} cells but the header has {width}. An answer "
                 "that contains the separator needs quotation marks: save it from a spreadsheet."
             )
 
@@ -150,6 +200,7 @@ def platform_status(table: Table, keep_unfinished: bool) -> np.ndarray:
         return status
     if not keep_unfinished:
         status[keys(table[columns["finished"]]).isin(["0", "false"])] = UNFINISHED
-    if "status" in columns:
-        status[keys(table[columns["status"]]).isin(["1", PREVIEW])] = PREVIEW
+    if name := columns.get("status") or columns.get("responsetype"):
+        for reason, pattern in NOT_RESPONSES.items():
+            status[keys(table[name]).str.fullmatch(pattern)] = reason
     return status

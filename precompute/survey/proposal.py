@@ -7,9 +7,11 @@ from typing import Any
 import pandas as pd
 
 from precompute.errors import UserError
-from precompute.survey.covariates import looks_like_id, read_covariate
-from precompute.survey.table import Table
-from precompute.survey.values import key, levels, numbers
+from precompute.survey.columns import read_column
+from precompute.survey.covariates import looks_like_id
+from precompute.survey.scales import scale_order, side_of, words
+from precompute.survey.table import CellError, Table
+from precompute.survey.values import levels
 from precompute.text.non_answers import is_stock_phrase
 
 MOST_STANCE_VALUES = 12
@@ -17,36 +19,21 @@ MOST_PROPOSED_LEVELS = 30
 MOST_COVARIATES = 8
 
 
-def _words(options: str) -> re.Pattern[str]:
-    return re.compile(rf"\b({options})\b")
-
-
-PERSONAL = _words(
-    r"ip ?address|e ?mail.*|(first|last|full) ?name|^name|recipient.*|external ?(data )?reference"
-    r"|location ?(lat|long).*|latitude|longitude|phone.*|address"
+# A name that asks for a personal detail, as against a question that mentions a phone or an address.
+PERSONAL = re.compile(
+    r"((what is|what s|please enter|enter) )?(your |recipient |respondent |contact )?"
+    r"((first|last|full|sur) ?name|name|(ip|e ?mail|home|street|postal)? ?address|e ?mail"
+    r"|(tele|mobile |cell )?phone( number)?|external ?(data )?reference"
+    r"|(location ?)?(lat|long)(itude)?)"
 )
-ID = _words(r"^id|(response|respondent|case|participant|resp) ?id|^respondent$")
-WEIGHT = _words(r"^(\w+ )?(weights?|wt|wgt|gewicht|poids|peso)( \w+)?$")
-STANCE = _words("stance|view|opinion|position|choice|side|support|favou?r|treatment|condition|vote")
+ID = words(r"^id|(response|respondent|case|participant|resp) ?id|^respondent$")
+WEIGHT = words(r"^(\w+ )?(weights?|wt|wgt|gewicht|poids|peso)( \w+)?$")
+STANCE = words("stance|view|opinion|position|choice|side|support|favou?r|treatment|condition|vote")
 CODED = r"party\w*|prov\w*|region|state|race|ethnic\w*|religion|employ\w*|occupation|vote"
-BACKGROUND = _words(
+BACKGROUND = words(
     rf"{CODED}|age|agedec|how old|sex|gender|female|male|edu\w*|income|pid|politic\w*|ideolog\w*"
     r"|partisan\w*|left ?right|urban\w*|rural|living\w*|area|commute|car ?use"
     r"|alter|geschlecht|âge|sexe|edad|sexo"
-)
-UNDECIDED = _words(
-    r"neither|neutral|not ?sure|unsure|undecided|don.?t know"
-    r"|no (preference|opinion|answer)|weder|ni"
-)
-AGAINST = _words(
-    r"oppos\w*|disagree\w*|unaccept\w*|against|disapprov\w*|unfavou?r\w*|reject\w*|^(no|non|nein|nee|não)$"
-    r"|(not|don.?t|pas) (at all |du tout )?(support|agree|in favou?r|d.accord|acceptable)"
-    r"|contre|contra"
-    r"|contrari[oa]|dagegen|ablehn\w*|nicht zu|tegen|oneens|d[eé]sa(ccord|cuerdo)|défavorable"
-)
-FOR = _words(
-    r"support\w*|agree\w*|accept\w*|favou?r\w*|approv\w*|^(yes|oui|ja|s[ií]|sim|for)$|pour|d.accord"
-    r"|dafür|zustimm\w*|stimme .*zu|voor|eens|de acuerdo"
 )
 
 
@@ -70,14 +57,17 @@ class Column:
         return 2 <= self.distinct <= MOST_STANCE_VALUES
 
 
+def _as_words(name: str) -> str:
+    return " ".join(re.findall(r"[^\W\d_]+", re.sub(r"([a-z])([A-Z])", r"\1 \2", name).lower()))
+
+
 def describe_columns(table: Table) -> list[Column]:
     columns = []
     for name in table.cells:
         question, counts = table.questions.get(name, ""), table.cells[name].value_counts()
         counts = counts[counts.index != ""]
-        spaced = re.sub(r"([a-z])([A-Z])", r"\1 \2", name) + " " + question * (len(question) < 70)
-        hint = " ".join(re.findall(r"[^\W\d_]+", spaced.lower()))
-        personal = len(name) < 40 and bool(PERSONAL.search(hint))
+        hint = _as_words(name + " " + question * (len(question) < 70))
+        personal = any(PERSONAL.fullmatch(_as_words(text)) for text in (name, question))
         columns.append(
             Column(
                 name, question, hint, personal, len(counts), 0 if personal else _open_words(counts)
@@ -91,40 +81,30 @@ def _open_words(counts: pd.Series) -> int:
     if len(counts) < 5:
         return 0
     sample = counts.index[:: 1 + len(counts) // 500]
-    words = [word for text in sample for word in re.findall(r"[^\W\d_]{2,}", text[:2000])]
+    tokens = [word for text in sample for word in re.findall(r"[^\W\d_]{2,}", text[:2000])]
     real = counts[
         [not is_stock_phrase(text) for text in counts.index[:50]] + [True] * (len(counts) - 50)
     ]
     varied = len(real) > 0.3 * real.sum() or len(real) > 200
-    wordy = sum(" " in text for text in sample) > 0.3 * len(sample) and len(words) >= 1.5 * len(
+    wordy = sum(" " in text for text in sample) > 0.3 * len(sample) and len(tokens) >= 1.5 * len(
         sample
     )
     ticked = sum(bool(re.search(r"\S,[^\s\d]", text)) for text in sample) > 0.5 * len(sample)
-    return round(len(words) * len(counts) / len(sample)) if varied and wordy and not ticked else 0
-
-
-def side_of(value: str) -> str:
-    """The side that a stance value's wording suggests, or a blank."""
-    text = key(value)
-    if UNDECIDED.search(text):
-        return ""
-    return "oppose" if AGAINST.search(text) else "support" if FOR.search(text) else ""
+    return round(len(tokens) * len(counts) / len(sample)) if varied and wordy and not ticked else 0
 
 
 def stance_values(table: Table, name: str) -> pd.Series:
     """A column's values with their counts, in the order of its scale where that shows."""
     column = levels(table[name])
     counts = column[column != ""].value_counts().head(4 * MOST_STANCE_VALUES)
-    codes = (
-        numbers(table.codes.get(table.column(name), column))[0]
-        .groupby(column)
-        .min()
-        .fillna(float("inf"))
-    )
+    if table.column(name) in table.codes:
+        codes = (
+            pd.to_numeric(table.codes[table.column(name)], errors="coerce").groupby(column).min()
+        )
+        return counts[codes[counts.index].sort_values(kind="stable").index]
     place = {"support": 0, "": 1, "oppose": 2}
-    return counts[
-        sorted(counts.index, key=lambda value: (codes[value], place[side_of(value)], value))
-    ]
+    by_side = sorted(counts.index, key=lambda value: (place[side_of(value)], value))
+    return counts[scale_order(by_side) or by_side]
 
 
 def propose_sides(table: Table, name: str) -> dict[str, list[str]]:
@@ -185,7 +165,7 @@ def propose(table: Table, columns: list[Column]) -> dict[str, Any]:
 
 def is_coded(column: Column) -> bool:
     """Whether its numbers, if it has any, are more likely codes than amounts."""
-    return column.distinct <= 60 and bool(_words(CODED).search(column.hint))
+    return column.distinct <= 60 and bool(words(CODED).search(column.hint))
 
 
 def _asks_the_other_side(table: Table, text: str, other: str, stance: str) -> bool:
@@ -194,15 +174,17 @@ def _asks_the_other_side(table: Table, text: str, other: str, stance: str) -> bo
 
 
 def _are_weights(table: Table, name: str) -> bool:
-    weights, words = numbers(table[name], table.decimal_comma)
-    return not words and bool(weights.min() >= 0)
+    try:
+        return bool(read_column(table, name, role="weight").values.min() >= 0)
+    except CellError:
+        return True  # so that the user is told of the cell, and does not lose the weights unawares
 
 
 def _is_background(table: Table, column: Column) -> bool:
     if column.distinct < 2 or not BACKGROUND.search(column.hint):
         return False
     try:
-        values = read_covariate(table, column.name)
+        values = read_column(table, column.name).values
     except UserError:
         return False
     few = values.dtype.kind == "f" or column.distinct <= MOST_PROPOSED_LEVELS

@@ -1,13 +1,16 @@
 """One record for each row of the file: its id, answer, side and weight."""
 
+import re
+
 import numpy as np
 import pandas as pd
 
 from precompute.errors import UserError, nearest
 from precompute.settings import Settings
-from precompute.survey.layout import PREVIEW, UNFINISHED, platform_status
+from precompute.survey.columns import read_column
+from precompute.survey.layout import PREVIEW, SPAM, UNFINISHED, platform_status
 from precompute.survey.table import Table
-from precompute.survey.values import key, keys, levels, numbers
+from precompute.survey.values import key, keys, levels
 
 SIDES = "support", "oppose"
 NEITHER = "neither"
@@ -16,7 +19,8 @@ NEITHER_SIDE = "neither side"
 NON_ANSWER = "non-answer"
 NO_REASON = "no reason given"
 NO_WEIGHT = "no weight"
-NOT_RESPONDENTS = PREVIEW, UNFINISHED, NO_WEIGHT
+NOT_RESPONDENTS = PREVIEW, SPAM, UNFINISHED, NO_WEIGHT
+RANGE = re.compile(r"\s*(-?\d+(?:\.\d+)?)\s*\.\.\s*(-?\d+(?:\.\d+)?)\s*")  # as 60..100
 
 
 def respondents(table: Table, settings: Settings) -> pd.DataFrame:
@@ -27,7 +31,7 @@ def respondents(table: Table, settings: Settings) -> pd.DataFrame:
     rows["cut"] = np.any([_was_cut(table[name]) for name in settings.text], axis=0)
     rows["stance"] = _stances(table, settings)
     rows["stance_value"] = levels(table[settings.stance]) if settings.stance else ""
-    rows["weight"] = _weights(table, settings.weight) if settings.weight else 1.0
+    rows["weight"] = _weights(table, settings.weight, settings) if settings.weight else 1.0
     status = platform_status(table, settings.keep_unfinished)
     status[(status == "") & ~(rows["weight"] > 0)] = NO_WEIGHT
     rows["status"] = pd.Series(status, dtype=str)
@@ -59,7 +63,11 @@ def _stances(table: Table, settings: Settings) -> np.ndarray:
     for side, values in zip(SIDES, (settings.support, settings.oppose), strict=True):
         for value in values:
             chosen = labels == key(value)
-            if not chosen.any() and not (chosen := codes == key(value)).any():
+            if not chosen.any():
+                chosen = codes == key(value)
+            if not chosen.any() and (span := RANGE.fullmatch(value)):
+                chosen = _scores(table, name, settings).between(*sorted(map(float, span.groups())))
+            if not chosen.any():
                 near = nearest(value, [v for v in table[name].value_counts().index[:500] if v])
                 raise UserError(
                     f"No row of {name!r} has the value {value!r}. The nearest are {near}."
@@ -72,9 +80,12 @@ def _stances(table: Table, settings: Settings) -> np.ndarray:
     return stance
 
 
-def _weights(table: Table, name: str) -> pd.Series:
-    weights, words = numbers(table[name], table.decimal_comma)
-    remedy = "Correct that weight, or blank it to leave the row out."
-    table.refuse(name, table[name].isin(words), f"is not a number. {remedy}")
-    table.refuse(name, weights < 0, f"is negative. {remedy}")
+def _scores(table: Table, name: str, settings: Settings) -> pd.Series:
+    """A slider's or a rating's numbers."""
+    return read_column(table, name, settings, "score").values
+
+
+def _weights(table: Table, name: str, settings: Settings) -> pd.Series:
+    weights = read_column(table, name, settings, "weight").values
+    table.refuse(name, weights < 0, "is negative. Correct it, or blank it to leave the row out.")
     return weights

@@ -11,7 +11,7 @@ from components.widgets import act, panel, select, table, toolbar
 from dashboard.pages.setup.form import Form
 from precompute import limits
 from precompute.survey.proposal import stance_values
-from precompute.survey.values import key, numbers
+from precompute.survey.values import key
 
 PREVIEW_ROWS, PREVIEW_COLUMNS = 5, 200
 
@@ -113,11 +113,7 @@ def background_step(form: Form) -> Markup:
     options = form.options
     taken = {*options["text"], *options["covariate"], options.get("id"), options.get("weight")}
     usable = [c for c in form.columns if c.distinct > 1 and not c.words and not c.personal]
-    numeric = [
-        name
-        for name in options["covariate"]
-        if form.table[name].nunique() <= limits.LEVELS and not numbers(form.table[name])[1]
-    ]
+    numeric = [name for name in options["covariate"] if form.table[name].nunique() <= limits.LEVELS]
     none = {"": "None"}
     return panel(
         "3. What else is known about respondents?",

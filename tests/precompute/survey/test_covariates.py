@@ -3,13 +3,15 @@ import pandas as pd
 import pytest
 
 from precompute import Settings, UserError, prepare, read_table
-from precompute.survey.covariates import groups, read_covariate
-from precompute.survey.proposal import describe_columns, propose, side_of
+from precompute.survey.columns import read_column
+from precompute.survey.covariates import groups
+from precompute.survey.proposal import describe_columns, propose
+from precompute.survey.scales import side_of
 from tests.made_up import QUICK, small_survey
 
 
 def covariate(values, name="x"):
-    return read_covariate(read_table(pd.DataFrame({name: values})), name)
+    return read_column(read_table(pd.DataFrame({name: values})), name).values
 
 
 def prepared(survey, **options):
@@ -37,7 +39,6 @@ def test_numbers_as_people_type_them(values, expected):
         ["2/1/2024", "2/13/2024"],
         ["1.2.2024", "13.2.2024"],
         ["1 Feb 2024", "Feb 13, 2024"],
-        ["45323", "45335"],
     ],
 )
 def test_a_date_is_used_and_labelled_as_one(values):
@@ -45,15 +46,15 @@ def test_a_date_is_used_and_labelled_as_one(values):
 
 
 def test_what_is_ambiguous_is_named():
-    with pytest.raises(UserError, match="'01/02/2024' could be day/month or month/day"):
+    with pytest.raises(UserError, match="'01/02/2024' in row 1 of 'x' could be 1 February 2024"):
         covariate(["01/02/2024", "03/04/2024"])
-    with pytest.raises(UserError, match="holds numbers, but also 'forty'"):
+    with pytest.raises(UserError, match="'forty' in row 31 of 'x' is not a number"):
         covariate([*map(str, range(20, 50)), "forty"])
 
 
 def test_levels_ignore_case_and_spaces_and_keep_none():
     column = covariate(["North", "North ", "north", "None", "", "100+", "<18", "18-29"])
-    assert list(column.cat.categories) == ["<18", "18-29", "100+", "None", "North", "(missing)"]
+    assert list(column.cat.categories) == ["North", "None", "100+", "<18", "18-29", "(missing)"]
 
 
 def test_blank_covariates_drop_nobody():
@@ -181,6 +182,10 @@ def test_a_column_for_each_side_is_proposed_as_a_pair():
         ("Neither agree nor disagree", ""),
         ("Do not support", "oppose"),
         ("Yes", "support"),
+        ("Not supportive", "oppose"),
+        ("Not very supportive", "oppose"),
+        ("No, I oppose it", "oppose"),
+        ("Not opposed", ""),
         ("Democrat", ""),
     ],
 )

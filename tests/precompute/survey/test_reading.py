@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from precompute import Settings, UserError, limits, read_table
-from precompute.survey.covariates import read_covariate
+from precompute.survey.columns import read_column
 from precompute.survey.respondents import respondents
 
 ROWS = [
@@ -193,7 +193,7 @@ def test_labelled_files(tmp_path, spss):
     table = read_table(tmp_path / "s.data")
     assert list(table["view"]) == ["For", "For", "Against", "4", "" if spss else "8"]
     assert table["Why?"][4] == ("" if spss else "skip")
-    assert read_covariate(table, "age").isna().tolist() == [False, False, True, False, False]
+    assert read_column(table, "age").values.isna().tolist() == [False, False, True, False, False]
     by_label, by_code = (
         respondents(table, Settings(text="why", stance="view", support=one, oppose=3))
         for one in (" FOR ", 2)
@@ -218,7 +218,7 @@ def test_the_sheet_that_was_read_is_named(read):
         (b'id,why\n1,"open\n2,fine\n3,good\n', "line 2 has a quotation mark"),
         (
             b"id,why,side\n1,dear, unfair,for\n2,fine,for\n3,ok,for\n4,no,for\n",
-            "Data row 1 has 4 cells",
+            "Line 2 has 4 cells",
         ),
         (gzip.compress(delimited(ROWS))[:40], "cannot be read"),
         (workbook(data=ROWS)[:900], "cannot be read"),
@@ -248,3 +248,69 @@ def test_too_many_rows_or_columns_are_refused(read, monkeypatch, limit, what, fo
     monkeypatch.setattr(limits, limit, 2)
     with pytest.raises(UserError, match=f"more than 2 {what}"):
         read(SAME[form])
+
+
+PLAIN = [["id", "side", "why"], *([f"R{i}", "for", f"reason {i} is mine"] for i in range(60))]
+
+
+def edited(delimiter=",", **lines):
+    """The plain table's text, with the lines named `line2` and so on replaced."""
+    rows = (lines.get(f"line{n}", ",".join(row)) for n, row in enumerate(PLAIN, 1))
+    return "\n".join(rows).replace(",", delimiter).encode()
+
+
+def test_two_stray_quotes_swallow_no_rows(read):
+    stray = {"line11": 'R9,for,"Green is a con', "line41": 'R39,for,a cash grab"'}
+    assert list(read(edited("\t", **stray))["id"]) == [row[0] for row in PLAIN[1:]]
+    with pytest.raises(UserError, match="line 11 has a quotation mark"):
+        read(edited(**stray))
+
+
+def test_quotes_escaped_with_a_backslash(read):
+    table = read(edited(line3=r'R1,for,"a \"levy\" it is, yes"', line4=r"R2,for,either\or"))
+    assert list(table["why"][1:3]) == ['a "levy" it is, yes', r"either\or"]
+
+
+@pytest.mark.parametrize("words", ["Rather not say", "forty-ish"])
+def test_a_first_respondent_is_no_second_header(read, words):
+    rows = [[*PLAIN[0], "age", "pay"], [*PLAIN[1], words, words]]
+    assert len(read(delimited(rows + [[*row, "40", "900"] for row in PLAIN[2:]]))) == 60
+
+
+def test_pasted_waves_are_lined_up_or_the_line_is_named(read):
+    swapped = [[a, c, b] for a, b, c in [PLAIN[0], *PLAIN[31:]]]
+    assert as_rows(read(delimited(PLAIN[:31] + swapped))) == PLAIN
+    with pytest.raises(UserError, match="Line 32 repeats the header with other columns"):
+        read(edited(line32="id,side,reason"))
+
+
+def test_an_unquoted_comma_before_a_blank_last_cell(read):
+    with pytest.raises(UserError, match="Line 3 has 4 cells"):
+        read(b"id,why,area\n1,fine,town\n2,dear, unfair,\n3,good,city\n4,no,town\n")
+
+
+@pytest.mark.parametrize("line", ["trop é".encode()[:-1], "trop élevée".encode("cp1252")])
+def test_one_line_that_is_not_utf8_is_named(read, line):
+    with pytest.raises(UserError, match="Line 22 has a character"):
+        read(b"why\n" + "Le café coûte déjà trop cher\n".encode() * 20 + line + b"\n")
+
+
+def test_qualtrics_tests_and_spam_are_no_respondents(read):
+    codes = ["0", "4", "16", "Offline", "2", "9", "17", "Survey Test", "8", "Imported Spam"]
+    table = read(delimited(QUALTRICS[:3] + [["2024-01-01", code, "1", "a"] for code in codes]))
+    expected = [""] * 4 + ["survey preview"] * 4 + ["spam"] * 2
+    assert list(respondents(table, Settings(text="Q1"))["status"]) == expected
+
+
+@pytest.mark.parametrize("stray", [None, "XFD5001", "D1048576", "XFD1048576"])
+def test_merged_and_stray_cells_in_a_workbook(read, stray):
+    data = io.BytesIO()
+    with xlsxwriter.Workbook(data) as book:
+        sheet = book.add_worksheet()
+        sheet.merge_range("A1:C1", "Wave 3")
+        for number, row in enumerate(PLAIN, 3):
+            sheet.write_row(number, 0, row)
+        sheet.merge_range("B5:B30", "for")
+        if stray:
+            sheet.write(stray, "x")
+    assert as_rows(read(data.getvalue())) == PLAIN
