@@ -1,7 +1,7 @@
 // Clicks and lassos on charts, and their downloads.
 (() => {
   const app = (window.stancetree ??= {});
-  const LASSO_CORNERS = 30;
+  const LASSO_CORNERS = 80;
   const SVG = "http://www.w3.org/2000/svg";
   const STYLES = ["fill", "fill-opacity", "stroke", "stroke-width", "stroke-dasharray", "stroke-linecap", "display", "font-size", "font-weight", "font-family", "text-anchor"];
 

@@ -56,4 +56,4 @@ def rows_height(rows: int) -> int:
 
 def topics_height(topics: int) -> str:
     """The same at every usual K, since resizing a plot takes longer than redrawing it."""
-    return f"max({90 + 16 * topics}px, 100vh - 290px)"
+    return f"max({90 + 18 * topics}px, 100vh - 290px)"

@@ -6,19 +6,23 @@ import numpy as np
 import pandas as pd
 
 from components import theme
-from components.axes import rows_axis
+from components.axes import rows_axis, topics_height
 from components.chart import Chart
 from components.text import safe
 from components.theme import figure
 from components.traces import heat_map, hover, picks
 
 STRENGTHS = (0.01, 0.1, 1.0), (0.1, 0.25, 2.5), (0.25, 1.01, 5.0)  # from, to, and the line's width
+COLUMNS = {"name": "Topic", "other_name": "With", "correlation": "Correlation"}
 
 
 def correlation_charts(pairs: pd.DataFrame, topics: pd.DataFrame, selected: str) -> list[Chart]:
-    codes, names = list(topics["topic"]), list(topics["name"])
+    codes, names = list(topics["topic"]), list(topics["topic"] + "  " + topics["name"])
     grid = pairs.pivot(index="topic", columns="other", values="correlation").loc[codes, codes]
     grid = grid.mask(np.eye(len(codes), dtype=bool))
+    named = dict(zip(codes, topics["name"], strict=True))
+    table = pairs.assign(name=pairs["topic"].map(named), other_name=pairs["other"].map(named))
+    table, height = table[table["topic"] != table["other"]], topics_height(len(codes))
     technical = "Correlations of topic mixtures."
     reading = (
         "Green pairs come together, purple ones apart. Mixtures sum to one, so most are "
@@ -29,9 +33,10 @@ def correlation_charts(pairs: pd.DataFrame, topics: pd.DataFrame, selected: str)
         "Every pair of topics",
         reading,
         technical,
-        heat_map(grid, names, names, "+.2f", True),
-        pairs,
-        500,
+        heat_map(grid, names, names, "+.2f", True, codes),
+        table,
+        height,
+        COLUMNS,
     )
     reading = (
         "A line joins topics that the same people tend to use; thicker is stronger (over 0.01, "
@@ -44,8 +49,9 @@ def correlation_charts(pairs: pd.DataFrame, topics: pd.DataFrame, selected: str)
             reading,
             technical,
             _network(grid.to_numpy(), topics, selected),
-            pairs,
-            500,
+            table,
+            height,
+            COLUMNS,
         ),
         heat,
     ]

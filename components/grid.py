@@ -25,3 +25,21 @@ def data_grid(
     more.setdefault("style", {"height": None})
     grid = AgGrid(id=id, columnDefs=columns, dashGridOptions=defaults | options, **more)
     return html.Div([grid], className="data-grid")
+
+
+def typed_column(field: str, heading: str, **more: Any) -> dict[str, Any]:
+    """A column of text fields, which Tab and Enter go through as fast as anyone types.
+
+    A row needs an `id`, and a `title` that names it for a screen reader. `<field>_hint` is the
+    field's placeholder, and a `<datalist id="<field>-options">` on the page gives suggestions.
+    The grid's `cellRendererData["value"]` lists the latest edits, as {row, field, value}; an edit
+    may be listed again. assets/grid.js is the browser's half.
+    """
+    return {
+        "field": field,
+        "headerName": heading,
+        "cellRenderer": "TypedCell",
+        "suppressKeyboardEvent": {"function": "true"},  # the keys are the field's
+        "sortable": False,
+        **more,
+    }

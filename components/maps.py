@@ -8,11 +8,20 @@ import pandas as pd
 from components import theme
 from components.axes import FULL_HEIGHT, axis
 from components.chart import Chart
+from components.tables import Column
 from components.text import safe, shorten
 from components.theme import figure, side_marker
 from components.traces import hover
+from precompute.explore.findings import percent
 
-LEGEND = {"traceorder": "reversed", "itemsizing": "constant"}
+# A group is switched off in the address, so that the server knows what a lasso holds.
+LEGEND = {
+    "traceorder": "reversed",
+    "itemsizing": "constant",
+    "itemclick": False,
+    "itemdoubleclick": False,
+}
+POINT_COLUMNS = {"row": "Row", "side": "Side", "x": "Across", "y": "Up"}
 
 
 def _dots(points: pd.DataFrame, name: str, marker: dict[str, Any], crowd: int) -> dict[str, Any]:
@@ -67,6 +76,11 @@ def _explained(explained: np.ndarray) -> str:
     )
 
 
+def _thinned(points: pd.DataFrame, table: pd.DataFrame) -> str:
+    some = len(points) < len(table)
+    return f" It draws a random {len(points):,} of {len(table):,}." if some else ""
+
+
 def map_chart(
     points: pd.DataFrame,
     table: pd.DataFrame,
@@ -76,14 +90,11 @@ def map_chart(
     polygon: np.ndarray | None,
 ) -> Chart:
     """`points` are those to draw, and `table` all of them."""
-    thinned = (
-        f" It shows a random {len(points):,} of {len(table):,}." if len(points) < len(table) else ""
-    )
     return Chart(
         "map",
         "Do the sides separate?" if "support" in names else "Which answers are alike?",
         "Each point is an answer; close points mix topics alike. Hover to read one, or draw "
-        f"around several.{thinned}",
+        f"around several.{_thinned(points, table)}",
         _explained(explained),
         figure(
             _by_side(points, names),
@@ -94,6 +105,7 @@ def map_chart(
         ),
         table,
         FULL_HEIGHT,
+        POINT_COLUMNS,
     )
 
 
@@ -124,6 +136,7 @@ def density_chart(
         figure(traces[::-1], **_principal_axes(explained, poles)),
         grid,
         FULL_HEIGHT,
+        POINT_COLUMNS | {"share": Column("Share of the side in this cell", "{:.2%}".format)},
     )
 
 
@@ -164,18 +177,19 @@ def plane_chart(
         "plane",
         "Two topics against each other",
         "Each point is an answer, placed by how much it mixes in each topic. Draw around "
-        "points to read them.",
+        f"points to read them.{_thinned(points, table)}",
         "Topic mixtures" + (", with a logistic regression's boundary." if boundary else "."),
         figure(
             traces,
-            xaxis=axis(topics[0], tickformat=".0%", range=[0, right]),
-            yaxis=axis(topics[1], tickformat=".0%", range=[0, top]),
+            xaxis=axis(shorten(topics[0], 70), tickformat=".0%", range=[0, right]),
+            yaxis=axis(shorten(topics[1], 50), tickformat=".0%", range=[0, top]),
             dragmode="lasso",
             shapes=_lasso(polygon),
             legend=LEGEND,
         ),
         table,
         FULL_HEIGHT,
+        POINT_COLUMNS | {"x": Column(topics[0], percent), "y": Column(topics[1], percent)},
     )
 
 
@@ -210,4 +224,10 @@ def segments_chart(
         ),
         segments,
         FULL_HEIGHT,
+        {
+            "segment": "Segment",
+            "answers": "Answers",
+            "size": Column("Share of answers", percent),
+            "topics": "Its largest topics",
+        },
     )

@@ -1,12 +1,14 @@
 """One topic: its size, its sides, its words and its relatives."""
 
+import math
+from collections.abc import Iterable
 from typing import Any
 
 import pandas as pd
-from markupsafe import Markup
 
-from components.markup import tag
-from components.widgets import bar, go, side_mark, table
+from components.markup import Content, tag
+from components.tree_marks import lean, steadiness_bars, steadiness_grade
+from components.widgets import bar, go, side_mark
 from precompute.explore.findings import percent
 
 WORD_LISTS = {"probability": "Common", "frex": "Distinctive", "score": "Telling", "lift": "Rare"}
@@ -16,32 +18,88 @@ LIST_NOTES = {
     "score": "Probable, weighted by how unusual (score).",
     "lift": "Most over-represented, however rare (lift).",
 }
+STEADINESS_NOTES = {
+    3: "it comes back when the model is fitted again.",
+    2: "it mostly comes back when the model is fitted again.",
+    1: "it changes when the model is fitted again.",
+}
 
 
-def summary(topic: pd.Series) -> Markup:
-    facts = [f"Topic {topic['topic']}", f"{percent(topic['prevalence'])} of the average answer"]
-    if topic["language"]:
-        facts.append(f"a language ({topic['language']}) more than a reason")
-    return tag("p", " · ".join(facts), class_="small")
+def summary(topic: pd.Series, whose: str = "people", answers: int | None = None) -> Content:
+    """The topic's one leading percentage, with its base."""
+    base = f" ({answers:,} answers)" if answers else ""
+    language = topic["language"] and tag(
+        "p", f"This is a language ({topic['language']}) more than a reason.", class_="small"
+    )
+    lead = tag("b", percent(topic["prevalence"])), tag("span", f" of what {whose} wrote{base}")
+    return [tag("p", lead, class_="lead-figure"), language]
 
 
-def sides(use: pd.DataFrame, names: dict[str, str]) -> Markup:
-    """From the topic's two rows of the reasons table."""
+def sides(use: pd.DataFrame, names: dict[str, str]) -> Content:
+    """The same percentage for each side, from the topic's rows of the table of sides."""
+    use = use.dropna(subset="share")
     most = max(use["share"].max(), 1e-9)
     rows = (
-        (
+        tag(
+            "li",
             side_mark(side, names[side]),
-            [bar(share / most, side), percent(share)],
-            f"{percent(main)} of {base:,}",
+            bar(share / most, side),
+            tag("b", percent(share)),
+            tag("span", f"{base:,} answers"),
         )
-        for side, share, main, base in use[["side", "share", "main", "base"]].to_numpy()
+        for side, share, base in use[["side", "share", "base"]].to_numpy()
     )
-    return table(
-        "Use by side", ["Side", "Share of their answers", "Main reason for"], rows, [2], "plain"
+    return tag("ul", rows, class_="by-side", aria_label="Share of what each side wrote")
+
+
+def steadiness(topic: pd.Series) -> Content:
+    """In a sentence, where the study has refits."""
+    bars, word = steadiness_grade(topic.get("steadiness", math.nan))
+    if not bars:
+        return None
+    icon = tag("svg", steadiness_bars(bars, 0, 11), viewBox="0 0 12 12", aria_hidden="true")
+    return tag("p", icon, f"{word.capitalize()}: {STEADINESS_NOTES[bars]}", class_="steadiness")
+
+
+def more_figures(topic: pd.Series, use: pd.DataFrame | None, names: dict[str, str]) -> Content:
+    """Intervals and the topic's other percentages, on request."""
+    facts = []
+    if use is not None:
+        for row in use.dropna(subset="share").to_dict("records"):
+            share, main = (
+                f"{percent(row[value])}"
+                + (f" ({row[low]:.0%} to {row[high]:.0%})" if pd.notna(row[low]) else "")
+                for value, low, high in (
+                    ("share", "low", "high"),
+                    ("main", "main_low", "main_high"),
+                )
+            )
+            facts.append(
+                f"{names[row['side']]}: {share} of what they wrote. "
+                f"It is the largest topic in {main} of their answers."
+            )
+        facts.append("Ranges are 95% intervals.")
+        facts.append(
+            f"Its pie: of what the two sides wrote on it, {lean(topic['oppose_share'], names)}."
+        )
+    if pd.notna(overlap := topic.get("steadiness", math.nan)):
+        facts.append(f"Its answers overlap {percent(overlap)} with those of its match in a refit.")
+    return facts and tag(
+        "details",
+        tag("summary", "More figures"),
+        (tag("p", fact, class_="small") for fact in facts),
     )
 
 
-def word_bars(words: pd.DataFrame, linked: bool = True) -> Markup:
+def codes_held(held: Iterable[tuple[str, float]]) -> Content:
+    """Each code's name, and how many of the topic's answers mention it."""
+    items = [tag("li", tag("b", percent(share)), tag("div", name)) for name, share in held]
+    return items and tag(
+        "div", tag("h3", "Codes in its answers"), tag("ul", items, class_="relatives")
+    )
+
+
+def word_bars(words: pd.DataFrame, linked: bool = True) -> Content:
     most = words["probability"].max()
     items = (
         tag(
@@ -56,7 +114,7 @@ def word_bars(words: pd.DataFrame, linked: bool = True) -> Markup:
     return tag("ol", items, class_="words")
 
 
-def topic_link(code: str, name: str) -> Markup:
+def topic_link(code: str, name: str) -> Content:
     return go(
         [tag("span", code, class_="code"), name],
         "link topic-link",
@@ -65,7 +123,7 @@ def topic_link(code: str, name: str) -> Markup:
     )
 
 
-def relatives(title: str, found: pd.DataFrame, extra: dict[str, Any] | None = None) -> Markup:
+def relatives(title: str, topics: pd.DataFrame, extra: dict[str, Any] | None = None) -> Content:
     """Topics one level up or down, each with its part of this one's words."""
     items = (
         tag(
@@ -73,10 +131,8 @@ def relatives(title: str, found: pd.DataFrame, extra: dict[str, Any] | None = No
             tag("b", percent(part)),
             tag("div", topic_link(code, name), (extra or {}).get(code)),
         )
-        for code, name, part in found[["topic", "name", "part"]].to_numpy()
+        for code, name, part in topics[["topic", "name", "part"]].to_numpy()
     )
     return (
-        tag("div", tag("h3", title), tag("ul", items, class_="relatives"))
-        if len(found)
-        else Markup()
+        tag("div", tag("h3", title), tag("ul", items, class_="relatives")) if len(topics) else None
     )

@@ -78,8 +78,14 @@ def across_k(table: pd.DataFrame, column: str, name: str, style: str) -> dict[st
 
 
 def heat_map(
-    grid: pd.DataFrame, rows: list[str], columns: list[str], style: str, diverging: bool = False
+    grid: pd.DataFrame,
+    rows: list[str],
+    columns: list[str],
+    style: str,
+    diverging: bool = False,
+    column_ticks: list[str] | None = None,
 ) -> Figure:
+    """`column_ticks` stand on the axis in place of the columns' names, which hovering gives."""
     values = grid.to_numpy(float)
     reach = max(abs(grid).max(axis=None), 1e-9)
     trace = {
@@ -103,7 +109,7 @@ def heat_map(
     across = axis(
         "",
         tickvals=list(range(len(columns))),
-        ticktext=list(map(safe, shorten_apart(columns, 24))),
+        ticktext=list(map(safe, shorten_apart(column_ticks or columns, 24))),
         showgrid=False,
         tickangle=-40 if len(columns) <= 12 else -90,  # slanted, a crowd's labels would touch
     )

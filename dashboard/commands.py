@@ -41,9 +41,9 @@ def stancetree(
 
     listener = server.listen(LOOPBACK, port)
     site = Site(Library(library_folder(), first=example or "demo"))
-    entry = site.library.example(site.library.first)
     site.jobs.resume(site.library)
-    site.jobs.fit_example(entry)
+    if example or not site.library.was_deleted("demo"):
+        site.jobs.fit_example(site.library.example(site.library.first))
     server.serve(site, LOOPBACK, listener, not no_browser)
 
 

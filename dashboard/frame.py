@@ -9,10 +9,8 @@ from components.controls import act
 from components.findings import synthetic_badge
 from components.markup import Content, tag
 from components.theme import MANTINE
-from components.widgets import go
 from dashboard.page import Page, Section
 from dashboard.view import View
-from precompute.run.progress import read_progress
 from precompute.study.reader import Study
 
 POLL_MILLISECONDS = 700
@@ -101,38 +99,3 @@ def slider_marks(view: View) -> list[dict[str, Any]]:
 
 def slide_button() -> Content:
     return act("Add as a slide", "add_slide", class_="button small")
-
-
-def banner(view: View) -> Content:
-    entry = view.entry
-    job, study = entry.job, entry.study
-    managed = view.editable and job is not None
-    if entry.busy:
-        progress = read_progress(entry.folder)
-        return tag(
-            "div",
-            tag("strong", progress.stage),
-            tag(
-                "progress",
-                value=round(100 * progress.fraction),
-                max=100,
-                aria_label="Progress of the fit",
-            ),
-            tag("span", progress.time_left),
-            study
-            and study.manifest.complete
-            and tag("span", "The earlier results show until it is done."),
-            managed and act("Cancel", "cancel_fit", class_="link"),
-            class_="banner",
-        )
-    if job and job.state in ("failed", "cancelled"):
-        text = job.error or "The fit was cancelled."
-    elif study and not study.manifest.complete:
-        text = "This fit did not finish. Run the same fit command again to complete it."
-    else:
-        return None
-    choices = managed and [
-        act("Resume", "resume_fit", class_="link"),
-        go("Change the settings", page="setup"),
-    ]
-    return tag("div", tag("span", text), choices, class_="banner", role="alert")

@@ -23,6 +23,8 @@ class Jobs:
 
     def start(self, entry: Entry, options: dict[str, Any]) -> None:
         with self.lock:
+            if entry.id in self.running and entry.job == Job(options=options):
+                return  # asked twice
             if entry.id in self.running or is_being_written(entry.folder):
                 raise UserError("This study is being fitted already. Wait, or cancel that fit.")
             (entry.folder / files.PROGRESS).unlink(missing_ok=True)

@@ -7,7 +7,9 @@ its job, and the study itself, which is the only part meant to be sent to anyone
 import os
 import re
 import shutil
+from collections import Counter
 from dataclasses import dataclass
+from datetime import datetime
 from functools import lru_cache
 from pathlib import Path
 from secrets import token_hex
@@ -57,6 +59,17 @@ class Entry:
                 "This study was fitted by a command. Run that command again to change it."
             )
         return self.home / name
+
+    @property
+    def is_listed(self) -> bool:
+        return self.path("draft.json").exists()
+
+    @property
+    def added(self) -> datetime | None:
+        """When its file was uploaded, in local time."""
+        if self.home is None or not self.path("upload").exists():
+            return None
+        return datetime.fromtimestamp(self.path("upload").stat().st_mtime).astimezone()
 
     @property
     def upload(self) -> Path:
@@ -111,13 +124,20 @@ class Library:
         id = id or self.first
         if id == SERVED and self.served:
             return Entry(id, self.served)
-        if (
-            self.root
-            and re.fullmatch(r"[a-z0-9-]{1,40}", id)
-            and (self.root / id / "draft.json").exists()
-        ):
+        if self.root and re.fullmatch(r"[a-z0-9-]{1,40}", id) and self._at(id).is_listed:
             return self._at(id)
         raise UserError("There is no such study here. It may have been deleted.")
+
+    @property
+    def opens_a_study(self) -> bool:
+        """Whether an address that names no study still has one to show."""
+        return self.root is None or self.served is not None or self._at(self.first).is_listed
+
+    def was_deleted(self, example: str) -> bool:
+        return self._deletion_mark(example).exists()
+
+    def _deletion_mark(self, example: str) -> Path:
+        return self._at(example).path("").with_suffix(".deleted")
 
     def _at(self, id: str) -> Entry:
         if self.root is None:
@@ -141,14 +161,33 @@ class Library:
 
     def example(self, name: str) -> Entry:
         example, entry = EXAMPLES[name], self._at(name)
-        if not entry.path("draft.json").exists():
+        if not entry.is_listed:
+            self._deletion_mark(name).unlink(missing_ok=True)
             entry.path("upload").mkdir(parents=True, exist_ok=True)
             example.write(entry.path("upload") / example.file_name)
             entry.save(Draft(name=example.file_name, options=example.options, confirmed=True))
         return entry
 
     def delete(self, entry: Entry) -> None:
+        """An example stays deleted until the user asks for it again."""
         shutil.rmtree(entry.path(""))
+        if entry.id in EXAMPLES:
+            self._deletion_mark(entry.id).touch()
+
+    def titles(self) -> dict[str, str]:
+        """Each entry's title by its id. Later entries of the same title are numbered."""
+        seen: Counter[str] = Counter()
+        titles = {}
+        for entry in sorted(
+            self.entries(), key=lambda one: one.added.timestamp() if one.added else 0
+        ):
+            try:
+                title = entry.title
+            except UserError:  # it is damaged, which its own page says
+                title = entry.id
+            seen[title] += 1
+            titles[entry.id] = f"{title} ({seen[title]})" if seen[title] > 1 else title
+        return titles
 
 
 def store_upload(folder: Path, name: str, content: IO[bytes]) -> Path:

@@ -10,46 +10,11 @@ from dashboard.actions import ACTIONS, Outcome, opening
 from dashboard.callbacks import DOWNLOADS
 from dashboard.library import store_upload
 from dashboard.view import View
-from precompute.errors import UserError
-from precompute.explore.lineage import close_descendants, topic_row
 from precompute.spreadsheets import csv_bytes
-from precompute.study.notes import edit_notes
 
 
 def action(function: Any) -> Any:
     return ACTIONS.setdefault(function.__name__, function)
-
-
-def _check_fit(view: View, results: str) -> None:
-    """A topic's code means nothing once the study has been refitted under the page."""
-    if results != view.study.manifest.results:
-        raise UserError(
-            "The study was refitted since this page was drawn, so that was not saved. Try again."
-        )
-
-
-@action
-def label_topic(view: View, results: str, code: str, family: str, field: str, value: str) -> None:
-    _check_fit(view, results)
-    from precompute.explore import curation
-
-    curation.label_topic(view.study, code, family=family, **{field: value})
-
-
-@action
-def pass_name_down(view: View, results: str, code: str, family: str) -> None:
-    _check_fit(view, results)
-    from precompute.explore import curation
-
-    study = view.study
-    topic = topic_row(study, code, family)
-    for heir in (
-        topic_row(study, other, family) for other in close_descendants(study, code, family)
-    ):
-        if not heir["named"]:
-            curation.label_topic(
-                study, heir["topic"], topic["name"], heir["theme"] or topic["theme"], family
-            )
 
 
 @action
@@ -110,29 +75,6 @@ def restore_slides(view: View) -> None:
 
 
 @action
-def rename_study(view: View, id: str, value: str) -> None:
-    entry = view.site.library.entry(id)
-    if entry.study:
-        edit_notes(entry.folder, lambda _: {"title": value})
-    if entry.home:
-        drafts.change(entry, "title", value)
-
-
-@action
-def delete_study(view: View, id: str) -> Outcome:
-    entry = view.site.library.entry(id)
-    view.site.jobs.cancel(entry)
-    view.site.library.delete(entry)
-    return {"say": "The study and its copy of your file are deleted."}
-
-
-@action
-def open_example(view: View, name: str) -> Outcome:
-    view.site.jobs.fit_example(view.site.library.example(name))
-    return opening(name, "topics")
-
-
-@action
 def upload_survey(view: View, name: str, content: IO[bytes]) -> Outcome:
     library = view.site.library
     entry = library.new_entry()
@@ -153,17 +95,6 @@ def change_draft(view: View, field: str, value: Any, how: str = "set") -> None:
 def start_fit(view: View) -> Outcome:
     view.site.jobs.start(view.entry, drafts.ready_options(view.entry))
     return opening(view.entry.id, "topics")
-
-
-@action
-def cancel_fit(view: View) -> None:
-    view.site.jobs.cancel(view.entry)
-
-
-@action
-def resume_fit(view: View) -> None:
-    if job := view.entry.job:
-        view.site.jobs.start(view.entry, job.options)
 
 
 @action

@@ -12,6 +12,7 @@ from dash import MATCH, ClientsideFunction, Dash, Input, Output, State, no_updat
 from components.markup import Content, as_children, components_in
 from components.widgets import go, message
 from dashboard import frame
+from dashboard.banner import banner
 from dashboard.pages import route
 from dashboard.view import Site, View
 from precompute.errors import UserError
@@ -40,7 +41,7 @@ def draw(view: View) -> Screen:
         screen.state["bare"] = not page.has_frame
         if page.slug != "home":
             screen.masthead = frame.masthead(view, view.entry.study, offered, page.slug)
-            screen.banner = frame.banner(view)
+            screen.banner = banner(view)
             screen.state["title"] = f"{page.title} · {view.entry.title}"
         if page.has_k:
             marks = frame.slider_marks(view)
@@ -108,13 +109,13 @@ def register(app: Dash, site: Site) -> None:
     )
     def poll(ticks: int, address: str, drawn: dict[str, Any]) -> tuple[Any, ...]:
         """Moves the progress bar, or asks for the page again. A drawn page winds the timer."""
-        view, banner = View(site, address), None
+        view, progress = View(site, address), None
         busy, stamp = fit_status(view)
         if stamp != drawn["stamp"]:
             return no_update, f"{ticks} {stamp}", no_update
         with suppress(UserError):  # the page itself says what is wrong
-            banner = None if view.page == "home" else frame.banner(view)
-        return as_children(banner), no_update, ticks + busy
+            progress = None if view.page == "home" else banner(view)
+        return as_children(progress), no_update, ticks + busy
 
     def in_browser(name: str, *dependencies: Any) -> None:
         function = ClientsideFunction("frame", name)  # in assets/frame.js

@@ -38,6 +38,8 @@ class View:
         parts = urlsplit(address)
         self.site, self.address = site, address
         self.page, self.params = parts.path.strip("/"), dict(parse_qsl(parts.query))
+        if "study" not in self.params and not site.library.opens_a_study:
+            self.page = "home"
         self.editable = not (shared or site.read_only)
         self.masked = False
         self.charts: dict[str, Chart] = {}  # those drawn so far
@@ -74,7 +76,7 @@ class View:
 
     @cached_property
     def family(self) -> str:
-        offered = self.page in ("", "topics", "quality")
+        offered = self.page in ("", "topics", "names", "quality")
         return self.one_of("family", self.study.families) if offered else COMBINED
 
     @cached_property

@@ -2,20 +2,23 @@
 
 from typing import Any
 
-from markupsafe import Markup
-
+from components.controls import act, action_id, text_field
 from components.findings import synthetic_badge
-from components.markup import embed, tag
-from components.widgets import act, drop_zone, go, panel, text_field
+from components.markup import Content, embed, tag
+from components.widgets import drop_zone, go, panel
+from dashboard import drafts
+from dashboard.actions import Outcome, action, opening
 from dashboard.library import Entry
 from dashboard.page import Page
 from dashboard.view import View
 from precompute.errors import UserError
 from precompute.examples.catalogue import EXAMPLES
+from precompute.study.notes import edit_notes
 from precompute.survey.reading import FORMATS
 
 
-def render(view: View) -> list[Any]:
+def render(view: View) -> list[Content]:
+    library = view.site.library
     lede = tag(
         "div",
         tag("h1", "How does each side reason?"),
@@ -27,7 +30,8 @@ def render(view: View) -> list[Any]:
         "Drop a survey file here, or click to choose one",
         f"{FORMATS}. It stays on this computer.",
     )
-    entries = [_entry(entry) for entry in view.site.library.entries()]
+    titles = library.titles()
+    entries = [_entry(entry, titles.get(entry.id, entry.id)) for entry in library.entries()]
     examples = (
         tag(
             "li",
@@ -50,27 +54,30 @@ def render(view: View) -> list[Any]:
     return [embed(lede, drop, lists, className="narrow stack")]
 
 
-def _entry(entry: Entry) -> Markup:
+def _entry(entry: Entry, title: str) -> Content:
     try:
-        title = entry.title
         state = _state(entry)
         synthetic = bool(entry.study and entry.study.manifest.synthetic)
     except UserError as error:
-        title, state, synthetic = entry.id, str(error), False
-    place: dict[str, Any] = {"study": entry.id, "k": None, "topic": None}
-    name = text_field("Name of the study", title, True, data_act=["rename_study", {"id": entry.id}])
-    question = f"Delete “{title}”, with its names and pinned quotes? This cannot be undone."
+        state, synthetic = str(error), False
+    place: dict[str, Any] = opening(entry.id, "topics")["go"]
+    name = text_field("Name of the study", title, True, id=action_id("rename_study", id=entry.id))
+    added = entry.added and f"{entry.added.day} {entry.added:%B %Y at %H:%M}"
+    question = (
+        f"Delete “{title}”{f', added on {added}' if added else ''}, with its names, codes and "
+        "pinned quotes? This cannot be undone."
+    )
     managed = entry.home and [
-        go("Settings", "button", page="setup", **place),
+        go("Settings", "button", **place | {"page": "setup"}),
         act("Delete", "delete_study", {"id": entry.id}, data_confirm=question),
     ]
-    about = tag("div", tag("div", name, class_="title-field"), tag("p", state, class_="small"))
+    about = tag(
+        "div",
+        tag("div", name, class_="title-field"),
+        tag("p", added and f"Added on {added} · ", state, class_="small"),
+    )
     return tag(
-        "li",
-        about,
-        synthetic and synthetic_badge(),
-        managed,
-        go("Open", "button primary", page="topics", **place),
+        "li", about, synthetic and synthetic_badge(), managed, go("Open", "button primary", **place)
     )
 
 
@@ -81,6 +88,30 @@ def _state(entry: Entry) -> str:
     if job and job.state != "done":
         return job.error or "The fit was cancelled"
     return f"From {study.manifest.source} · stored in {entry.folder}" if study else "Not fitted yet"
+
+
+@action
+def rename_study(view: View, id: str, value: str) -> None:
+    entry = view.site.library.entry(id)
+    if entry.study:
+        edit_notes(entry.folder, lambda _: {"title": value})
+    if entry.home:
+        drafts.change(entry, "title", value)
+
+
+@action
+def delete_study(view: View, id: str) -> Outcome:
+    entry = view.site.library.entry(id)
+    view.site.jobs.cancel(entry)
+    view.site.library.delete(entry)
+    gone = {"study": None, "k": None, "topic": None} if view.params.get("study") == id else {}
+    return {"say": "The study and its copy of your file are deleted.", "go": gone}
+
+
+@action
+def open_example(view: View, name: str) -> Outcome:
+    view.site.jobs.fit_example(view.site.library.example(name))
+    return opening(name, "topics")
 
 
 PAGE = Page("home", "Studies", render, has_k=False, can_be_slide=False)

@@ -1,53 +1,85 @@
-"""Naming topics and grouping them into themes: a tab of the Topics page."""
+"""Naming topics and grouping them into themes."""
 
 from typing import Any
 
-from markupsafe import Markup
+import pandas as pd
+from dash import Input, set_props
 
-from components.markup import tag
-from components.topic import topic_link
+from components.grid import data_grid, typed_column
+from components.markup import Content, as_children, embed, tag
 from components.widgets import bar, message, panel, table
-from dashboard.pages import topic_panel
-from dashboard.pages.shared import beside
+from dashboard.actions import Outcome
+from dashboard.callbacks import edit
+from dashboard.page import Page, Section
+from dashboard.pages.shared import controls, grid
+from dashboard.pages.topic_panel import check_fit
 from dashboard.view import View
 from precompute.analysis.sample import COMBINED
 from precompute.explore import curation
 from precompute.explore.findings import percent
 
 
-def names_tab(view: View) -> tuple[Any, list[Any]]:
-    def row(topic: Any) -> list[Any]:
-        name = topic["name"] if topic["named"] else ""
-        if view.editable:
-            name = topic_panel.label_field(view, topic, "name", name)
-            theme = topic_panel.label_field(view, topic, "theme", topic["theme"], list="themes")
-        else:
-            theme = topic["theme"]
-        return [
-            topic_link(topic["topic"], topic["top_words"]),
-            percent(topic["prevalence"]),
-            name,
-            theme,
-        ]
-
-    known = sorted({note.theme for note in view.study.notes.topics} - {""})
-    listing = table(
-        "Topics",
-        ["Top words", "Share", "Name", "Theme"],
-        (row(t) for _, t in view.topics.iterrows()),
-        [1],
+def render(view: View) -> list[Content]:
+    families = view.choose("Model", "family", view.families, topic=None)[1]
+    reading = (
+        "Names show in every view and export, and topics with the same theme are summed. Tab goes "
+        "to the next field and Enter to the one below; each is saved as you leave it."
     )
-    names = panel(
-        "Name the topics, and group them into themes",
-        "Names show in every view and export. Topics with the same theme are summed. All is "
-        "saved at once.",
-        listing,
-        tag("datalist", (tag("option", value=theme) for theme in known), id="themes"),
+    names = panel("Name the topics, and group them into themes", reading, _grid(view))
+    return [controls(families), grid("with-side", names, embed(_side(view), id="themes"))]
+
+
+def _grid(view: View) -> Content:
+    fit = view.study.manifest.results
+
+    def row(topic: pd.Series) -> dict[str, str]:
+        return {
+            "id": f"{fit} {view.family} {topic['topic']}",
+            "title": f"topic {topic['topic']}",
+            "code": topic["topic"],
+            "words": topic["top_words"],
+            "share": percent(topic["prevalence"]),
+            "name": topic["name"] if topic["named"] else "",
+            "name_hint": topic["label" if topic["named"] else "name"],
+            "theme": topic["theme"],
+        }
+
+    columns = [
+        {"field": "code", "headerName": "Code", "width": 64},
+        {"field": "words", "headerName": "Top words", "flex": 4, "tooltipField": "words"},
+        {"field": "share", "headerName": "Share", "width": 88, "type": "rightAligned"},
+        typed_column("name", "Name", flex=5, minWidth=170),
+        typed_column("theme", "Theme", flex=3, minWidth=110),
+    ]
+    options = {"rowHeight": 40, "suppressCellFocus": True, "suppressColumnVirtualisation": True}
+    return data_grid(
+        "names",
+        columns,
+        options,
+        rowData=[row(topic) for _, topic in view.topics.iterrows()],
+        defaultColDef={"sortable": False, "resizable": False},
+        getRowId="params.data.id",
     )
-    return "", [beside(names, tag("div", themes_panel(view), _unmatched(view), class_="stack"))]
 
 
-def themes_panel(view: View) -> Markup:
+@edit(Input("names", "cellRendererData"))
+def save_names(view: View, reported: dict[str, Any]) -> Outcome:
+    """The grid is left as it is, since the user may be typing in it."""
+    for change in reported["value"]:
+        fit, family, code = change["row"].split()
+        check_fit(view, fit)
+        curation.label_topic(view.study, code, family=family, **{change["field"]: change["value"]})
+    set_props("themes", {"children": as_children(_side(view))})
+    return {"redraw": False}
+
+
+def _side(view: View) -> Content:
+    known = sorted(set(view.study.topics(family=view.family)["theme"]) - {""})
+    suggestions = tag("datalist", (tag("option", value=one) for one in known), id="theme-options")
+    return tag("div", themes_panel(view), _unmatched(view), suggestions, class_="stack")
+
+
+def themes_panel(view: View) -> Content:
     themes = curation.themes(view.study, view.k)
     if themes.empty or view.family != COMBINED:
         return message(
@@ -63,12 +95,12 @@ def themes_panel(view: View) -> Markup:
     )
     return panel(
         "Themes",
-        "Each theme's share of the average answer.",
+        "Each theme's share of what everyone wrote.",
         table("Themes", ["Theme", "Share"], rows, [1]),
     )
 
 
-def _unmatched(view: View) -> Markup:
+def _unmatched(view: View) -> Content:
     notes = curation.unmatched(view.study)
     rows = (
         [note.name, note.theme, note.k, ", ".join(stem for stem, _ in note.words[:5])]
@@ -78,5 +110,8 @@ def _unmatched(view: View) -> Markup:
         "No topic of the present fit is like these. They are kept, and return if a refit brings "
         "their topics back."
     )
-    listing = table("Unmatched names", ["Name", "Theme", "K", "Its stems"], rows)
-    return panel("Unmatched since the refit", reading, listing) if notes else Markup()
+    listing = table("Unmatched names", ["Name", "Theme", "Topics", "Its words"], rows)
+    return notes and panel("Unmatched since the refit", reading, listing)
+
+
+PAGE = Page("names", "Names", render, Section.CODE, order=10, can_be_slide=False, edits_only=True)

@@ -3,10 +3,9 @@
 from typing import Any
 
 from dash.development.base_component import Component
-from markupsafe import Markup
 
 from components.chart import Chart
-from components.markup import embed, tag
+from components.markup import Content, embed, tag
 from components.tree import tree_chart
 from components.widgets import go, message, toolbar
 from dashboard.view import View
@@ -25,7 +24,7 @@ def grid(class_: str, *children: Any) -> Component:
     return embed(children, className=class_)
 
 
-def beside(main: Any, side: Markup) -> Component:
+def beside(main: Any, side: Content) -> Component:
     return grid("with-side", main, embed(side, className="side-panel"))
 
 
@@ -33,7 +32,7 @@ def controls(*parts: Any) -> Component:
     return embed(toolbar(*parts) if any(parts) else "", className="page-controls")
 
 
-def not_ready(view: View, name: str, title: str) -> Markup:
+def not_ready(view: View, name: str, title: str) -> Content:
     """Why an analysis is not there: withheld, under way, or never finished."""
     if reason := view.study.manifest.withheld.get(name):
         return message(f"{title} is not shown", reason)
@@ -48,16 +47,16 @@ def quote_count(view: View, first: int) -> int:
     return view.number("more", first, 1, MOST_QUOTES)
 
 
-def more_button(count: int, shown: int) -> Markup:
+def more_button(count: int, shown: int) -> Content:
     """Offered while the list is as long as was asked for."""
     return (
         go("Show more", "button small more", more=count + 5)
         if count <= shown and count < MOST_QUOTES
-        else Markup()
+        else None
     )
 
 
-def side_card(label: str, about: object, *content: Any) -> Markup:
+def side_card(label: str, about: object, *content: Any) -> Content:
     """It keeps its scroll position for as long as it is `about` the same thing."""
     return tag(
         "section", content, class_="card", data_about=str(about), tabindex=0, aria_label=label
@@ -92,5 +91,5 @@ def last_level_shown(study: Study, k: int) -> int:
 a_few_past = last_level_shown
 
 
-def as_command(settings: Options, file: str, verb: str = "fit") -> list[Markup]:
+def as_command(settings: Options, file: str, verb: str = "fit") -> list[Content]:
     return [tag("h3", "The same as a command"), tag("pre", command(settings, file, verb))]

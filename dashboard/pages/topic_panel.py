@@ -3,15 +3,17 @@
 from typing import Any
 
 import pandas as pd
-from markupsafe import Markup
 
 from components import topic as parts
-from components.markup import tag
-from components.widgets import act, message, side_mark, text_field, toolbar
+from components.controls import act, action_id, text_field
+from components.markup import Content, tag
+from components.widgets import message, side_mark, toolbar
+from dashboard.actions import action
 from dashboard.pages.shared import more_button, quote_count, side_card
 from dashboard.view import View
 from precompute.analysis.sample import COMBINED
-from precompute.explore import lineage, quotes
+from precompute.errors import UserError
+from precompute.explore import curation, lineage, quotes
 from precompute.explore.findings import reasons
 from precompute.study.reader import Study
 from precompute.survey.respondents import NEITHER
@@ -20,81 +22,89 @@ WORDS = 10
 DRAWS = {"top": "Top responses", "typical": "Typical ones"}
 
 
-def panel(view: View, topic: pd.Series, first_quotes: int = 2) -> Markup:
+def panel(view: View, topic: pd.Series, first_quotes: int = 2) -> Content:
+    study, use = view.study, None
+    if view.sides and view.family == COMBINED:
+        use = reasons(study, view.k)
+        use = use[use["topic"] == topic["topic"]]
+    whose = view.sides.get(view.family, "the two sides" if view.sides else "people")
     return side_card(
         f"Topic {topic['topic']}",
         topic["topic"],
-        _name(view, topic),
-        parts.summary(topic),
-        _sides(view, topic),
+        tag("p", f"Topic {topic['topic']}", class_="small"),
+        tag("h2", topic["name"], dir="auto"),
+        topic["name"] != topic["label"] and tag("p", topic["top_words"], class_="small"),
+        parts.summary(topic, whose, len(study.model(view.k, view.family).rows)),
+        use is not None and parts.sides(use, view.groups),
+        parts.steadiness(topic),
+        parts.more_figures(topic, use, view.groups),
+        view.editable and _naming(view, topic),
+        _responses(view, topic, first_quotes),
         _words(view, topic),
         _sources(view, topic),
-        _responses(view, topic, first_quotes),
         _destinations(view, topic),
     )
 
 
-def about(view: View, topic: pd.Series) -> dict[str, Any]:
-    """How an action names a topic."""
-    return {"results": view.study.manifest.results, "code": topic["topic"], "family": view.family}
-
-
-def label_field(view: View, topic: pd.Series, field: str, value: str, **attributes: Any) -> Markup:
-    action = ["label_topic", about(view, topic) | {"field": field}]
-    return text_field(
-        f"{field.capitalize()} of topic {topic['topic']}",
-        value,
-        True,
-        data_act=action,
-        **attributes,
-    )
-
-
-def _name(view: View, topic: pd.Series) -> Markup:
-    if not view.editable:
-        return tag("h2", topic["name"])
-    field = label_field(
-        view,
-        topic,
-        "name",
+def _naming(view: View, topic: pd.Series) -> Content:
+    which = {"fit": view.study.manifest.results, "code": topic["topic"], "family": view.family}
+    field = text_field(
+        f"Name of topic {topic['topic']}",
         topic["name"] if topic["named"] else "",
-        placeholder=topic["label"],
-        title="Click to name this topic",
+        True,
+        id=action_id("name_topic", **which),
+        placeholder="Give it a name of your own",
     )
-    offer = Markup()
-    if topic["named"]:
-        topics = view.study.topics(family=view.family).set_index("topic")
-        heirs = [
-            code
-            for code in lineage.close_descendants(view.study, topic["topic"], view.family)
-            if not topics["named"][code]
-        ]
-        if heirs:
-            span = f"{heirs[0]} to {heirs[-1]}" if len(heirs) > 1 else heirs[0]
-            offer = act(
-                f"Give this name to its close descendants ({span})",
-                "pass_name_down",
-                about(view, topic),
-                class_="link small",
-            )
-    return tag("div", field, offer, class_="title-field")
+    heirs = _unnamed_heirs(view.study, topic["topic"], view.family) if topic["named"] else []
+    offer = None
+    if heirs:
+        span = f"{heirs[0]} to {heirs[-1]}" if len(heirs) > 1 else heirs[0]
+        label = f"Give this name to its close descendants ({span})"
+        offer = act(label, "pass_name_down", which, class_="link small")
+    return tag("div", field, offer, class_="naming")
 
 
-def _sides(view: View, topic: pd.Series) -> Markup:
-    if not view.sides or view.family != COMBINED:
-        return Markup()
-    use = reasons(view.study, view.k)
-    return parts.sides(use[use["topic"] == topic["topic"]], view.groups)
+def _unnamed_heirs(study: Study, code: str, family: str) -> list[str]:
+    named = study.topics(family=family).set_index("topic")["named"]
+    return [heir for heir in lineage.close_descendants(study, code, family) if not named[heir]]
+
+
+def check_fit(view: View, fit: str) -> None:
+    """A topic's code means nothing once the study has been refitted under the page."""
+    if fit != view.study.manifest.results:
+        raise UserError(
+            "The study was refitted since this page was drawn, so that was not saved. Try again."
+        )
+
+
+@action
+def name_topic(view: View, fit: str, code: str, family: str, value: str) -> None:
+    check_fit(view, fit)
+    curation.label_topic(view.study, code, value, family=family)
+
+
+@action
+def pass_name_down(view: View, fit: str, code: str, family: str) -> None:
+    check_fit(view, fit)
+    study = view.study
+    topic = lineage.topic_row(study, code, family)
+    for heir in _unnamed_heirs(study, code, family):
+        theme = lineage.topic_row(study, heir, family)["theme"] or topic["theme"]
+        curation.label_topic(study, heir, topic["name"], theme, family)
 
 
 def top_words(study: Study, topic: pd.Series, kind: str = "probability") -> pd.DataFrame:
     return study.table("topic_words", **topic[["k", "index", "family"]], list=kind).head(WORDS)
 
 
-def _words(view: View, topic: pd.Series) -> list[Markup]:
+def _words(view: View, topic: pd.Series) -> list[Content]:
     kind, buttons = view.choose("Word list", "words", parts.WORD_LISTS)
     note = kind != "probability" and tag("p", parts.LIST_NOTES[kind], class_="small")
-    return [toolbar(buttons), tag("div", note, parts.word_bars(top_words(view.study, topic, kind)))]
+    return [
+        tag("h3", "Its words"),
+        toolbar(buttons),
+        tag("div", note, parts.word_bars(top_words(view.study, topic, kind))),
+    ]
 
 
 def _responses(view: View, topic: pd.Series, first: int) -> list[Any]:
@@ -111,22 +121,22 @@ def _responses(view: View, topic: pd.Series, first: int) -> list[Any]:
     if view.family == COMBINED and (pinned := quotes.pinned(study, view.k, topic["index"])):
         content += [tag("h3", "Pinned"), view.quotes(pinned, with_sides=True)]
     for side in sides or [None]:
-        found = quotes.responses(
+        examples = quotes.responses(
             study, view.k, topic["index"], side, count, view.family, draw == "typical"
         )
-        content += [side and tag("h3", side_mark(side, view.groups[side])), view.quotes(found)]
-        longest = max(longest, len(found))
+        content += [side and tag("h3", side_mark(side, view.groups[side])), view.quotes(examples)]
+        longest = max(longest, len(examples))
     return [*content, more_button(count, longest)]
 
 
-def _sources(view: View, topic: pd.Series) -> Markup:
+def _sources(view: View, topic: pd.Series) -> Content:
     sources = lineage.sources(view.study, view.k, view.family)
     return parts.relatives(
         "Where its words came from", sources[sources["target"] == topic["index"]]
     )
 
 
-def _destinations(view: View, topic: pd.Series) -> Markup:
+def _destinations(view: View, topic: pd.Series) -> Content:
     study, code = view.study, topic["topic"]
     moved = (
         lineage.where_words_went(study, code, view.family).groupby("topic")["word"].agg(", ".join)

@@ -7,8 +7,7 @@ from components.markup import embed, tag
 from components.reasons import reasons_chart
 from dashboard.page import Page, Section
 from dashboard.pages import topic_panel
-from dashboard.pages.names import names_tab
-from dashboard.pages.shared import a_few_past, beside, controls, grid, tree
+from dashboard.pages.shared import beside, controls, grid, last_level_shown, tree
 from dashboard.view import View
 from precompute.analysis.sample import COMBINED
 from precompute.explore.correlations import correlations
@@ -22,7 +21,7 @@ def render(view: View) -> list[Any]:
         tabs["reasons"] = "Whose reason?"
     if combined:
         tabs["correlations"] = "Correlations"
-    tabs |= {"compare": "Compare", "names": "Names and themes"}
+    tabs |= {"compare": "Compare"}
     tab, buttons = view.choose("View", "tab", tabs)
     families = view.choose("Model", "family", view.families, topic=None, other=None)[1]
     extra, content = {
@@ -30,7 +29,6 @@ def render(view: View) -> list[Any]:
         "reasons": _reasons,
         "compare": _compare,
         "correlations": _correlations,
-        "names": names_tab,
     }[tab](view)
     return [controls(buttons, extra, families and tag("div", families, class_="end")), *content]
 
@@ -40,7 +38,7 @@ def _tree(view: View) -> tuple[Any, list[Any]]:
     depth, buttons = view.choose(
         "Levels shown", "depth", {"near": "A few levels on", "all": "Every level"}
     )
-    last = study.ks[-1] if depth == "all" else a_few_past(study, view.k)
+    last = study.ks[-1] if depth == "all" else last_level_shown(study, view.k)
     chart = tree(study, view.k, last, view.family)
     return buttons, [beside(view.card(chart), topic_panel.panel(view, view.topic))]
 
