@@ -12,7 +12,7 @@ from components.tables import Column
 from components.text import safe, shorten
 from components.theme import figure, side_marker
 from components.traces import hover
-from precompute.explore.findings import percent
+from precompute.prose.sentences import percent
 
 # A group is switched off in the address, so that the server knows what a lasso holds.
 LEGEND = {

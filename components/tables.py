@@ -9,7 +9,7 @@ import pandas as pd
 
 from components.markup import Content, tag
 from components.widgets import table
-from precompute.explore.findings import percent
+from precompute.prose.sentences import percent
 
 MOST_ROWS = 200
 SIDES = {"support": "Supporters", "oppose": "Opponents", "neither": "Neither side"}

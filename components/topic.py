@@ -9,7 +9,7 @@ import pandas as pd
 from components.markup import Content, tag
 from components.tree_marks import lean, steadiness_bars, steadiness_grade
 from components.widgets import bar, go, side_mark
-from precompute.explore.findings import percent
+from precompute.prose.sentences import percent
 
 WORD_LISTS = {"probability": "Common", "frex": "Distinctive", "score": "Telling", "lift": "Rare"}
 LIST_NOTES = {
@@ -95,7 +95,9 @@ def codes_held(held: Iterable[tuple[str, float]]) -> Content:
     """Each code's name, and how many of the topic's answers mention it."""
     items = [tag("li", tag("b", percent(share)), tag("div", name)) for name, share in held]
     return items and tag(
-        "div", tag("h3", "Codes in its answers"), tag("ul", items, class_="relatives")
+        "div",
+        tag("h3", "Codes given to the answers where it is the largest topic"),
+        tag("ul", items, class_="relatives"),
     )
 
 

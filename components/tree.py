@@ -15,7 +15,7 @@ from components.chart import Chart
 from components.markup import Content, tag
 from components.tables import Column, Columns
 from components.tree_layout import HEIGHT, LABEL_WIDTH, LEGEND, MARGIN, TOP, WIDTH, Layout, lay_out
-from precompute.explore.findings import percent
+from precompute.prose.sentences import percent
 
 TABLE = [
     *("k", "topic", "name", "parent", "prevalence", "oppose_share", "closeness", "steadiness"),

@@ -8,10 +8,11 @@ from markupsafe import Markup
 
 from components.markup import Content, tag
 from components.text import lines_within, shorten
-from precompute.explore.findings import percent
+from precompute.prose.findings import STEADY
+from precompute.prose.sentences import percent
 
 NAME_SIZE, BENEATH_SIZE, LINE = 12.5, 11.0, 14.5  # pixels, as in assets/tree.css
-STEADINESS = (0.7, "steady"), (0.5, "fairly steady"), (0.0, "shaky")  # from this overlap up
+STEADINESS = (0.7, "steady"), (STEADY, "fairly steady"), (0.0, "shaky")  # from this overlap up
 
 
 def pie(oppose_share: float, r: float) -> list[Markup]:

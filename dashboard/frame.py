@@ -11,6 +11,7 @@ from components.markup import Content, tag
 from components.theme import MANTINE
 from dashboard.page import Page, Section
 from dashboard.view import View
+from precompute.explore.codings import TITLES
 from precompute.study.reader import Study
 
 POLL_MILLISECONDS = 700
@@ -95,6 +96,11 @@ def slider_marks(view: View) -> list[dict[str, Any]]:
         {"value": k, "label": f"{k}★" if k == best else "" if place % every else str(k)}
         for place, k in enumerate(ks)
     ]
+
+
+def coding_switch(view: View) -> Content:
+    kinds = {kind: TITLES[kind] for kind in view.codings}
+    return view.choose("Count by", "coding", kinds, category=None)[1]
 
 
 def slide_button() -> Content:

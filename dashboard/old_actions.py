@@ -19,9 +19,9 @@ def action(function: Any) -> Any:
 
 @action
 def mark_quote(view: View, key: str, mark: str, on: bool) -> Outcome | None:
-    from precompute.explore import curation
+    from precompute.edits import quotes
 
-    curation.mark_quote(view.study, key, mark, on)
+    quotes.mark_quote(view.study, key, mark, on)
     hid = mark == "hidden" and on
     return (
         {"say": "Hidden from everything you share. The Responses page can bring it back."}
@@ -32,7 +32,7 @@ def mark_quote(view: View, key: str, mark: str, on: bool) -> Outcome | None:
 
 @action
 def add_slide(view: View) -> Outcome:
-    from precompute.explore import curation
+    from precompute.edits import topics as curation
 
     params = {key: value for key, value in view.params.items() if key != "study"}
     note = None

@@ -43,12 +43,14 @@ def draw(view: View) -> Screen:
             screen.masthead = frame.masthead(view, view.entry.study, offered, page.slug)
             screen.banner = banner(view)
             screen.state["title"] = f"{page.title} · {view.entry.title}"
-        if page.has_k:
+        if page.has_k and not (page.has_coding and view.coding.k is None):
             marks = frame.slider_marks(view)
             screen.state |= {"k": view.k, "topic": view.topic["topic"], "marks": marks}
         screen.page = page.render(view)
-        if page.can_be_slide and view.editable:
-            screen.tools = frame.slide_button()
+        screen.tools = [
+            page.has_coding and frame.coding_switch(view),
+            page.can_be_slide and view.editable and frame.slide_button(),
+        ]
         return screen
     except UserError as error:
         reason = str(error)

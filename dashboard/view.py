@@ -18,7 +18,9 @@ from dashboard.jobs import Jobs
 from dashboard.library import Entry, Library
 from precompute import sharing
 from precompute.analysis.sample import COMBINED
+from precompute.coding import Category, Coding
 from precompute.errors import UserError
+from precompute.explore.codings import codings
 from precompute.explore.lineage import follow, topic_row
 from precompute.explore.quotes import Quote
 from precompute.study.reader import Study
@@ -65,7 +67,7 @@ class View:
 
     def link(self, path: str, **more: str) -> str:
         query = {
-            key: self.params[key] for key in ("study", "k", "topic") if key in self.params
+            key: self.params[key] for key in ("study", "k", "topic", "coding") if key in self.params
         } | more
         return f"/{path}?{urlencode(query)}".rstrip("?")
 
@@ -82,6 +84,24 @@ class View:
     @cached_property
     def topics(self) -> pd.DataFrame:
         return self.study.topics(self.k, self.family)
+
+    @cached_property
+    def codings(self) -> dict[str, Coding]:
+        """The topics at K, their themes, and the codebook's codes, as far as the study has them."""
+        return codings(self.study, self.k)
+
+    @cached_property
+    def coding(self) -> Coding:
+        """The one that the user switched to; at first, the one that the study speaks of."""
+        return self.codings[self.one_of("coding", self.codings)]
+
+    @cached_property
+    def category(self) -> Category:
+        """The selected topic, theme or code of the present coding."""
+        if self.coding.kind == "topics":
+            return self.coding.categories[self.coding.place(self.topic["topic"])]
+        by_id = {category.id: category for category in self.coding.categories}
+        return by_id[self.one_of("category", by_id)]
 
     def topic_in(self, name: str, rank: int) -> pd.Series:
         """The address's topic, followed to the present K, or else the `rank`-th largest."""
@@ -132,6 +152,14 @@ class View:
         }
         return select(label, options, chosen["topic"], id=address_id(name))
 
-    def quotes(self, found: list[Quote], with_sides: bool = False) -> Markup:
+    def category_select(self) -> Content:
+        """A menu for `category`."""
+        if self.coding.kind == "topics":
+            return self.topic_select("Topic", "topic", self.topic)
+        options = {category.id: category.name for category in self.coding.categories}
+        label = self.coding.noun.capitalize()
+        return select(label, options, self.category.id, id=address_id("category"))
+
+    def quotes(self, answers: list[Quote], with_sides: bool = False) -> Content:
         names = self.groups if with_sides and self.study.sided else None
-        return quote_list(found, names, self.study.notes if self.editable else None)
+        return quote_list(answers, names, self.study.notes if self.editable else None)

@@ -15,8 +15,9 @@ from dashboard.page import Page, Section
 from dashboard.pages.shared import beside, controls, more_button, not_ready, quote_count, side_card
 from dashboard.view import View
 from precompute.explore import maps, quotes, segments
-from precompute.explore.findings import percent
+from precompute.prose.sentences import percent
 from precompute.study.reader import Study, remembered
+from precompute.withheld import Analysis
 
 MOST_POINTS = 2200
 
@@ -128,7 +129,7 @@ def _plane(view: View) -> tuple[Any, Any]:
     study, pair = view.study, (view.topic, view.other_topic)
     first, second = (int(topic["index"]) for topic in pair)
     points = maps.topic_points(study, view.k, first, second)
-    withheld = study.manifest.withheld.get("accuracy")
+    withheld = study.why_not(Analysis.STANCE_PREDICTION)
     boundary = None if withheld else maps.boundary(study, view.k, first, second)
     tops = [_top(view, topic, 1) for topic in pair]
     examples = points[

@@ -15,8 +15,9 @@ from dashboard.pages.shared import controls, grid
 from dashboard.pages.topic_panel import check_fit
 from dashboard.view import View
 from precompute.analysis.sample import COMBINED
-from precompute.explore import curation
-from precompute.explore.findings import percent
+from precompute.edits.topics import label_topic, unmatched
+from precompute.explore.themes import themes as theme_table
+from precompute.prose.sentences import percent
 
 
 def render(view: View) -> list[Content]:
@@ -68,7 +69,7 @@ def save_names(view: View, reported: dict[str, Any]) -> Outcome:
     for change in reported["value"]:
         fit, family, code = change["row"].split()
         check_fit(view, fit)
-        curation.label_topic(view.study, code, family=family, **{change["field"]: change["value"]})
+        label_topic(view.study, code, family=family, **{change["field"]: change["value"]})
     set_props("themes", {"children": as_children(_side(view))})
     return {"redraw": False}
 
@@ -80,7 +81,7 @@ def _side(view: View) -> Content:
 
 
 def themes_panel(view: View) -> Content:
-    themes = curation.themes(view.study, view.k)
+    themes = theme_table(view.study, view.k)
     if themes.empty or view.family != COMBINED:
         return message(
             "No themes yet",
@@ -95,13 +96,14 @@ def themes_panel(view: View) -> Content:
     )
     return panel(
         "Themes",
-        "Each theme's share of what everyone wrote.",
+        "Each theme's share of what everyone wrote"
+        + (", those on neither side included." if view.sides else "."),
         table("Themes", ["Theme", "Share"], rows, [1]),
     )
 
 
 def _unmatched(view: View) -> Content:
-    notes = curation.unmatched(view.study)
+    notes = unmatched(view.study)
     rows = (
         [note.name, note.theme, note.k, ", ".join(stem for stem, _ in note.words[:5])]
         for note in notes

@@ -12,11 +12,14 @@ from dashboard.actions import action
 from dashboard.pages.shared import more_button, quote_count, side_card
 from dashboard.view import View
 from precompute.analysis.sample import COMBINED
+from precompute.edits.topics import label_topic
 from precompute.errors import UserError
-from precompute.explore import curation, lineage, quotes
-from precompute.explore.findings import reasons
+from precompute.explore import lineage, quotes
+from precompute.explore.overlap import codes_in_topic
+from precompute.explore.sides import sides as by_side
 from precompute.study.reader import Study
 from precompute.survey.respondents import NEITHER
+from precompute.withheld import Analysis
 
 WORDS = 10
 DRAWS = {"top": "Top responses", "typical": "Typical ones"}
@@ -25,7 +28,7 @@ DRAWS = {"top": "Top responses", "typical": "Typical ones"}
 def panel(view: View, topic: pd.Series, first_quotes: int = 2) -> Content:
     study, use = view.study, None
     if view.sides and view.family == COMBINED:
-        use = reasons(study, view.k)
+        use = by_side(study, view.codings["topics"])
         use = use[use["topic"] == topic["topic"]]
     whose = view.sides.get(view.family, "the two sides" if view.sides else "people")
     return side_card(
@@ -39,6 +42,7 @@ def panel(view: View, topic: pd.Series, first_quotes: int = 2) -> Content:
         parts.steadiness(topic),
         parts.more_figures(topic, use, view.groups),
         view.editable and _naming(view, topic),
+        _codes(view, topic),
         _responses(view, topic, first_quotes),
         _words(view, topic),
         _sources(view, topic),
@@ -64,6 +68,14 @@ def _naming(view: View, topic: pd.Series) -> Content:
     return tag("div", field, offer, class_="naming")
 
 
+def _codes(view: View, topic: pd.Series) -> Content:
+    if view.family != COMBINED or "codes" not in view.codings:
+        return None
+    return parts.codes_held(
+        codes_in_topic(view.codings["topics"], topic["topic"], view.codings["codes"])
+    )
+
+
 def _unnamed_heirs(study: Study, code: str, family: str) -> list[str]:
     named = study.topics(family=family).set_index("topic")["named"]
     return [heir for heir in lineage.close_descendants(study, code, family) if not named[heir]]
@@ -80,7 +92,7 @@ def check_fit(view: View, fit: str) -> None:
 @action
 def name_topic(view: View, fit: str, code: str, family: str, value: str) -> None:
     check_fit(view, fit)
-    curation.label_topic(view.study, code, value, family=family)
+    label_topic(view.study, code, value, family=family)
 
 
 @action
@@ -90,7 +102,7 @@ def pass_name_down(view: View, fit: str, code: str, family: str) -> None:
     topic = lineage.topic_row(study, code, family)
     for heir in _unnamed_heirs(study, code, family):
         theme = lineage.topic_row(study, heir, family)["theme"] or topic["theme"]
-        curation.label_topic(study, heir, topic["name"], theme, family)
+        label_topic(study, heir, topic["name"], theme, family)
 
 
 def top_words(study: Study, topic: pd.Series, kind: str = "probability") -> pd.DataFrame:
@@ -108,7 +120,7 @@ def _words(view: View, topic: pd.Series) -> list[Content]:
 
 
 def _responses(view: View, topic: pd.Series, first: int) -> list[Any]:
-    if reason := view.study.manifest.withheld.get("shares"):
+    if reason := view.study.why_not(Analysis.SHARES):
         return [message("No responses to show", reason)]
     study, (draw, buttons) = view.study, view.choose("Which responses", "draw", DRAWS)
     sides: list[Any] = list(view.sides) if view.family == COMBINED else []

@@ -11,7 +11,9 @@ from dashboard.pages.shared import beside, controls, grid, last_level_shown, tre
 from dashboard.view import View
 from precompute.analysis.sample import COMBINED
 from precompute.explore.correlations import correlations
-from precompute.explore.findings import UNDERSTATED, reasons
+from precompute.explore.sides import sides
+from precompute.prose.findings import UNDERSTATED
+from precompute.withheld import Analysis
 
 
 def render(view: View) -> list[Any]:
@@ -45,10 +47,12 @@ def _tree(view: View) -> tuple[Any, list[Any]]:
 
 def _reasons(view: View) -> tuple[Any, list[Any]]:
     what, buttons = view.choose(
-        "Figure", "figure", {"share": "Share of answers", "main": "Main reason"}
+        "Figure", "figure", {"share": "Share of what they wrote", "main": "Main reason"}
     )
-    withheld = view.study.manifest.withheld.get("leans")
-    chart = reasons_chart(reasons(view.study, view.k), view.groups, what == "main", not withheld)
+    withheld = view.study.why_not(Analysis.SIDE_DIFFERENCES)
+    chart = reasons_chart(
+        sides(view.study, view.codings["topics"]), view.groups, what == "main", not withheld
+    )
     note = tag("p", withheld or UNDERSTATED, class_="small")
     return buttons, [beside(view.card(chart, note), topic_panel.panel(view, view.topic))]
 
