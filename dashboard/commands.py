@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from precompute.commands import scaling, topics
+from precompute.commands import codebook, scaling, topics
 from precompute.commands.console import Command
 from precompute.commands.topics import PATH
 
@@ -88,5 +88,8 @@ def report(study: Path, to: Path, k: int | None) -> None:
     click.echo(f"Wrote {to}")
 
 
-for batch_command in topics.fit, topics.export, topics.score, topics.import_, scaling.scale:
+for batch_command in (
+    *(topics.fit, topics.export, topics.score, topics.import_),
+    *(codebook.code, codebook.check, scaling.scale),
+):
     stancetree.add_command(batch_command)

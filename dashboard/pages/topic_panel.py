@@ -12,16 +12,18 @@ from dashboard.actions import action
 from dashboard.pages.shared import more_button, quote_count, side_card
 from dashboard.view import View
 from precompute.analysis.sample import COMBINED
+from precompute.codebook.tables import codes_in_topics
 from precompute.edits.topics import label_topic
 from precompute.errors import UserError
 from precompute.explore import lineage, quotes
-from precompute.explore.overlap import codes_in_topic
 from precompute.explore.sides import sides as by_side
+from precompute.sharing import unshared
 from precompute.study.reader import Study
 from precompute.survey.respondents import NEITHER
 from precompute.withheld import Analysis
 
 WORDS = 10
+MOST_CODES, LEAST_CODE_SHARE = 5, 0.05
 DRAWS = {"top": "Top responses", "typical": "Typical ones"}
 
 
@@ -71,9 +73,9 @@ def _naming(view: View, topic: pd.Series) -> Content:
 def _codes(view: View, topic: pd.Series) -> Content:
     if view.family != COMBINED or "codes" not in view.codings:
         return None
-    return parts.codes_held(
-        codes_in_topic(view.codings["topics"], topic["topic"], view.codings["codes"])
-    )
+    held = codes_in_topics(unshared(view.study), view.k)
+    held = held[(held["topic"] == topic["topic"]) & (held["part"] >= LEAST_CODE_SHARE)]
+    return parts.codes_held(held[["name", "part"]].head(MOST_CODES).to_numpy())
 
 
 def _unnamed_heirs(study: Study, code: str, family: str) -> list[str]:

@@ -51,7 +51,10 @@ def _reasons(view: View) -> tuple[Any, list[Any]]:
     )
     withheld = view.study.why_not(Analysis.SIDE_DIFFERENCES)
     chart = reasons_chart(
-        sides(view.study, view.codings["topics"]), view.groups, what == "main", not withheld
+        sides(view.study, view.codings["topics"]).assign(index=0, family=""),
+        view.groups,
+        what == "main",
+        not withheld,
     )
     note = tag("p", withheld or UNDERSTATED, class_="small")
     return buttons, [beside(view.card(chart, note), topic_panel.panel(view, view.topic))]
