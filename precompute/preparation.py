@@ -1,6 +1,7 @@
 """From a table and settings to everything that a fit needs, or the reason why it cannot be done."""
 
 from dataclasses import dataclass, field
+from os import PathLike
 
 import numpy as np
 import pandas as pd
@@ -8,6 +9,9 @@ import pandas as pd
 from precompute import limits
 from precompute.accounting import Accounted, account
 from precompute.errors import UserError, listed
+from precompute.meaning import Report, quietly
+from precompute.meaning.choice import choose_reading
+from precompute.meaning.reading import Meaning, read_meaning
 from precompute.settings import Settings
 from precompute.survey import covariates as cov
 from precompute.survey.codes import read_labels, read_time
@@ -23,6 +27,7 @@ EXTREME_WEIGHT = 25  # times the median; raked weights are usually trimmed at ab
 
 @dataclass
 class Prepared(Accounted):
+    settings: Settings  # with `read` filled in
     covariates: pd.DataFrame
     design: Design
     notices: list[str]
@@ -31,35 +36,59 @@ class Prepared(Accounted):
     stance_covariate: str | None = None
     codes: dict[str, pd.DataFrame] = field(default_factory=dict)  # the time and the labels
     readings: list[Reading] = field(default_factory=list)  # of each covariate, time and weight
+    meaning: Meaning | None = None  # unless the answers are read by words
     frequency: np.ndarray | None = None  # of each word, where R counted them
 
 
-def prepare(table: Table, settings: Settings) -> Prepared:
-    """Account for the rows, and refuse what cannot be fitted."""
-    for name in settings.covariate:  # before the slow part
-        table.column(name)
-    return complete(table, settings, account(table, settings))
+def prepare(
+    table: Table,
+    settings: Settings,
+    out: str | PathLike[str] | None = None,
+    report: Report = quietly,
+    threads: int | None = None,
+) -> Prepared:
+    """Account for the rows, read their meaning if that is wanted, and refuse what cannot be fitted.
+
+    `out` is the study's folder: a refit reads as the study there did. `report` is told the stage
+    and the fraction done of a download or of the encoding.
+    """
+    _read_covariates(table, settings)  # any mistake in them is told before the slow part
+    settings, notices = choose_reading(table, settings, out, report)
+    accounted, meaning = account(table, settings), None
+    if settings.read == "meaning":
+        complete(table, settings, accounted)  # and any other, before the slowest
+        meaning = read_meaning(accounted.rows, settings, report, threads)
+    prepared = complete(table, settings, accounted)
+    prepared.meaning, prepared.notices = meaning, notices + prepared.notices
+    return prepared
 
 
-def complete(table: Table, settings: Settings, found: Accounted) -> Prepared:
+def complete(table: Table, settings: Settings, accounted: Accounted) -> Prepared:
     readings = _read_covariates(table, settings)
     covariates = pd.concat([table.cells[[]], *(reading.table for reading in readings)], axis=1)
-    rows, kept = found.rows.copy(), found.kept
-    _check_size(found, settings)
+    rows, kept = accounted.rows.copy(), accounted.kept
+    _check_size(accounted, settings)
     rows["weight"] /= rows["weight"][kept].mean()
     design = design_matrix(covariates, kept)
     notices = table.notices + design_notices(covariates, design, kept)
     if settings.formula:
         columns = [covariates[name] for name in _in_formula(table, settings)]
         design = formula_design(settings.formula, columns, design, kept)
-    if not any(code in NAMES for code in found.languages) and not settings.clean_text:
+    if not any(code in NAMES for code in accounted.languages) and not settings.clean_text:
         notices.append("The language is not one that we stem, so every word is counted as written.")
     if settings.id and (repeats := rows["id"][kept & (rows["id"] != "")].duplicated().sum()):
         notices.append(
             f"{repeats:,} of the answers used repeat an earlier id; each counts as its own."
         )
     prepared = Prepared(
-        rows, found.corpus, found.untrimmed, found.languages, covariates, design, notices
+        rows,
+        accounted.corpus,
+        accounted.untrimmed,
+        accounted.languages,
+        settings,
+        covariates,
+        design,
+        notices,
     )
     prepared.readings = readings
     if settings.weight:
@@ -121,10 +150,11 @@ def _extreme_weights(table: Table, weights: Reading, kept: np.ndarray) -> list[s
     ]
 
 
-def _check_size(found: Accounted, settings: Settings) -> None:
-    rows, kept, words = found.rows, found.kept, len(found.corpus.stems)
+def _check_size(accounted: Accounted, settings: Settings) -> None:
+    rows, kept, words = accounted.rows, accounted.kept, len(accounted.corpus.stems)
     reasons = listed(f"{n:,} {why}" for why, n in rows["status"][~kept].value_counts().items())
-    if not words and len(rows) >= limits.FEWEST_ANSWERS:
+    by_words = settings.read != "meaning"
+    if by_words and not words and len(rows) >= limits.FEWEST_ANSWERS:
         raise UserError(
             f"No word is left: none occurs in two usable answers ({reasons}). "
             "Check that --text names the open-ended answers."
@@ -141,7 +171,8 @@ def _check_size(found: Accounted, settings: Settings) -> None:
                 f"No usable answer is on the side --{side}. If that side was asked in its own "
                 "column, add that column with another --text."
             )
-    for size, what in (words, "distinct words"), (int(kept.sum()), "usable answers"):
+    sizes = [(words, "distinct words")] * by_words + [(int(kept.sum()), "usable answers")]
+    for size, what in sizes:
         if settings.k[-1] >= size:
             remedy = f"Use --k 2-{size - 1} at most." if size > 3 else "Add more answers."
             raise UserError(f"--k {settings.k[-1]} is too many topics for {size} {what}. {remedy}")

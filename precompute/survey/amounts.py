@@ -9,6 +9,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 from statistics import median
+from unicodedata import normalize
 
 from precompute.survey.values import UnclearCell
 
@@ -29,7 +30,11 @@ MISSING_CODE = re.compile(r"-[1789]|-?(9+[6-9]|77+|88+)|-66+")
 
 def _bare(text: str) -> str:
     """Without its currency, per cent sign and grouping spaces, and with a plain minus in front."""
-    text = GROUPING_SPACE.sub("", MONEY.sub("", text.casefold())).replace("%", "").strip()
+    text = (
+        GROUPING_SPACE.sub("", MONEY.sub("", normalize("NFKC", text).casefold()))
+        .replace("%", "")
+        .strip()
+    )
     text = re.sub(r"^[-−–]\s*", "-", text.removeprefix("'"))
     return re.sub(r"^\((.+)\)$|^([\d.,]+)-$", r"-\1\2", text)
 
@@ -44,6 +49,11 @@ def _value(bare: str, mark: str) -> float | None:
 def is_amount(text: str) -> bool:
     bare = _bare(text)
     return any(_value(bare, mark) is not None for mark in OTHER_MARK)
+
+
+def typed_amount(text: str) -> float | None:
+    """One number on its own, with a decimal point wherever it could be one."""
+    return parse_amounts([text], mark=".").get(text)
 
 
 def shown_marks(texts: Iterable[str]) -> Counter[str]:

@@ -11,7 +11,7 @@ from precompute.errors import UserError, listed, nearest, quoted
 from precompute.settings import Settings
 from precompute.survey.amounts import MARKS, is_amount, missing_codes, parse_amounts
 from precompute.survey.covariates import FEW_VALUES, MISSING
-from precompute.survey.dates import ORDERS, is_spreadsheet_day, looks_like_date, parse_dates
+from precompute.survey.dates import ORDERS, are_spreadsheet_days, looks_like_date, parse_dates
 from precompute.survey.scales import scale_order
 from precompute.survey.table import Table
 from precompute.survey.ticks import split_ticks
@@ -137,7 +137,7 @@ class _Column:
         if role != "label" and not self.codes:
             if _mostly(sum(map(looks_like_date, answers)), len(answers)):
                 return "date"
-            if role == "time" and all(map(is_spreadsheet_day, answers)):
+            if are_spreadsheet_days(answers, expected=role == "time"):
                 return "date"
         if not self.codes and split_ticks(answers):
             return "ticks"

@@ -43,6 +43,7 @@ PLAIN_FORMS = [
         rf"(?P<year>\d{{4}})[ -]{MONTH}(?:[ -]{DAY})?",
     )
 ]
+SPREADSHEET_DAY = re.compile(r"[1-5]\d{4}([.,]\d+)?")
 SPREADSHEET_EPOCH = datetime(1899, 12, 30)
 
 Parts = tuple[str, str, str]
@@ -68,6 +69,15 @@ def _plain_parts(calendar: str) -> Parts | None:
             if month.isdigit():
                 return match["year"], month, match.groupdict().get("day") or "1"
     return None
+
+
+def typed_date(text: str) -> datetime | None:
+    """One date on its own, or the start of a year. None if it is no date, or could be two."""
+    text = f"{text}-01" if re.fullmatch(r"\d{4}", text) else text
+    try:
+        return parse_dates([text])[text] if looks_like_date(text) else None
+    except UnclearCell:
+        return None
 
 
 def looks_like_date(text: str) -> bool:
@@ -96,7 +106,7 @@ def parse_dates(texts: list[str], order: str = "") -> dict[str, datetime]:
             days[text] = _day(*parts)
         elif match := NUMERIC.fullmatch(calendar):
             numeric[text] = match
-        elif is_spreadsheet_day(calendar):
+        elif SPREADSHEET_DAY.fullmatch(calendar):
             days[text] = SPREADSHEET_EPOCH + timedelta(float(calendar.replace(",", ".")))
     if numeric:
         days |= _in_one_order(numeric, order)
@@ -108,9 +118,15 @@ def parse_dates(texts: list[str], order: str = "") -> dict[str, datetime]:
     return moments
 
 
-def is_spreadsheet_day(text: str) -> bool:
-    """Whether this could be a date that has lost its format, and shows as days since 1900."""
-    return bool(re.fullmatch(r"[1-5]\d{4}([.,]\d+)?", text))
+def are_spreadsheet_days(texts: list[str], expected: bool) -> bool:
+    """Whether these are dates that lost their format, and show as days since 1900.
+
+    Unless dates are `expected`, they must be many days within two years, as no amounts are.
+    """
+    if not all(map(SPREADSHEET_DAY.fullmatch, texts)):
+        return False
+    days = {int(text[:5]) for text in texts}
+    return expected or (len(days) >= 10 and min(days) > 36_000 and max(days) - min(days) < 730)
 
 
 def _in_one_order(numeric: dict[str, re.Match[str]], order: str) -> dict[str, datetime | None]:

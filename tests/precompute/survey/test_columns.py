@@ -109,6 +109,7 @@ def test_dates_are_the_local_ones_as_written(values, expected):
 def test_a_name_does_not_make_a_date_but_the_time_role_does():
     table = read_table(pd.DataFrame({"candidate_income": ["41000", "52000"]}))
     assert read_column(table, "candidate_income").kind == "amount"
+    assert reading([str(45323 + 9 * day) for day in range(12)]).kind == "date"
     assert reading(["45323", "45335"], "time").values[0] == pd.Timestamp("2024-02-01")
 
 
