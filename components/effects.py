@@ -1,192 +1,215 @@
-"""Topic prevalence by a covariate: level means, contrasts, curves, the crosstab and trends."""
+"""A coding's percentages by group: level means, contrasts, curves and the grid of all of them."""
 
-from typing import Any
-
+import numpy as np
 import pandas as pd
 
 from components import theme
-from components.axes import axis, rows_axis, rows_height, topics_height, upright
+from components.axes import axis, rows_axis, rows_height, topics_height
 from components.chart import Chart
-from components.text import marked, safe, shorten
+from components.tables import Column, Columns, p_value, points
+from components.text import marked, safe, shorten_apart, wrapped
 from components.theme import figure
-from components.traces import curve, dots, heat_map, hover, picks
+from components.traces import curve, dots, heat_map, picks
+from precompute import limits
+from precompute.coding import Coding
+from precompute.prose.sentences import percent
 
-CLEAR = (
-    "★ marks a clear difference: Holm-adjusted p ≤ 0.05, and one share at least 1.2 times the "
-    "other."
-)
-SHARE = "Share of the average answer"
-
-
-def _level_names(levels: pd.DataFrame) -> list[str]:
-    names = [
-        f"{shorten(level, 26)} ({base:,})" for level, base in levels[["level", "base"]].to_numpy()
-    ]
-    return marked(names, levels["small_base"], "†")
+CLEAR = "★ marks a clear difference: unlikely to be chance, and one figure at least a fifth larger."
+MOST_LABELLED_CELLS = 400
 
 
-def means_chart(levels: pd.DataFrame, by: str) -> Chart:
-    """One topic's rows of the effects table."""
+def interval_columns(low: str = "low", high: str = "high") -> Columns:
+    return {low: Column("Interval from", percent), high: Column("to", percent)}
+
+
+def category_picks(coding: Coding, table: pd.DataFrame) -> dict[str, object]:
+    """Makes a click on a row's point select its category."""
+    parameter = "topic" if coding.kind == "topics" else "category"
+    return picks(parameter, table[parameter])
+
+
+def _level_names(levels: pd.DataFrame, width: int = 24) -> list[str]:
+    names = zip(shorten_apart(levels["level"], width), levels["base"], strict=True)
+    return marked((f"{name} ({base:,})" for name, base in names), levels["small_base"], "†")
+
+
+def _small_note(levels: pd.DataFrame) -> str:
+    if not levels["small_base"].any():
+        return ""
+    return f" † marks a group that rests on under {limits.THIN} answers, and is not tested."
+
+
+def _held_equal(table: pd.DataFrame) -> str:
+    return ", other things equal" if table["adjusted"].iloc[0] else ""
+
+
+def _held_equal_note(table: pd.DataFrame) -> str:
+    if not table["adjusted"].iloc[0]:
+        return ""
+    return " These are estimates for groups made alike in the other covariates, not counts."
+
+
+def means_chart(levels: pd.DataFrame, coding: Coding, by: str, footing: str) -> Chart:
+    """One category's rows of the effects table. `footing` says who is counted, and how."""
     levels = levels.reset_index(drop=True)
-    labels = marked(_level_names(levels), levels["clear"], "★")
+    stars = levels["clear"].any() and f" ★ marks a group clearly unlike “{levels['reference'][0]}”."
     return Chart(
         "level-means",
-        f"“{levels['name'][0]}”, by {by}",
-        "How much of each group's average answer it makes up. ★: clearly unlike "
-        f"“{levels['reference'][0]}”, the largest group. †: under 30 answers.",
-        "95% intervals, sandwich errors.",
+        f"“{levels['name'][0]}”, by {by}{_held_equal(levels)}",
+        f"Each group's percentage and its 95% interval, with its answers in brackets.{stars or ''}"
+        f"{_small_note(levels)}{_held_equal_note(levels)}",
+        footing,
         figure(
             [dots(levels, ("share", "low", "high"), levels["level"], ".1%", color=theme.ACCENT)],
-            xaxis=axis(SHARE, tickformat=".0%", rangemode="tozero"),
-            yaxis=rows_axis(labels),
+            xaxis=axis(coding.axis_title, tickformat=".0%", rangemode="tozero"),
+            yaxis=rows_axis(marked(_level_names(levels), levels["clear"], "★"), 44),
             margin={"t": 10},
         ),
         levels,
         rows_height(len(levels)),
+        {
+            "level": "Group",
+            "share": Column(coding.axis_title, percent),
+            **interval_columns(),
+            "base": "Answers",
+            "checked": "Checked",
+            "clear": f"Clearly unlike “{levels['reference'][0]}”",
+        },
     )
 
 
-def contrast_chart(topics: pd.DataFrame) -> Chart:
+def contrast_chart(rows: pd.DataFrame, coding: Coding, footing: str) -> Chart:
     """One level's rows of the effects table."""
-    topics = topics.sort_values("difference").reset_index(drop=True)
-    labels = marked((shorten(name, 32) for name in topics["name"]), topics["clear"], "★")
-    trace = dots(
-        topics, ("difference", "difference_low", "difference_high"), topics["name"], "+.1%"
-    ) | picks("topic", topics["topic"])
+    rows = rows.sort_values("difference").reset_index(drop=True)
+    level, reference = rows["level"][0], rows["reference"][0]
+    columns = ["difference", "difference_low", "difference_high"]
+    in_points = 100 * rows[columns]
+    trace = dots(in_points, (columns[0], columns[1], columns[2]), rows["name"], "+.1f")
+    untested = "This group is too small to test." if rows["small_base"][0] else ""
     return Chart(
         "contrasts",
-        f"“{topics['level'][0]}” against “{topics['reference'][0]}”",
-        f"To the right, the first group says it more. {CLEAR}",
-        "",
+        f"“{level}” against “{reference}”{_held_equal(rows)}",
+        f"To the right, “{level}” says it more. {CLEAR if rows['p'].notna().any() else untested}"
+        f"{_held_equal_note(rows)}",
+        footing,
         figure(
-            [trace],
-            xaxis=axis("Difference in share", tickformat="+.0%", zeroline=True),
-            yaxis=rows_axis(labels),
+            [trace | category_picks(coding, rows)],
+            xaxis=axis("Difference, in percentage points", tickformat="+~g", zeroline=True),
+            yaxis=rows_axis(marked(shorten_apart(rows["name"], 34), rows["clear"], "★")),
             margin={"t": 10},
         ),
-        topics,
-        topics_height(len(topics)),
+        rows,
+        topics_height(len(rows)),
+        {
+            "name": coding.noun.capitalize(),
+            "difference": Column("Difference", points),
+            "difference_low": Column("Interval from", points),
+            "difference_high": Column("to", points),
+            "clear": "Clear",
+            "p": Column("p-value", p_value),
+        },
     )
 
 
-def curve_chart(points: pd.DataFrame, by: str) -> Chart:
+def curve_chart(line: pd.DataFrame, coding: Coding, by: str, footing: str) -> Chart:
     return Chart(
         "effect-curve",
-        f"“{points['name'].iloc[0]}”, along {by}",
-        "A smooth curve with its 95% band. Answers that lack this value are left out.",
-        "Natural cubic spline.",
+        f"“{line['name'].iloc[0]}”, along {by}{_held_equal(line)}",
+        "A smooth curve with its 95% band. Answers that lack this value are left out."
+        f"{_held_equal_note(line)}",
+        footing,
         figure(
-            curve(points["value"], points),
+            curve(line["value"], line),
             xaxis=axis(by),
-            yaxis=axis(SHARE, tickformat=".0%", rangemode="tozero"),
+            yaxis=axis(coding.axis_title, tickformat=".0%", rangemode="tozero"),
             margin={"t": 10},
         ),
-        points,
+        line,
         320,
+        {"value": by, "share": Column(coding.axis_title, percent), **interval_columns()},
     )
 
 
-def coefficient_chart(terms: pd.DataFrame) -> Chart:
+def coefficient_chart(terms: pd.DataFrame, footing: str) -> Chart:
     terms = terms[1:].reset_index(drop=True)  # the intercept is no effect
+    in_points = 100 * terms[["estimate", "low", "high"]]
+    small = terms["small_base"].any() and (
+        f" † marks a term that rests on under {limits.THIN} answers, and is not tested; one that "
+        "rests on a single answer has no interval."
+    )
     return Chart(
         "coefficients",
         f"“{terms['name'][0]}”, by the terms of the formula",
-        "Each term's coefficient with the others held equal; numbers are in standard deviations.",
-        "Least squares on shares, 95% intervals.",
+        "How much each term changes it with the others held equal, and its 95% interval. For a "
+        f"number, the change is per standard deviation.{small or ''}",
+        footing,
         figure(
-            [dots(terms, ("estimate", "low", "high"), terms["term"], "+.1%")],
-            xaxis=axis("Change in share", tickformat="+.0%", zeroline=True),
-            yaxis=rows_axis(list(terms["term"]), 48),
+            [dots(in_points, ("estimate", "low", "high"), terms["term"], "+.1f")],
+            xaxis=axis("Change, in percentage points", tickformat="+~g", zeroline=True),
+            yaxis=rows_axis(marked(shorten_apart(terms["term"], 46), terms["small_base"], "†"), 48),
             margin={"t": 10},
         ),
         terms,
         rows_height(len(terms)),
+        {
+            "term": "Term",
+            "estimate": Column("Change", points),
+            "low": Column("Interval from", points),
+            "high": Column("to", points),
+            "p": Column("p-value", p_value),
+            "answers": "Rests on about",
+        },
     )
 
 
-def crosstab_chart(effects: pd.DataFrame, by: str) -> Chart:
-    levels, topics = effects.drop_duplicates("level"), effects.drop_duplicates("topic")
-    grid = effects.pivot(index="topic", columns="level", values="main").loc[
-        topics["topic"], levels["level"]
-    ]
-    drawn = heat_map(grid, list(topics["name"]), _level_names(levels), ".0%")
-    if grid.size <= 400:
-        drawn["data"][0] |= {
-            "texttemplate": "%{z:.0%}",
+def grid_chart(effects: pd.DataFrame, coding: Coding, by: str, footing: str, note: str) -> Chart:
+    """Every category in every group. For a coding of main reasons it shows the `main` column."""
+    levels, categories = effects.drop_duplicates("level"), effects.drop_duplicates("category")
+    main = coding.measure == "main"
+    shown = ["main", "main_low", "main_high"] if main else ["share", "low", "high"]
+    grid = effects.pivot(index="category", columns="level", values=shown[0])
+    grid = grid.loc[categories["category"], levels["level"]]
+    drawn = heat_map(grid, list(categories["name"]), _level_names(levels), ".0%")
+    cells, solid = drawn["data"][0], ~levels["small_base"].to_numpy()
+    if solid.any():  # a handful of people must not get the strongest colour
+        cells["z"] = np.where(solid | grid.isna(), grid, 0).round(4).tolist()
+    strongest = np.nan_to_num(np.array(cells["z"], float)).max(initial=1e-9)
+    cells["zmax"] = strongest
+    if grid.size <= MOST_LABELLED_CELLS:
+        cells |= {
+            "text": grid.map(lambda v: "" if pd.isna(v) else f"{v:.0%}").to_numpy().tolist(),
+            "texttemplate": "%{text}",
             "showscale": False,
             "textfont": {"color": theme.INK, "size": 13},
-            "zmax": 2.2 * grid.max(axis=None),
+            "zmax": 2.2 * strongest,
         }
+    few = len(levels) <= 7
+    names = _level_names(levels, 40 if few else 24)
     drawn["layout"]["xaxis"] |= {
         "side": "top",
-        "tickangle": 0 if len(levels) <= 7 else -40,
-        "ticktext": [safe(name).replace(" (", "<br>(") for name in _level_names(levels)],
+        "tickangle": 0 if few else -40,
+        "ticktext": [wrapped(name, 18) if few else safe(name) for name in names],
+    }
+    readings = {
+        "share": f"How much of what each group wrote is about each {coding.noun}. Each column sums "
+        "to 100%.",
+        "main": "Each answer is counted under its largest topic, so each column sums to 100%.",
+        "mentions": f"How many in each group mention each {coding.noun}. An answer may mention "
+        "several, or none.",
     }
     return Chart(
         "crosstab",
-        f"Main reasons, by {by}",
-        "Each column sums to 100%: the share of a group whose answer is mostly about each "
-        "topic. †: a small base, under 30 answers.",
-        "",
+        f"{'Main reasons' if main else f'Every {coding.noun}'}, by {by}",
+        f"{readings[coding.measure]} {note}".strip() + _small_note(levels),
+        footing,
         drawn,
-        effects[["topic", "name", "level", "main", "main_low", "main_high", "base", "small_base"]],
-        topics_height(len(topics) + 2),
-    )
-
-
-def trend_chart(
-    series: pd.DataFrame, others: pd.DataFrame, events: list[tuple[Any, str]], time: str
-) -> Chart:
-    """One topic's or theme's rows of the trends table, over those of the other topics."""
-    named = series["start"].map(type).eq(str).all()  # waves, which have an order but no distance
-    places = {period: place for place, period in enumerate(series["period"])}
-
-    def across(values: Any) -> list[Any]:
-        return [
-            places[value] if named else str(value) if isinstance(value, pd.Timestamp) else value
-            for value in values
-        ]
-
-    faint = [
+        effects[["topic", "name", "level", *shown, "base", "small_base"]],
+        topics_height(len(categories) + 2),
         {
-            "x": across(own["start"]),
-            "y": list(own["share"]),
-            "mode": "lines",
-            "line": {"color": theme.BAND, "width": 1.5},
-            "showlegend": False,
-        }
-        | hover([safe(own["name"].iloc[0])] * len(own))
-        | picks("topic", own["topic"])
-        for _, own in others.groupby("topic")
-    ]
-    moments = across([when for when, _ in events])
-    notes = [
-        {
-            "x": x,
-            "y": 1 - 0.06 * (i % 3),
-            "yref": "paper",
-            "text": safe(shorten(what, 40)),
-            "showarrow": False,
-            "xanchor": "left",
-        }
-        for i, (x, (_, what)) in enumerate(zip(moments, events, strict=True))
-    ]
-    ticks = (
-        {"tickvals": list(places.values()), "ticktext": list(map(safe, places))} if named else {}
-    )
-    return Chart(
-        "trend",
-        f"“{series['name'].iloc[0]}” over time",
-        "Its share of all words in each period, with a 95% band. Grey lines are the other topics.",
-        "",
-        figure(
-            [*faint, *curve(across(series["start"]), series, markers=True)],
-            xaxis=axis(time, **ticks),
-            yaxis=axis("Share of words", tickformat=".0%", rangemode="tozero"),
-            shapes=[upright(x, theme.NEUTRAL, "dash") for x in moments],
-            annotations=notes,
-            margin={"t": 10},
-        ),
-        series.drop(columns="start"),
-        "max(380px, 100vh - 340px)",
+            "name": coding.noun.capitalize(),
+            "level": "Group",
+            shown[0]: Column(coding.axis_title, percent),
+            **interval_columns(*shown[1:]),
+            "base": "Answers",
+        },
     )

@@ -7,10 +7,10 @@ from markupsafe import Markup
 
 from components.markup import tag
 from components.widgets import go, table
-from precompute.explore.findings import Finding
+from precompute.prose.sentences import Finding
 
 
-def finding_list(found: Iterable[Finding], linked: bool = False) -> Markup:
+def finding_list(findings: Iterable[Finding], linked: bool = False) -> Markup:
     items = (
         tag(
             "li",
@@ -23,7 +23,7 @@ def finding_list(found: Iterable[Finding], linked: bool = False) -> Markup:
             ),
             class_=one.side or None,
         )
-        for one in found
+        for one in findings
     )
     return tag("ul", items, class_="findings")
 

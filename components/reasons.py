@@ -1,54 +1,91 @@
-"""Whose reason each topic is."""
+"""Whose reason each category is: as a chart of all sides, and as one group's ranking."""
+
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from components.axes import axis, rows_axis, topics_height
 from components.chart import Chart
-from components.effects import CLEAR
-from components.text import marked, shorten
+from components.effects import CLEAR, interval_columns
+from components.markup import Content, tag
+from components.tables import Column, p_value
+from components.text import marked, shorten_apart
 from components.theme import figure, side_marker
 from components.traces import dots, picks
+from components.widgets import go
+from precompute.coding.types import AXIS_TITLES
+from precompute.prose.sentences import interval, percent
 
 
 def reasons_chart(reasons: pd.DataFrame, names: dict[str, str], main: bool, tested: bool) -> Chart:
-    """`reasons` has a row for each topic and side."""
+    """`reasons` has a row for each category and side. `main` counts people by their main topic."""
     value, low, high = ("main", "main_low", "main_high") if main else ("share", "low", "high")
-    wide = reasons.pivot(index="topic", columns="side", values=value)
+    measure = "main" if main else "share" if "main" in reasons else "mentions"
+    wide = reasons.pivot(index="category", columns="side", values=value)
     order = (wide["oppose"] - wide["support"]).sort_values().index
+    named = reasons.drop_duplicates("category").set_index("category").loc[order]
+    clicks = picks("topic", named["topic"]) if named["topic"].ne("").all() else {}
     traces = []
     for side, shift in zip(names, (-0.16, 0.16, 0), strict=True):
         if len(own := reasons[reasons["side"] == side]):
-            own = own.set_index("topic").loc[order].set_axis(np.arange(len(order)) + shift)
+            own = own.set_index("category").loc[order].set_axis(np.arange(len(order)) + shift)
             name = f"{names[side]} ({own['base'].iloc[0]:,})"
+            marker = side_marker(side)
             traces.append(
-                dots(own, (value, low, high), own["name"], ".1%", name, **side_marker(side))
-                | picks("topic", order)
+                dots(own, (value, low, high), own["name"], ".1%", name, **marker) | clicks
             )
-            named = own[["name", "leans"]]
     stars = tested and not main
-    starred = (named["leans"] != "") & stars
-    labels = marked((shorten(name, 34) for name in named["name"]), starred, "★")
-    if main:
-        id, title = "main-reasons", "For how many is it the main reason?"
-        reading = "The share of each side whose answer is more about this topic than any other."
-    else:
-        id, title = "reasons", "Whose reason is it?"
-        reading = "How much of each side's average answer a topic makes up."
+    labels = marked(shorten_apart(named["name"], 34), (named["leans"] != "") & stars, "★")
+    readings = {
+        "share": "How much of what each side wrote is about it.",
+        "main": "How many on each side have it as the largest topic of their answer, even where "
+        "that is under half of the answer.",
+        "mentions": "How many on each side mention it.",
+    }
     return Chart(
-        id,
-        title,
-        f"{reading} {CLEAR}" if stars else reading,
+        "main-reasons" if main else "reasons",
+        "For how many is it the main reason?" if main else "Whose reason is it?",
+        f"{readings[measure]} {CLEAR}" if stars else readings[measure],
         "95% intervals.",
         figure(
             traces,
-            xaxis=axis(
-                "Share of the side" if main else "Share of the average answer",
-                tickformat=".0%",
-                rangemode="tozero",
-            ),
+            xaxis=axis(AXIS_TITLES[measure], tickformat=".0%", rangemode="tozero"),
             yaxis=rows_axis(labels),
         ),
-        reasons.drop(columns=["index", "family"]),
+        reasons.drop(columns=["index", "family"], errors="ignore"),
         topics_height(len(order)),
+        {
+            "name": "Reason",
+            "side": "Side",
+            value: Column(AXIS_TITLES[measure], percent),
+            **interval_columns(low, high),
+            "base": "Answers",
+            **({"leans": "Belongs to", "p": Column("p-value", p_value)} if stars else {}),
+        },
     )
+
+
+def ranking(rows: pd.DataFrame, side: str, widest: float, links: bool) -> Content:
+    """One group's categories as bars, on a scale that ends at `widest`.
+
+    Each row has a `note` to show beneath its name, and the address `link` that opens it.
+    """
+
+    def along(share: float) -> str:
+        return f"{100 * share / widest:.1f}%"
+
+    def item(row: Any) -> Content:
+        share, low, high = (float(row[name]) for name in ("share", "low", "high"))
+        span = interval(low, high)
+        whisker = span and tag("u", style=f"left:{along(low)};width:{along(high - low)}")
+        return tag(
+            "li",
+            go(row["name"], **row["link"]) if links else tag("span", row["name"]),
+            tag("b", percent(share)),
+            tag("span", tag("i", style=f"width:{along(share)}"), whisker, class_="track"),
+            tag("small", span),
+            row["note"] and tag("p", row["note"]),
+        )
+
+    return tag("ol", map(item, rows.to_dict("records")), class_=f"ranking {side}")

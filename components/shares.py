@@ -4,8 +4,10 @@ import pandas as pd
 
 from components.axes import axis, rows_axis
 from components.chart import Chart
+from components.tables import Column, Columns
 from components.theme import figure
 from components.traces import hover, picks
+from precompute.prose.sentences import percent
 
 
 def shares_chart(id: str, title: str, reading: str, table: pd.DataFrame, column: str) -> Chart:
@@ -25,4 +27,5 @@ def shares_chart(id: str, title: str, reading: str, table: pd.DataFrame, column:
         margin={"t": 10},
         bargap=0.35,
     )
-    return Chart(id, title, reading, "", drawn, table, 80 + 30 * max(len(table), 3))
+    columns: Columns = {"topic": "Code", "name": "Topic", column: Column("Share", percent)}
+    return Chart(id, title, reading, "", drawn, table, 80 + 30 * max(len(table), 3), columns)

@@ -5,20 +5,36 @@ import pandas as pd
 from components import theme
 from components.axes import axis, rows_axis
 from components.chart import Chart
+from components.effects import interval_columns
 from components.point_labels import point_labels
-from components.text import safe, shorten
+from components.tables import Column, Columns
+from components.text import marked, safe, shorten_apart
 from components.theme import figure
 from components.traces import hover, whiskers
+from precompute import limits
+from precompute.prose.sentences import percent
 from precompute.survey.respondents import SIDES
 
+WEIGHTED = "Percentages are weighted; counts of people are not."
 
-def support_chart(levels: pd.DataFrame, covariate: str, names: dict[str, str]) -> Chart:
+
+def _columns(names: dict[str, str]) -> Columns:
+    columns: dict[str, Column | str] = {"level": "Group", "base": "People"}
+    for side in SIDES:
+        columns[side] = Column(names[side], percent)
+        columns |= interval_columns(f"{side}_low", f"{side}_high")
+    return columns
+
+
+def support_chart(
+    levels: pd.DataFrame, covariate: str, names: dict[str, str], weighted: bool = False
+) -> Chart:
     """The paper's plane: share opposing against share supporting."""
     solid = levels[~levels["small_base"]]
-    shown = solid if len(solid) else levels
+    shown = solid if len(solid) else levels.dropna(subset="support")
     low = max(0, min(shown["support_low"].min(), shown["oppose_low"].min()) - 0.06)
     high = min(1.03, max(shown["support_high"].max(), shown["oppose_high"].max()) + 0.1)
-    labels = [shorten(level, 24) for level in shown["level"]]
+    labels = shorten_apart(shown["level"], 24)
     points = {
         "x": list(shown["support"]),
         "y": list(shown["oppose"]),
@@ -47,7 +63,7 @@ def support_chart(levels: pd.DataFrame, covariate: str, names: dict[str, str]) -
         f"Who is on which side, by {covariate}",
         f"Above the dashed line, {names['oppose']} outnumber {names['support']}."
         + (f" Groups of under 30 people ({left_off}) are in the table only." if left_off else ""),
-        "95% Wilson intervals.",
+        f"95% intervals. {WEIGHTED if weighted else ''}",
         figure(
             [points],
             xaxis=axis(names["support"], **scale),
@@ -57,10 +73,13 @@ def support_chart(levels: pd.DataFrame, covariate: str, names: dict[str, str]) -
         ),
         levels,
         420,
+        _columns(names),
     )
 
 
 def _about(level: pd.Series, names: dict[str, str]) -> str:
+    if pd.isna(level["support"]):
+        return safe(f"{level['level']}: too few people to show")
     lines = [f"{level['level']} ({level['base']:,} people)"] + [
         f"{names[side]}: {level[side]:.0%} ({level[side + '_low']:.0%} to "
         f"{level[side + '_high']:.0%})"
@@ -69,7 +88,9 @@ def _about(level: pd.Series, names: dict[str, str]) -> str:
     return "<br>".join(map(safe, lines))
 
 
-def support_rows_chart(levels: pd.DataFrame, covariate: str, names: dict[str, str]) -> Chart:
+def support_rows_chart(
+    levels: pd.DataFrame, covariate: str, names: dict[str, str], weighted: bool = False
+) -> Chart:
     """The same numbers with a row for each group, which an audience reads at a glance."""
     levels = levels.reset_index(drop=True)
     traces = [
@@ -95,15 +116,15 @@ def support_rows_chart(levels: pd.DataFrame, covariate: str, names: dict[str, st
         }
         for side in SIDES
     ]
-    labels = [
-        f"{shorten(level, 26)} ({base:,})" for level, base in levels[["level", "base"]].to_numpy()
-    ]
+    sized = zip(shorten_apart(levels["level"], 26), levels["base"], strict=True)
+    labels = marked((f"{name} ({base:,})" for name, base in sized), levels["small_base"], "†")
+    small = f" † marks a group of under {limits.THIN}." if levels["small_base"].any() else ""
     return Chart(
         "support-rows",
         f"Who is on which side, by {covariate}" if covariate else "Who is on which side",
         "The share of each group on each side, with the group's size in brackets. Thin "
-        "lines show the margin of error.",
-        "",
+        f"lines show the margin of error.{small}",
+        WEIGHTED if weighted else "",
         figure(
             traces,
             xaxis=axis("Share of the group", tickformat=".0%", rangemode="tozero"),
@@ -111,5 +132,6 @@ def support_rows_chart(levels: pd.DataFrame, covariate: str, names: dict[str, st
             bargap=0.35,
         ),
         levels,
-        max(220, 90 + 52 * len(levels)),
+        max(220, 90 + 44 * len(levels)),
+        _columns(names),
     )

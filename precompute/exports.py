@@ -9,22 +9,25 @@ import numpy as np
 import pandas as pd
 
 from precompute.analysis.sample import COMBINED
+from precompute.codebook.coding import code_coding
+from precompute.codebook.tables import codebook_table, coded_table, spss_bytes
 from precompute.coding import Coding
 from precompute.errors import UserError
-from precompute.explore import effects, findings, positions, quotes, segments
+from precompute.explore import effects, positions, quotes, segments
 from precompute.explore.abundance import document_abundance, topic_abundance
 from precompute.explore.accounting import accounting, non_answers
 from precompute.explore.codings import coding_of, codings
 from precompute.explore.correlations import correlations
 from precompute.explore.labels import label_words
 from precompute.explore.maps import principal_points
-from precompute.explore.sides import sides
+from precompute.explore.sides import prevalence, sides
 from precompute.explore.support import support_table
 from precompute.explore.themes import themes
 from precompute.explore.trends import trends
 from precompute.explore.words import word_senses
 from precompute.options import parse_ks
 from precompute.outputs import check_output, write_output, write_outputs
+from precompute.prose.summary import findings_table
 from precompute.sharing import shared
 from precompute.spreadsheets import csv_bytes, workbook_bytes
 from precompute.study.reader import Study
@@ -46,6 +49,7 @@ COLUMNS = {
     "leans checked",
     "effects": "k topic name level share low high reference difference difference_low "
     "difference_high p clear main main_low main_high base small_base covariate adjusted checked",
+    "mentions": "code name covariate level mentions low high base checked",
     "effect_curves": "k topic name value share low high covariate",
     "coefficients": "k topic name term estimate se low high p answers small_base",
     "trends": "kind topic name k period share low high answers small_base",
@@ -78,8 +82,14 @@ def export(study: Study | str | PathLike[str], to: str | PathLike[str], k: Ks = 
         raise UserError(
             f"--to {str(target)!r} is a file. Give a folder, or a name ending in .xlsx."
         )
-    files = ((f"{name}.csv", csv_bytes(table)) for name, table in tables(study, k))
-    return write_outputs(target, files, "tables", fit=study.manifest.results)
+    return write_outputs(target, _files(study, k), "tables", fit=study.manifest.results)
+
+
+def _files(study: Study, ks: Ks) -> Iterator[tuple[str, bytes]]:
+    for name, table in tables(study, ks):
+        yield f"{name}.csv", csv_bytes(table)
+        if name == "coded":
+            yield "coded.sav", spss_bytes(study)
 
 
 def workbook(study: Study, ks: Ks = None) -> bytes:
@@ -111,7 +121,15 @@ def tables(study: Study | str | PathLike[str], ks: Ks = None) -> Tables:
     # Ids link these tables to the user's own file. Every other table is fit for other eyes.
     yield "rows", study.rows[["row", "id", "stance", "status", "weight"]]
     public = shared(study)
-    yield "findings", findings.findings(public, chosen[0] if asked else study.opening_k)
+    yield (
+        "findings",
+        findings_table(public, coding_of(study, chosen[0] if asked else study.opening_k)),
+    )
+    if codes := code_coding(study):
+        yield "codebook", codebook_table(study)
+        yield "mentions", _mentions(public, codes)
+        coded = coded_table(study)
+        yield "coded", coded.assign(id=study.rows["id"].to_numpy()[coded["row"] - 1])
     yield from _whole_study(public)
     yield "top_responses", _top_responses(public, chosen)
     gathered = defaultdict(list)
@@ -209,6 +227,13 @@ def _comparisons(study: Study, coding: Coding) -> Tables:
         yield named("coefficients", effects.coefficients(study, coding))
     if study.has("time"):
         yield "trends", _arranged("trends", trends(study, coding))
+
+
+def _mentions(study: Study, codes: Coding) -> pd.DataFrame:
+    everyone = prevalence(study, codes).assign(covariate="(all)")
+    groups = (effects.effects(study, codes, by) for by in effects.variables(study))
+    table = pd.concat([everyone, *groups])
+    return _arranged("mentions", table.rename(columns={"category": "code", "share": "mentions"}))
 
 
 def _top_responses(study: Study, ks: list[int]) -> pd.DataFrame:

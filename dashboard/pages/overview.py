@@ -1,45 +1,42 @@
-"""Who answered, what was left out and why, and what are the findings?"""
+"""Who answered, what reasons each side gives, and who was left out."""
 
-from typing import Any
+import pandas as pd
 
-from markupsafe import Markup
-
+from components.controls import address_id, select
 from components.findings import accounting_table, finding_list
-from components.markup import embed, tag
-from components.support import support_chart
-from components.widgets import go, message, panel, select, tiles, toolbar
+from components.markup import Content, tag
+from components.reasons import ranking
+from components.support import support_chart, support_rows_chart
+from components.widgets import go, message, panel, tiles, toolbar
+from dashboard.page import Page, Section
 from dashboard.pages.shared import as_command, grid
 from dashboard.view import View
+from precompute.coding import Category
+from precompute.edits.topics import unmatched
 from precompute.errors import listed
-from precompute.explore import curation, findings
 from precompute.explore.accounting import accounting, non_answers, sample_facts
+from precompute.explore.findings import measure_findings
 from precompute.explore.methods import methods
-from precompute.explore.story import telling_covariate
+from precompute.explore.sides import prevalence, sides, without_reason
+from precompute.explore.support import support, telling_covariate
+from precompute.prose import findings
+from precompute.prose.cautions import SYNTHETIC, cautions
+from precompute.prose.sentences import percent, who
 from precompute.study.reader import Study
-from precompute.survey.respondents import NEITHER
+from precompute.survey.respondents import NEITHER, SIDES
+from precompute.withheld import Analysis
+
+FIRST_REASONS = 7
 
 
-def render(view: View) -> list[Any]:
-    study = view.study
-    left = finding_panels(study, view.k, linked=True)
-    right = [_counted(view), *_who_supports(view), _method(view)]
-    return [
-        embed(lede(study), cautions(study)),
-        grid("columns", grid("stack", *left), grid("stack", *right)),
-    ]
+def render(view: View) -> list[Content]:
+    left = [_who_supports(view), _how_they_reason(view.study)]
+    right = [_counted(view), _method(view)]
+    columns = [grid("stack", *left), grid("stack", *right)] if any(left) else right
+    return [lede(view.study), _cautions(view.study), *_reasons(view), grid("columns", *columns)]
 
 
-def finding_panels(study: Study, k: int, linked: bool = False) -> list[Markup]:
-    reasons = finding_list(findings.reason_findings(study, k), linked)
-    panels = [panel(f"The reasons, at {k} topics", findings.UNDERSTATED, reasons)]
-    if study.sided:
-        reading = [
-            "Judged by what people wrote, unless said otherwise. ",
-            linked and go("See the curves", page="ideology"),
-        ]
-        measures = finding_list(findings.measure_findings(study))
-        panels.append(panel("How the sides reason", reading, measures))
-    return panels
+PAGE = Page("overview", "Overview", render, Section.SEE, 10, has_coding=True)
 
 
 def question(study: Study) -> str:
@@ -48,89 +45,177 @@ def question(study: Study) -> str:
     return " / ".join(text for text in texts if " " in text)
 
 
-def lede(study: Study) -> Markup:
-    facts, sample = sample_facts(study), findings.sample_finding(study)
-    figures = [
-        (f"{facts['answers']:,}", "answers used"),
-        (f"{facts['words']:,}", "distinct words"),
-        (f"{facts['median_words']:.0f}", "words counted in the median answer"),
-    ]
+def lede(study: Study) -> Content:
+    facts, asked = sample_facts(study), question(study)
+    fitted = "answers from the two sides" if study.sided else "answers used"
+    figures = [(f"{facts['answers']:,}", fitted)]
     if study.settings.weight:
-        figures.insert(1, (f"{facts['effective']:,.0f}", "effective sample size"))
-    asked = question(study)
+        figures.append((f"{facts['effective']:,.0f}", "their effective number, once weighted"))
+    part, writers = without_reason(study)
+    if part:
+        weighted = " (weighted)" if study.settings.weight else ""
+        figures.append((percent(part), f"of {writers:,} who wrote gave no reason{weighted}"))
     return tag(
         "div",
         tag("h1", study.title),
         asked and tag("p", f"“{asked}”"),
-        tag("p", sample.headline),
+        tag("p", findings.sample_finding(study).headline),
         tiles(figures),
         class_="lede",
     )
 
 
-def cautions(study: Study) -> Markup:
-    texts = findings.cautions(study)
+def _cautions(study: Study) -> Content:
+    texts = cautions(study)
     if study.manifest.synthetic:
-        texts.insert(0, f"This survey is synthetic. {findings.SYNTHETIC}")
-    if lost := curation.unmatched(study):
-        texts.append(
-            f"{len(lost)} of your topic names match no topic since the refit; see Topics, "
-            "Names and themes."
-        )
-    return message("Keep in mind", " ".join(texts), "caution") if texts else Markup()
+        texts.insert(0, f"This survey is synthetic. {SYNTHETIC}")
+    if lost := unmatched(study):
+        texts.append(f"{len(lost)} of your topic names match no topic since the refit; see Names.")
+    return bool(texts) and message("Keep in mind", " ".join(texts), "caution")
 
 
-def _counted(view: View) -> Markup:
+def _reasons(view: View) -> list[Content]:
+    """A ranking for each side, all on one scale."""
+    study, coding = view.study, view.coding
+    if study.why_not(Analysis.SHARES):
+        return []
+    table = sides(study, coding) if study.sided else prevalence(study, coding).assign(side="")
+    widest = max(table["high"].fillna(table["share"]).max(), 0.01)
+    panels = [_group(view, table, side, widest) for side in table["side"].unique()]
+    if coding.measure == "share":
+        title = f"The reasons, at {view.k} topics{', by theme' if coding.kind == 'themes' else ''}"
+        reading = f"How much of what each group wrote is about each {coding.noun}"
+    else:
+        title, reading = "The reasons", f"How many in each group mention each {coding.noun}"
+    notes = [
+        f"{reading}, with its 95% interval.",
+        findings.footing(study, coding),
+        findings.UNDERSTATED if study.sided and coding.measure == "share" else "",
+        study.why_not(Analysis.SIDE_DIFFERENCES) if study.sided else "",
+    ]
+    head = tag("h2", title), tag("p", " ".join(filter(None, notes)), class_="reading")
+    return [tag("header", head, class_="section-head"), tag("div", panels, class_="groups")]
+
+
+def _group(view: View, table: pd.DataFrame, side: str, widest: float) -> Content:
+    study, coding, own = view.study, view.coding, table[table["side"] == side]
+    title = view.groups[side] if side else "Everyone"
+    base = f"{own['base'].iloc[0]:,} answers"
+    if own["share"].isna().all():
+        return panel(title, base, message("Too few people to show"))
+    if own["small_base"].iloc[0]:
+        base += "; too few to conclude from" + (", once weighted" if study.settings.weight else "")
+    categories = {category.id: category for category in coding.categories}
+    rest = own["category"].map(lambda id: categories[id].rest)
+    ranked = own.assign(rest=rest).sort_values(["rest", "share"], ascending=[True, False])
+    headline = findings.group_headline(study, coding, own, side)
+    everything = view.params.get("reasons") == "all"
+    shown = ranked if everything else ranked.head(FIRST_REASONS)
+    rows = shown.assign(
+        note=[_note(view, table, side, categories[id]) for id in shown["category"]],
+        link=[_link(view, categories[id]) for id in shown["category"]],
+    )
+    more = len(ranked) > FIRST_REASONS and go(
+        "Show fewer" if everything else f"Show all {len(ranked)}",
+        "button small",
+        reasons=None if everything else "all",
+    )
+    lead = headline and tag("p", headline, class_="finding")
+    return panel(title, base, lead, ranking(rows, side, widest, links=True), more)
+
+
+def _note(view: View, table: pd.DataFrame, side: str, category: Category) -> str:
+    """What a row's percentage needs said beside it."""
+    notes = []
+    if side in SIDES:
+        other = SIDES[1 - SIDES.index(side)]
+        theirs = table[(table["category"] == category.id) & (table["side"] == other)]
+        if (theirs["leans"] == side).any():
+            share = percent(theirs["share"].iloc[0])
+            notes.append(f"Clearly more than {who(view.study, other)} ({share}).")
+    if findings.is_unsteady(category):
+        notes.append("Rough: it changes from fit to fit.")
+    if len({one.basis for one in view.coding.categories}) > 1:
+        notes.append(f"{category.basis.capitalize()}.")
+    return " ".join(notes)
+
+
+def _link(view: View, category: Category) -> dict[str, str]:
+    if category.topic:
+        return {"page": "topics", "topic": category.topic}
+    return {"page": "responses", "coding": view.coding.kind, "category": category.id}
+
+
+def _how_they_reason(study: Study) -> Content:
+    if not study.sided:
+        return None
+    link = go("See the evidence", page="ideology")
+    return panel("How the sides reason", link, finding_list(measure_findings(study)))
+
+
+def _counted(view: View) -> Content:
     study, rows = view.study, view.study.rows
     notes = list(study.manifest.notices)
     if len(declined := non_answers(rows)):
         notes.append(f"Non-answers: {_commonest(declined.set_index('text')['answers'])}.")
-    if study.sided and len(
-        others := rows["stance_value"][rows["stance"] == NEITHER].replace("", "blank")
-    ):
-        notes.append(f"On neither side: {_commonest(others.value_counts())}.")
+    undecided = rows["stance_value"][rows["stance"] == NEITHER].replace("", "blank")
+    if study.sided and len(undecided):
+        notes.append(
+            f"On neither side: {_commonest(undecided.value_counts())}. Their answers do not shape "
+            "the topics, but are read and counted with them."
+        )
     return panel(
         "Who was counted",
-        "Every row of the file is used, or left out for one reason.",
+        "Every row of the file shapes the topics, or is left out of them for one reason.",
         accounting_table(accounting(rows), view.groups if study.sided else None, linked=True),
         (tag("p", note, class_="small") for note in notes),
     )
 
 
-def _commonest(counts: Any, most: int = 8) -> str:
+def _commonest(counts: pd.Series, most: int = 8) -> str:
     named = [f"“{text}” ({count:,})" for text, count in counts.head(most).items()]
     if len(counts) > most:
         named.append(f"{counts.iloc[most:].sum():,} others")
     return listed(named)
 
 
-def _who_supports(view: View) -> list[Any]:
+def _who_supports(view: View) -> Content:
     study = view.study
     if not study.sided or not len(study.covariates.columns):
-        return []
+        return None
     name = view.one_of("by", [*filter(None, [telling_covariate(study)]), *study.covariates])
-    levels = study.table("support", covariate=name)
-    chooser = select(
-        "Group by",
-        {other: study.caption(other) for other in study.covariates},
-        name,
-        data_param="by",
+    captions = {other: study.caption(other) for other in study.covariates}
+    shape, buttons = view.choose("Shape", "figure", {"bars": "Bars", "plane": "Plane"})
+    controls = toolbar(select("Group by", captions, name, id=address_id("by")), buttons)
+    if (levels := support(study, name)).empty:
+        return panel("Who is on which side", "Every group is hidden.", controls)
+    draw = support_rows_chart if shape == "bars" else support_chart
+    return view.card(
+        draw(levels, captions[name], view.sides, bool(study.settings.weight)), controls
     )
-    return [view.card(support_chart(levels, study.caption(name), view.sides), toolbar(chooser))]
 
 
-def _method(view: View) -> Markup:
+def _method(view: View) -> Content:
     study = view.study
-    refit = (
-        view.editable
-        and view.entry.home
-        and toolbar(go("Change the settings and refit", "button", page="setup"))
+    read = "by their meaning" if study.settings.read == "meaning" else "by their words"
+    refit = view.editable and view.entry.home
+    details = tag(
+        "details",
+        tag("summary", "The method, to quote in a report"),
+        tag("p", methods(study), class_="small"),
+        as_command(study.settings, study.manifest.source),
     )
-    text = tag("p", methods(study), class_="small")
     return panel(
         "How it was fitted",
-        "",
-        text,
-        as_command(study.settings, study.manifest.source),
-        refit,
+        f"A topic model read the answers {read}, with no codes or examples to go on.",
+        details,
+        bool(refit) and toolbar(go("Change the settings and refit", "button", page="setup")),
+        class_="method",
     )
+
+
+def finding_panels(study: Study, k: int) -> list[Content]:
+    from precompute.explore.codings import coding_of
+
+    reasons = finding_list(findings.reason_findings(study, coding_of(study, k)))
+    return [panel("The reasons", findings.UNDERSTATED, reasons), _how_they_reason(study)]

@@ -77,11 +77,12 @@ def estimate(
         below = above = np.where(effective[:, None] < 2, np.nan, means.margin)
     refit_margin = Z * np.sqrt(_refit_variance(coding, used, members))
     checked = members.T @ coding.check.checked[used] if coding.check else np.zeros(means.se.shape)
+    value = means.value.clip(0, 1)  # a corrected or adjusted mean can fall outside
     return Estimates(
         levels=list(names[present]),
-        value=means.value.clip(0, 1),
-        low=(means.value - np.hypot(below, refit_margin)).clip(0, 1),
-        high=(means.value + np.hypot(above, refit_margin)).clip(0, 1),
+        value=value,
+        low=(value - np.hypot(below, refit_margin)).clip(0, 1),
+        high=(value + np.hypot(above, refit_margin)).clip(0, 1),
         se=np.where(effective[:, None] < 2, np.nan, means.se),
         checked=checked.astype(int),
         base=np.bincount(member_of),
@@ -113,8 +114,9 @@ def curve(coding: Coding, x: np.ndarray, controls: np.ndarray | None = None) -> 
     line = regression.estimate(picks)
     everyone = csr_array(np.ones((len(x), 1)))
     margin = np.hypot(line.margin, Z * np.sqrt(_refit_variance(coding, used, everyone)))
-    bounds = {"share": line.value, "low": line.value - margin, "high": line.value + margin}
-    return long_table(coding, value=grid[:, None], **{n: v.clip(0, 1) for n, v in bounds.items()})
+    share = line.value.clip(0, 1)
+    low, high = (share - margin).clip(0), (share + margin).clip(max=1)
+    return long_table(coding, value=grid[:, None], share=share, low=low, high=high)
 
 
 def regress(coding: Coding, design: np.ndarray) -> Regression:

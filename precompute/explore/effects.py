@@ -8,7 +8,6 @@ from precompute.analysis.effects import holm
 from precompute.coding import Coding
 from precompute.coding.comparison import compare
 from precompute.coding.estimator import curve, long_table, regress
-from precompute.coding.topics import topic_coding
 from precompute.errors import UserError, nearest
 from precompute.explore.sides import stances
 from precompute.sharing import without_small_groups
@@ -70,8 +69,6 @@ def effects(
     `by` is a covariate or "(stance)". `adjusted` holds the other covariates equal. `among` keeps
     to one stance: "support", "oppose" or "neither".
     """
-    if isinstance(coding, int):
-        coding = topic_coding(study, coding)
     return _effects(study, coding, by, adjusted, among, study.notes.groups.get(by))
 
 
@@ -115,8 +112,6 @@ def curves(
     study: Study, coding: Coding, by: str, adjusted: bool = False, among: str = ""
 ) -> pd.DataFrame:
     """Each category's percentage along a number or date. Answers that lack it stay out."""
-    if isinstance(coding, int):
-        coding = topic_coding(study, coding)
     _check_shares(study)
     column = study.covariates[by]
     x = as_number(column).where(_among(study, among)).to_numpy(float)
@@ -131,8 +126,6 @@ def coefficients(study: Study, coding: Coding) -> pd.DataFrame:
 
     A term that rests on few answers is not tested, and one that rests on one has no interval.
     """
-    if isinstance(coding, int):
-        coding = topic_coding(study, coding)
     design = study.arrays("design")
     regression, terms = regress(coding, design["matrix"]), np.eye(len(design["terms"]))
     fitted = regression.estimate(terms)

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from precompute.analysis.sample import COMBINED
+from precompute.errors import UserError
 from precompute.study.reader import Study
 
 VISIBLE_FLOW = 0.15
@@ -32,6 +33,19 @@ def follow(study: Study, code: str, k: int, family: str = COMBINED) -> str | Non
 def topic_row(study: Study, code: str, family: str = COMBINED) -> pd.Series:
     topics = study.topics(family=family)
     return topics[topics["topic"] == code].iloc[0]
+
+
+def topic_index(study: Study, k: int, topic: int | str) -> int:
+    """A topic's place in its model's arrays, from its code or from that place itself."""
+    topics = study.topics(k)
+    chosen = topics[topics["topic" if isinstance(topic, str) else "index"] == topic]
+    if chosen.empty:
+        first, last = topics["topic"].iloc[[0, -1]]
+        raise UserError(
+            f"There is no topic {topic!r} at K={k}. Give a code from {first!r} to {last!r}, or an "
+            f"index from 0 to {k - 1}."
+        )
+    return int(chosen["index"].iloc[0])
 
 
 def _flows(study: Study, family: str, column: str, k: int) -> pd.DataFrame:
@@ -87,8 +101,10 @@ def where_words_went(
     words = np.argsort(-model.fit.beta[topic["index"]], kind="stable")[:count]
     heirs = study.topics(later[0], family).sort_values("index")
     uses = below.fit.beta[:, words] * heirs[["prevalence"]].to_numpy()
-    found = {
+    columns = {
         "word": study.corpus.words[model.words[words]],
         "part": uses.max(axis=0) / uses.sum(axis=0),
     }
-    return heirs[["topic", "name"]].iloc[uses.argmax(axis=0)].assign(**found).reset_index(drop=True)
+    return (
+        heirs[["topic", "name"]].iloc[uses.argmax(axis=0)].assign(**columns).reset_index(drop=True)
+    )

@@ -53,13 +53,25 @@ def leading(coding: Coding, table: pd.DataFrame) -> pd.DataFrame:
 
 
 def statement(coding: Coding, row: Any, group: str) -> str:
-    """One percentage in a sentence, from a row with `name`, `share`, `low` and `high`."""
+    """One percentage in a sentence, from a row of one of the coding's tables."""
     span = interval(row.low, row.high)
-    figure = percent(row.share)
+    figure, within = percent(row.share), span and f" ({span})"
     if coding.measure == "share":
-        return f"“{row.name}” makes up {coding.phrase(figure, group)}{span and f' ({span})'}."
-    verb = "mention" if coding.measure == "mentions" else "give as their main reason"
-    return f"{figure.capitalize()} of {group}{span and f' ({span})'} {verb} “{row.name}”."
+        return f"“{row.name}” makes up {coding.phrase(figure, group)}{within}."
+    people = f"{figure.capitalize()} of {group}{within}"
+    if coding.measure == "main":
+        return f"{people} give “{row.name}” as their main reason."
+    basis = coding.categories[coding.place(row.category)].basis  # it differs from code to code
+    return f"{people} mention “{row.name}”; {basis}."
+
+
+def group_headline(study: Study, coding: Coding, rows: pd.DataFrame, side: str) -> str:
+    """One group's first finding: its leading reason, among those that are its own if any are."""
+    rows = leading(coding, rows[~rows["small_base"]])
+    if side in SIDES and (rows["leans"] == side).any():
+        rows = rows[rows["leans"] == side]
+    group = who(study, side) if side else "respondents"
+    return statement(coding, _records(rows)[0], group) if len(rows) else ""
 
 
 def reason_findings(study: Study, coding: Coding) -> list[Finding]:
@@ -99,9 +111,7 @@ def reason_findings(study: Study, coding: Coding) -> list[Finding]:
 
 def _finding(study: Study, coding: Coding, row: Any, side: str, contrast: str = "") -> Finding:
     category = coding.categories[coding.place(row.category)]
-    base = f"Base: {row.base:,} answers{', weighted' if study.settings.weight else ''}"
-    # A codebook's codes differ in what they rest on. A model's topics do not, so it is said once.
-    base += f"; {category.basis}." if coding.measure == "mentions" else "."
+    base = f"Base: {row.base:,} answers{', weighted' if study.settings.weight else ''}."
     detail = " ".join(filter(None, [contrast, base, UNSTEADY if is_unsteady(category) else ""]))
     headline = statement(coding, row, who(study, side) if side else "respondents")
     return Finding(headline, detail, side, category.topic, category.id)
@@ -109,3 +119,11 @@ def _finding(study: Study, coding: Coding, row: Any, side: str, contrast: str = 
 
 def _records(table: pd.DataFrame) -> list[Any]:
     return list(table.itertuples(index=False))
+
+
+def footing(study: Study, coding: Coding, category: Category | None = None, among: str = "") -> str:
+    """The small print under a figure: who is counted, how, and what the number rests on."""
+    weighted = study.settings.weight and "Percentages are weighted; counts of answers are not."
+    basis = category.basis if category else ""
+    rests_on = f"{basis[0].upper()}{basis[1:]}." if basis else coding.rests_on
+    return " ".join(filter(None, [among and f"Among {who(study, among)}.", weighted, rests_on]))

@@ -12,10 +12,14 @@ from precompute.analysis.sample import COMBINED, Sample
 from precompute.analysis.words import top, word_scores
 from precompute.coding import Coding
 from precompute.coding.comparison import compare_sides
+from precompute.meaning.names import Namer
 from precompute.preparation import Prepared
 from precompute.study.model import Model
+from precompute.study.notes import quote_key
 from precompute.survey.respondents import SIDES
 from precompute.text.languages import NAMES, negations
+from precompute.text.masking import mask
+from precompute.text.people import NameFinder
 from precompute.withheld import Analysis
 
 LISTED_WORDS = 20
@@ -32,6 +36,13 @@ class Describer:
         self.used = csc_array(sample.counts.sign())
         given = prepared.frequency
         self.frequency = sample.counts.sum(axis=0) if given is None else given
+        self.namer = Namer(
+            prepared.rows,
+            prepared.corpus,
+            prepared.languages[0],
+            getattr(prepared, "meaning", None),
+        )
+        self.people = NameFinder(prepared.rows["text"].tolist())
         self.above: tuple[Model, tree.Level] | None = None
         self.tables: dict[str, list[pd.DataFrame]] = defaultdict(list)
 
@@ -50,8 +61,8 @@ class Describer:
             parent_codes = [tree.code(above.fit.k, place) for place in upper.places[level.parents]]
             flows = tree.word_flows(sample.counts, sample.weights, fit, above.fit)
             index, source = np.nonzero(flows >= SMALLEST_FLOW)
-            found = {"index": index, "source_k": above.fit.k, "source": source}
-            self._keep("flows", fit.k, pd.DataFrame(found | {"part": flows[index, source]}))
+            ends = {"index": index, "source_k": above.fit.k, "source": source}
+            self._keep("flows", fit.k, pd.DataFrame(ends | {"part": flows[index, source]}))
         self.above = model, level
         leading = self.words[top(fit.beta, quality.TOP_WORDS)]
         topics = pd.DataFrame(
@@ -75,6 +86,7 @@ class Describer:
         summary = {"bound": fit.bound, "steps": fit.steps, "converged": fit.converged}
         self._keep("fits", fit.k, pd.DataFrame([summary | {"answers": len(model.rows)}]))
         self._add_words(model)
+        self._add_names(model)
         if self.sided and len(fit.gamma) > 1:
             self._add_background_check(model)
 
@@ -89,11 +101,19 @@ class Describer:
             best = top(scores, LISTED_WORDS)
             index, rank = np.indices(best.shape).reshape(2, -1)
             word = best.ravel()
-            found = {"index": index, "list": name, "rank": rank + 1, "word": self.words[word]}
+            ranks = {"index": index, "list": name, "rank": rank + 1, "word": self.words[word]}
             lists.append(
-                pd.DataFrame(found | {"stem": self.stems[word], "probability": beta[index, word]})
+                pd.DataFrame(ranks | {"stem": self.stems[word], "probability": beta[index, word]})
             )
         self._keep("topic_words", model.fit.k, pd.concat(lists))
+
+    def _add_names(self, model: Model) -> None:
+        """Passages that could name each topic. A name is shown to all, so it identifies no one."""
+        names = self.namer.candidates(model.rows, model.shares)
+        answers = self.prepared.rows["text"].iloc[names["position"]].tolist()
+        safe = [mask(text) == text and not self.people.names_someone(text) for text in answers]
+        names = names.assign(key=pd.Series(map(quote_key, answers), dtype=str))
+        self._keep("names", model.fit.k, names[np.array(safe, bool)])
 
     def _leans(self, model: Model) -> np.ndarray | str:
         """The side that each topic belongs to, if any. The tree needs it for every K at once."""
@@ -108,9 +128,9 @@ class Describer:
         """The minority language that supplies most of a topic, where one does."""
         marks = np.full(model.fit.k, "", object)
         spoken = self.prepared.rows["language"].to_numpy()[model.rows]
-        mass = model.shares * self.sample.counts.sum(axis=1)[:, None]
+        amounts = model.shares * self.sample.counts.sum(axis=1)[:, None]
         for code in self.prepared.languages[1:]:
-            part = mass[spoken == code].sum(axis=0) / np.maximum(mass.sum(axis=0), 1e-30)
+            part = amounts[spoken == code].sum(axis=0) / np.maximum(amounts.sum(axis=0), 1e-30)
             marks[part >= ONE_LANGUAGE] = NAMES.get(code, "Other languages")
         return marks
 

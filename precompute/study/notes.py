@@ -45,6 +45,7 @@ class Slide(Frozen):
     title: Short = ""
     topic: TopicNote | None = None  # the added view's selected topic
     takeaway: Annotated[str, StringConstraints(strip_whitespace=True, max_length=300)] = ""
+    reading: Short = ""  # how to read its chart
     coding: str = ""  # the key of the coding that it was made with
 
 
@@ -62,6 +63,15 @@ class Grouping(Frozen):
     cuts: tuple[float, ...] = ()  # for a number: the lowest value of each band but the first
 
 
+class Banner(Frozen):
+    """The crosstab's columns."""
+
+    groups: tuple[str, ...] = ()
+    nested: tuple[str, ...] = ()  # each is also shown within the levels of `within`
+    within: str = ""
+    main: bool = False  # count main reasons, not shares of text
+
+
 class Notes(Frozen):
     title: Short = ""
     topics: tuple[TopicNote, ...] = ()
@@ -71,6 +81,7 @@ class Notes(Frozen):
     events: tuple[tuple[Short, Short], ...] = ()  # when, and what
     quote_edits: dict[str, QuoteEdit] = {}  # by the quote's key
     groups: dict[str, Grouping] = {}  # by the covariate's column
+    banner: Banner | None = None
 
 
 def quote_key(text: str) -> str:

@@ -349,5 +349,10 @@ class Study:
 
     @property
     def opening_k(self) -> int:
+        """The K at which the user has named most topics or, before that, a modest one."""
+        if self.notes.topics:
+            topics = self.topics()
+            if len(worked_on := topics["k"][topics["named"] | (topics["theme"] != "")]):
+                return int(worked_on.mode().iloc[0])
         nearest = min(self.ks, key=lambda k: abs(k - OPENING_K))
         return min(nearest, self.best_k() or nearest)
