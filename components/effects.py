@@ -1,5 +1,7 @@
 """A coding's percentages by group: level means, contrasts, curves and the grid of all of them."""
 
+from collections.abc import Iterable
+
 import numpy as np
 import pandas as pd
 
@@ -16,6 +18,7 @@ from precompute.prose.sentences import percent
 
 CLEAR = "★ marks a clear difference: unlikely to be chance, and one figure at least a fifth larger."
 MOST_LABELLED_CELLS = 400
+MOST_TWO_LINE_ROWS = 11
 
 
 def interval_columns(low: str = "low", high: str = "high") -> Columns:
@@ -26,6 +29,17 @@ def category_picks(coding: Coding, table: pd.DataFrame) -> dict[str, object]:
     """Makes a click on a row's point select its category."""
     parameter = "topic" if coding.kind == "topics" else "category"
     return picks(parameter, table[parameter])
+
+
+def category_axis(names: Iterable[str], starred: Iterable[bool] = ()) -> dict[str, object]:
+    """A row for each category. A name may be a sentence, so it gets two lines where they fit."""
+    names = list(names)
+    roomy = len(names) <= MOST_TWO_LINE_ROWS
+    short = shorten_apart(names, 60 if roomy else 36)
+    ticks = [wrapped(name, 34, 3) if roomy else safe(name) for name in short]
+    return rows_axis(names) | {
+        "ticktext": marked(ticks, list(starred) or [False] * len(ticks), "★")
+    }
 
 
 def _level_names(levels: pd.DataFrame, width: int = 24) -> list[str]:
@@ -94,8 +108,8 @@ def contrast_chart(rows: pd.DataFrame, coding: Coding, footing: str) -> Chart:
         footing,
         figure(
             [trace | category_picks(coding, rows)],
-            xaxis=axis("Difference, in percentage points", tickformat="+~g", zeroline=True),
-            yaxis=rows_axis(marked(shorten_apart(rows["name"], 34), rows["clear"], "★")),
+            xaxis=axis("Difference, in percentage points", zeroline=True),
+            yaxis=category_axis(rows["name"], rows["clear"]),
             margin={"t": 10},
         ),
         rows,
@@ -145,7 +159,7 @@ def coefficient_chart(terms: pd.DataFrame, footing: str) -> Chart:
         footing,
         figure(
             [dots(in_points, ("estimate", "low", "high"), terms["term"], "+.1f")],
-            xaxis=axis("Change, in percentage points", tickformat="+~g", zeroline=True),
+            xaxis=axis("Change, in percentage points", zeroline=True),
             yaxis=rows_axis(marked(shorten_apart(terms["term"], 46), terms["small_base"], "†"), 48),
             margin={"t": 10},
         ),
@@ -183,6 +197,7 @@ def grid_chart(effects: pd.DataFrame, coding: Coding, by: str, footing: str, not
             "textfont": {"color": theme.INK, "size": 13},
             "zmax": 2.2 * strongest,
         }
+    drawn["layout"]["yaxis"] |= category_axis(categories["name"])
     few = len(levels) <= 7
     names = _level_names(levels, 40 if few else 24)
     drawn["layout"]["xaxis"] |= {

@@ -8,6 +8,7 @@ from markupsafe import Markup
 from components.markup import tag
 from components.widgets import go, table
 from precompute.prose.sentences import Finding
+from precompute.survey.respondents import KEPT, NEITHER_SIDE
 
 
 def finding_list(findings: Iterable[Finding], linked: bool = False) -> Markup:
@@ -46,7 +47,9 @@ def accounting_table(
 
 
 def _status(status: str) -> str:
-    return "Used" if status == "kept" else f"Left out: {status}"
+    if status == NEITHER_SIDE:
+        return "Counted apart: neither side"
+    return "Used" if status == KEPT else f"Left out: {status}"
 
 
 def synthetic_badge() -> Markup:

@@ -5,12 +5,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from components.axes import axis, rows_axis, topics_height
+from components.axes import axis, topics_height
 from components.chart import Chart
-from components.effects import CLEAR, interval_columns
+from components.effects import CLEAR, category_axis, interval_columns
 from components.markup import Content, tag
 from components.tables import Column, p_value
-from components.text import marked, shorten_apart
 from components.theme import figure, side_marker
 from components.traces import dots, picks
 from components.widgets import go
@@ -36,7 +35,6 @@ def reasons_chart(reasons: pd.DataFrame, names: dict[str, str], main: bool, test
                 dots(own, (value, low, high), own["name"], ".1%", name, **marker) | clicks
             )
     stars = tested and not main
-    labels = marked(shorten_apart(named["name"], 34), (named["leans"] != "") & stars, "★")
     readings = {
         "share": "How much of what each side wrote is about it.",
         "main": "How many on each side have it as the largest topic of their answer, even where "
@@ -51,7 +49,7 @@ def reasons_chart(reasons: pd.DataFrame, names: dict[str, str], main: bool, test
         figure(
             traces,
             xaxis=axis(AXIS_TITLES[measure], tickformat=".0%", rangemode="tozero"),
-            yaxis=rows_axis(labels),
+            yaxis=category_axis(named["name"], (named["leans"] != "") & stars),
         ),
         reasons.drop(columns=["index", "family"], errors="ignore"),
         topics_height(len(order)),

@@ -1,5 +1,7 @@
 """Who answered, what reasons each side gives, and who was left out."""
 
+import re
+
 import pandas as pd
 
 from components.controls import address_id, select
@@ -55,14 +57,14 @@ def lede(study: Study) -> Content:
     if part:
         weighted = " (weighted)" if study.settings.weight else ""
         figures.append((percent(part), f"of {writers:,} who wrote gave no reason{weighted}"))
-    return tag(
+    words = tag(
         "div",
         tag("h1", study.title),
         asked and tag("p", f"“{asked}”"),
         tag("p", findings.sample_finding(study).headline),
-        tiles(figures),
         class_="lede",
     )
+    return tag("div", words, tiles(figures), class_="opening")
 
 
 def _cautions(study: Study) -> Content:
@@ -120,7 +122,9 @@ def _group(view: View, table: pd.DataFrame, side: str, widest: float) -> Content
         "button small",
         reasons=None if everything else "all",
     )
-    lead = headline and tag("p", headline, class_="finding")
+    parts = re.split(r"(\(\d+–\d+%\))", headline)  # so that no line breaks inside the interval
+    unbroken = (tag("span", part) if i % 2 else part for i, part in enumerate(parts))
+    lead = headline and tag("p", unbroken, class_="finding")
     return panel(title, base, lead, ranking(rows, side, widest, links=True), more)
 
 

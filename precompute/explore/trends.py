@@ -12,8 +12,9 @@ from precompute.coding.estimator import estimate, long_table
 from precompute.errors import UserError
 from precompute.sharing import without_small_groups
 from precompute.study.reader import Study, remembered
+from precompute.survey.amounts import typed_amount
 from precompute.survey.covariates import kind
-from precompute.survey.values import dates, numbers
+from precompute.survey.dates import typed_date
 
 LONGEST_PULL = 5  # times the median answer's length: a longer answer counts as that long
 
@@ -67,14 +68,10 @@ def trends(study: Study, coding: Coding) -> pd.DataFrame:
 
 def place_in_time(study: Study, when: str) -> Any:
     """Where a typed moment lies on the time axis, or None if it cannot be read as one."""
-    typed, scale = pd.Series([when], name="the event"), kind(_time(study))
+    scale = kind(_time(study))
     if scale == "category":
         return when if when in _periods(study)[1] else None
-    if scale == "number":
-        parsed = numbers(typed)[0]
-    else:
-        parsed = dates(typed + "-01" if when.isdecimal() else typed)
-    return None if parsed is None or pd.isna(parsed[0]) else parsed[0]
+    return typed_amount(when) if scale == "number" else typed_date(when)
 
 
 def events(study: Study) -> list[tuple[object, str]]:
