@@ -1,29 +1,34 @@
-"""Is a difference between the sides more than chance? Two shuffle tests and the other starts."""
+"""Is a difference between the sides more than chance?
 
+One fit's difference is mostly the luck of its start, so what is tested is the mean over many fits.
+docs/method.md gives the rule in full.
+"""
+
+import math
 import warnings
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from precompute.analysis.measures import CLOUDS, MEASURES
-from precompute.level import LEVEL, TAILS
+from precompute.analysis.measures import MEASURES
+from precompute.level import LEVEL
 
 FEWEST_SHUFFLES = 19  # with fewer, p cannot reach the level
 STANCE_SHUFFLES = 999
 GROUP_SIZE = 20
-AGREEING = 0.9
+FITS_BY_ROUND = 45, 90, 135, 180  # a round is added only while a verdict could still turn
+ERRORS_FROM_CHANCE = 3  # standard errors over fits, from the shuffles' mean
+ERRORS_FROM_EDGE = 2  # and from the edge of the range of chance, on either side of it
+ROUNDING = 1e-5  # differences are summed in single precision, so a smaller spread is not real
 
-BEYOND, DEPENDS, UNCLEAR = "beyond chance", "depends on the fit", "no clear difference"
+BEYOND, TOO_CLOSE, UNCLEAR = "beyond chance", "too close to call", "no clear difference"
+DEPENDS = "depends on the fit"  # only in studies of format 1, whose verdicts rest on single fits
 
 
 def tested_ks(ks: tuple[int, ...], best: int) -> tuple[int, ...]:
-    """Five K, two apart, as nearly centred on the best as the fitted ones allow."""
-    windows = [tuple(range(k, k + 9, 2)) for k in ks]
-    fitting = [w for w in windows if set(w) <= set(ks) and w[0] <= best <= w[-1]]
-    if fitting:
-        return min(fitting, key=lambda window: abs(window[2] - best))
-    return tuple(sorted(sorted(ks, key=lambda k: abs(k - best))[:5]))
+    """The fitted K from half the best to twice it."""
+    return tuple(k for k in ks if best / 2 <= k <= 2 * best)
 
 
 def shuffle_stance(
@@ -37,67 +42,73 @@ def shuffle_stance(
     return shuffled
 
 
+def mean_over_fits(values: np.ndarray) -> np.ndarray:
+    """Along the first axis, without the fits at K=2 where a measure is blank."""
+    with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
+        return np.asarray(np.nanmean(values, axis=0))
+
+
 @dataclass(frozen=True)
-class Differences:
-    """Oppose minus support. The last three axes are (tested Ks, clouds, measures)."""
+class ShuffleTest:
+    """Each array has a value for each measure. p <= LEVEL exactly outside low to high."""
 
-    ks: tuple[int, ...]
-    real: np.ndarray
-    answers_shuffled: np.ndarray
-    stance_shuffled: np.ndarray
-    splits: np.ndarray
-
-
-def _over_ks(values: np.ndarray) -> np.ndarray:
-    with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # blank measures
-        return np.asarray(np.nanmean(values, axis=-3))
+    p: np.ndarray
+    mean: np.ndarray
+    low: np.ndarray
+    high: np.ndarray
 
 
-def _max_t(real: np.ndarray, shuffled: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """p adjusted over a cloud's measures, and which side of the shuffles' mean `real` is on.
+def max_t(real: np.ndarray, shuffled: np.ndarray) -> ShuffleTest:
+    """Test the measures against (shuffles, measures), adjusting for their number.
 
     The real value enters the mean and sd as each shuffle does. Otherwise it alone could stray
     far from them, and with few shuffles the test would pass too often.
     """
     everything = np.concatenate([shuffled, real[None]])
-    mean, sd = everything.mean(axis=0), np.maximum(everything.std(axis=0, ddof=1), 1e-12)
-    extremes = np.nan_to_num(np.abs(shuffled - mean) / sd).max(axis=-1, keepdims=True)
-    as_extreme = ~(extremes < np.abs(real - mean) / sd)  # a blank measure counts against it
-    return (1 + as_extreme.sum(axis=0)) / (1 + len(shuffled)), np.sign(real - mean)
+    mean, sd = everything.mean(axis=0), np.maximum(everything.std(axis=0, ddof=1), ROUNDING)
+    extremes = np.sort(np.nan_to_num(np.abs(shuffled - mean) / sd).max(axis=1))
+    extremes = extremes.clip(1)  # where no shuffle changes anything, rounding is no finding
+    as_extreme = ~(extremes[:, None] < np.abs(real - mean) / sd)  # a blank measure never passes
+    p = (1 + as_extreme.sum(axis=0)) / len(everything)
+    reach = sd * extremes[-math.floor(LEVEL * len(everything) + 1e-9)]
+    return ShuffleTest(p, mean, mean - reach, mean + reach)
 
 
-def verdicts(found: Differences) -> pd.DataFrame:
-    real = _over_ks(found.real)
-    p_answers, side = _max_t(real, _over_ks(found.answers_shuffled))
-    p_stance, other_side = _max_t(real, _over_ks(found.stance_shuffled))
-    p = np.maximum(p_answers, p_stance)
-    passes = (p <= LEVEL) & (side == other_side)
-    agreeing = (np.sign(_over_ks(found.splits)) == np.sign(real)).sum(axis=0)
-    beyond = passes & (agreeing >= AGREEING * len(found.splits) - 1e-9)
-    columns = {
-        "difference": real,
-        "p": p,
-        "splits_agreeing": agreeing,
-        "beyond_chance": beyond,
-        "finding": np.select([beyond, passes], [BEYOND, DEPENDS], UNCLEAR),
-        "above_shuffles": side > 0,
-        "p_answers_shuffled": p_answers,
-        "p_stance_shuffled": p_stance,
-    }
-    index = pd.MultiIndex.from_product([CLOUDS, MEASURES], names=["cloud", "measure"])
-    table = pd.DataFrame({name: values.ravel() for name, values in columns.items()}, index)
-    table.insert(0, "k_from", found.ks[0])
-    table.insert(1, "k_to", found.ks[-1])
-    table = table.assign(splits=len(found.splits), ks=", ".join(map(str, found.ks)))
-    return table.dropna(subset="difference").reset_index()
+def verdicts(
+    real: np.ndarray, stance_shuffled: np.ndarray, answers_shuffled: np.ndarray | None = None
+) -> pd.DataFrame:
+    """A row for each measure of one cloud. Every argument holds oppose minus support.
 
-
-def chance_band(found: Differences) -> pd.DataFrame:
-    """At each tested K, the envelope of both tests' 95% ranges."""
-    tests = found.answers_shuffled, found.stance_shuffled
-    ranges = np.concatenate([np.quantile(test, TAILS, axis=0) for test in tests])
-    index = pd.MultiIndex.from_product(
-        [found.ks, CLOUDS, MEASURES], names=["k", "cloud", "measure"]
+    `real` is (fits, measures) and `stance_shuffled` is (fits, shuffles, measures), with the same
+    shuffles in every fit. The background cloud also needs `answers_shuffled`, (shuffles, measures).
+    """
+    difference = mean_over_fits(real)
+    by_stance = max_t(difference, mean_over_fits(stance_shuffled))
+    by_answers = None if answers_shuffled is None else max_t(difference, answers_shuffled)
+    tests = [test for test in (by_stance, by_answers) if test]
+    low, high = np.min([t.low for t in tests], axis=0), np.max([t.high for t in tests], axis=0)
+    gaps = difference - np.array([test.mean for test in tests])
+    one_way = np.ptp(np.sign(gaps), axis=0) == 0
+    se = pd.DataFrame(real - stance_shuffled.mean(axis=1)).sem().to_numpy()
+    outside_by = np.maximum(difference - high, low - difference)
+    precise = np.abs(gaps).min(axis=0) >= ERRORS_FROM_CHANCE * se
+    could_turn = (np.abs(outside_by) < ERRORS_FROM_EDGE * se) | ((outside_by > 0) & ~precise)
+    finding = np.select([could_turn, outside_by > 0], [TOO_CLOSE, BEYOND], UNCLEAR)
+    table = pd.DataFrame(
+        {
+            "measure": MEASURES,
+            "difference": difference,
+            "p": np.where(one_way, np.max([test.p for test in tests], axis=0), 1.0),
+            "splits_agreeing": (np.sign(real) == np.sign(difference)).sum(axis=0),
+            "beyond_chance": finding == BEYOND,
+            "finding": finding,
+            "splits": np.isfinite(real).sum(axis=0),
+            "se": se,
+            "chance_low": low,
+            "chance_high": high,
+            "above_shuffles": gaps[0] > 0,
+            "p_answers_shuffled": by_answers.p if by_answers else np.nan,
+            "p_stance_shuffled": by_stance.p,
+        }
     )
-    band = {"chance_low": ranges.min(axis=0).ravel(), "chance_high": ranges.max(axis=0).ravel()}
-    return pd.DataFrame(band, index).reset_index()
+    return table.dropna(subset="difference")

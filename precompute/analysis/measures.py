@@ -1,12 +1,16 @@
 """The four measures of ideology (alignment has two parts), on clouds of one point per answer."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 import scipy  # its submodules load when first used, which keeps the dashboard quick to start
 
-from precompute.models.fit import Fit, with_reference
+from precompute.models.fit import with_reference
 
-CLOUDS = "answers", "background"
+ANSWERS = "answers"  # eta from a fit that has seen nothing but the text
+BACKGROUND = "background"  # mu, which is what a respondent's covariates predict
+CLOUDS = ANSWERS, BACKGROUND
 MEASURES = "specificity", "variability", "expressivity", "alignment_positive", "alignment_negative"
 CELLS_AT_ONCE = 4_000_000
 
@@ -17,73 +21,79 @@ def centred(log_ratios: np.ndarray) -> np.ndarray:
     return np.asarray(full - full.mean(axis=1, keepdims=True))
 
 
-def measures(cloud: np.ndarray, weights: np.ndarray, members: np.ndarray) -> np.ndarray:
-    """(groups, measures) for the groups of points that `members`, (groups, points), marks."""
-    k, origin = cloud.shape[1], cloud.mean(axis=0)
-    left, right = np.triu_indices(k)
-    points = cloud - origin
-    sums, products = np.zeros((len(members), k + 2)), np.zeros((len(members), k, k))
-    step = max(1, CELLS_AT_ONCE // max(len(left), len(members)))
-    for first in range(0, len(points), step):
-        part, weight = points[first : first + step], weights[first : first + step]
-        weighted = members[:, first : first + step] * weight
-        sums += weighted @ np.c_[np.ones(len(part)), weight, part]
-        if len(members) > 2:
-            products[:, left, right] += weighted @ (part[:, left] * part[:, right])
-        else:
-            products += (weighted[:, None] * part.T) @ part
-    products[:, right, left] = products[:, left, right]
+def measure_sides(log_ratios: np.ndarray, weights: np.ndarray, opposes: np.ndarray) -> np.ndarray:
+    """(sides, measures) of a cloud, supporters first. A side with nobody on it is blank."""
+    cloud = centred(log_ratios)
+    origin = cloud.mean(axis=0)
+    sums = _moment_sums(cloud - origin, weights, np.array([~opposes, opposes]))
+    return _from_moment_sums(sums, origin)
+
+
+def differences(log_ratios: np.ndarray, weights: np.ndarray, stances: np.ndarray) -> np.ndarray:
+    """Oppose minus support, (stances, measures), for each row of `stances`: who opposes."""
+    cloud = centred(log_ratios)
+    origin = cloud.mean(axis=0)
+    points = (cloud - origin).astype(np.float32)  # twice as fast, and good to six digits
+    everyone = np.ones((1, len(points)), bool)
+    sums = _moment_sums(points, weights, np.concatenate([everyone, stances]))
+    oppose, support = sums[1:], sums[0] - sums[1:]
+    return np.asarray(_from_moment_sums(oppose, origin) - _from_moment_sums(support, origin))
+
+
+def _moment_sums(points: np.ndarray, weights: np.ndarray, members: np.ndarray) -> np.ndarray:
+    """Each group's weighted sums of: 1, the weight, the coordinates, and their pairs' products."""
+    k = points.shape[1]
+    first, second = np.triu_indices(k)
+    sums = np.zeros((len(members), 2 + k + len(first)))
+    step = max(1, CELLS_AT_ONCE // max(sums.shape))
+    for start in range(0, len(points), step):
+        part = slice(start, start + step)
+        columns, weight = points[part].T.copy(), weights[part].astype(points.dtype)
+        weighted = columns * weight
+        terms = np.vstack([weight, weight**2, weighted, weighted[first] * columns[second]])
+        sums += members[:, part].astype(points.dtype) @ terms.T
+    return sums
+
+
+def _from_moment_sums(sums: np.ndarray, origin: np.ndarray) -> np.ndarray:
+    k = len(origin)
+    first, second = np.triu_indices(k)
+    total, squared_weights, coordinates, products = np.split(sums.T.copy(), [1, 2, 2 + k])
     with np.errstate(invalid="ignore", divide="ignore"):
-        total = sums[:, 0, None, None]
-        mean = sums[:, 2:] / total[:, 0]
-        scatter = products - total * mean[:, :, None] * mean[:, None]
-        return _from_moments(mean + origin, scatter / (total - sums[:, 1, None, None] / total))
-
-
-def _from_moments(mean: np.ndarray, covariance: np.ndarray) -> np.ndarray:
-    k = mean.shape[1]
-    variances = covariance.diagonal(axis1=1, axis2=2).clip(0)
-    trace, (i, j) = variances.sum(axis=1), np.triu_indices(k, 1)
-    correlations = covariance[:, i, j] / np.sqrt(variances[:, i] * variances[:, j])
-    result = np.column_stack(
-        [
-            np.linalg.norm(mean, axis=1) / np.sqrt(k - 1),
-            np.sqrt(trace) / (k - 1),
-            trace**2 / (covariance**2).sum(axis=(1, 2)) / (k - 1),
-            correlations.clip(0).mean(axis=1),
-            (-correlations).clip(0).mean(axis=1),
-        ]
-    )
+        mean = coordinates / total
+        covariance = (products - coordinates[first] * mean[second]) / (
+            total - squared_weights / total
+        )
+        variances, pairs = covariance[first == second].clip(0), first != second
+        trace, sd = variances.sum(axis=0), np.sqrt(variances)
+        correlations = covariance[pairs] / (sd[first[pairs]] * sd[second[pairs]])
+        squares = 2 * (covariance**2).sum(axis=0) - (variances**2).sum(axis=0)
+        result = np.column_stack(
+            [
+                np.linalg.norm(mean.T + origin, axis=1) / np.sqrt(k - 1),
+                np.sqrt(trace) / (k - 1),
+                trace**2 / squares / (k - 1),
+                correlations.clip(0).mean(axis=0),
+                (-correlations).clip(0).mean(axis=0),
+            ]
+        )
     result[(trace < 1e-12) | (k == 2), 2:] = np.nan  # a point or a line has no shape
     return result
 
 
-def measure_fit(
-    fit: Fit, design: np.ndarray, weights: np.ndarray, members: np.ndarray
-) -> np.ndarray:
-    """(groups, clouds, measures). The background is blank where there are no covariates."""
-    result = np.full((len(members), len(CLOUDS), len(MEASURES)), np.nan)
-    result[:, 0] = measures(centred(fit.eta), weights, members)
-    if len(fit.gamma) > 1:
-        result[:, 1] = measures(centred(design @ fit.gamma), weights, members)
-    return result
-
-
-def measure_table(values: np.ndarray, ks: tuple[int, ...]) -> pd.DataFrame:
-    """A row for each split, from (splits, Ks, sides, clouds, measures)."""
-    index = pd.MultiIndex.from_product(
-        [range(len(values)), ks, CLOUDS, MEASURES], names=["split", "k", "cloud", "measure"]
+def measure_table(cloud: str, fits: Sequence[tuple[int, int]], values: np.ndarray) -> pd.DataFrame:
+    """A row for each fit and measure, from each fit's (K, number) and (fits, sides, measures)."""
+    ks, numbers = np.repeat(fits, len(MEASURES), axis=0).T
+    support, oppose = values[:, 0].ravel(), values[:, 1].ravel()
+    keys = {"split": numbers, "k": ks, "cloud": cloud, "measure": np.tile(MEASURES, len(fits))}
+    return pd.DataFrame(
+        keys | {"support": support, "oppose": oppose, "difference": oppose - support}
     )
-    support, oppose = values[:, :, 0].ravel(), values[:, :, 1].ravel()
-    table = pd.DataFrame(
-        {"support": support, "oppose": oppose, "difference": oppose - support}, index
-    )
-    known = table.groupby("cloud")["support"].transform("count") > 0
-    return table[known].reset_index()
 
 
-def measure_curves(by_split: pd.DataFrame) -> pd.DataFrame:
-    grouped = by_split.groupby(["family", "cloud", "k", "measure"], sort=False)
+def measure_curves(by_fit: pd.DataFrame) -> pd.DataFrame:
+    """The mean of the fits at each K."""
+    grouped = by_fit.groupby(["family", "cloud", "k", "measure"], sort=False)
     curves = grouped[["support", "oppose", "difference"]].mean()
     return curves.assign(sd=grouped["difference"].std()).reset_index()
 

@@ -1,9 +1,10 @@
 """The answers that a family of models is fitted to."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, hstack
 
 from precompute.text.corpus import lengths, presence
 
@@ -14,26 +15,39 @@ COMBINED = "combined"
 class Sample:
     rows: np.ndarray  # positions in the file
     words: np.ndarray  # positions in the study's vocabulary
-    counts: csr_array
+    counts: csr_array  # (rows, words)
     design: np.ndarray
     weights: np.ndarray
     opposes: np.ndarray
+    tokens: csr_array | None = None  # (rows, meaning tokens), where answers are read by meaning
 
-    def select(self, chosen: np.ndarray, fewest_answers: int) -> "Sample":
-        """These answers, on the words that enough of them use, less any left empty."""
-        counts = self.counts[chosen]
-        words = np.flatnonzero(presence(counts) >= fewest_answers)
-        counts = counts[:, words]
-        filled = lengths(counts) > 0
-        chosen = chosen[filled]
+    @cached_property
+    def terms(self) -> csr_array:
+        """What a model reads: the words, and then any meaning tokens."""
+        return with_tokens(self.counts, self.tokens)
+
+    def take(self, chosen: np.ndarray) -> "Sample":
+        """These answers, on the same vocabulary."""
         return Sample(
             self.rows[chosen],
-            self.words[words],
-            csr_array(counts[filled]),
+            self.words,
+            csr_array(self.counts[chosen]),
             self.design[chosen],
             self.weights[chosen],
             self.opposes[chosen],
+            None if self.tokens is None else csr_array(self.tokens[chosen]),
         )
+
+    def select(self, chosen: np.ndarray, fewest_answers: int) -> "Sample":
+        """These answers, on the words that enough of them use, less any left empty."""
+        taken = self.take(chosen)
+        used = np.flatnonzero(presence(taken.counts) >= fewest_answers)
+        trimmed = replace(taken, words=self.words[used], counts=csr_array(taken.counts[:, used]))
+        return trimmed.take(np.flatnonzero(lengths(trimmed.terms) > 0))
+
+
+def with_tokens(counts: csr_array, tokens: csr_array | None) -> csr_array:
+    return counts if tokens is None else csr_array(hstack([counts, tokens], format="csr"))
 
 
 def separate_samples(combined: Sample, rng: np.random.Generator) -> dict[str, Sample]:

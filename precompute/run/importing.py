@@ -11,19 +11,21 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from precompute.accounting import Accounted, languages_of
-from precompute.analysis.sample import COMBINED, Sample
+from precompute.analysis.sample import COMBINED
 from precompute.errors import UserError
 from precompute.models import r
-from precompute.models.documents import Documents
+from precompute.models.fit import Arrays
 from precompute.models.heldout import heldout_score
+from precompute.models.shares import without_covariates
 from precompute.preparation import Prepared, complete
-from precompute.run.fits import as_model
+from precompute.run.executor import Stage
 from precompute.run.pipeline import inputs_of, manifest_of, run
 from precompute.run.progress import Listener
+from precompute.run.second_step import as_model, measure_clouds
 from precompute.run.stages import Stages
 from precompute.run.survey_tables import write_survey
+from precompute.run.tasks import Inputs
 from precompute.settings import Settings
-from precompute.study.model import Model
 from precompute.study.reader import Study
 from precompute.study.writer import writing
 from precompute.survey.design import Design
@@ -31,6 +33,7 @@ from precompute.survey.reading import Source, read_table
 from precompute.survey.respondents import KEPT, NEITHER, NEITHER_SIDE, respondents
 from precompute.survey.table import Table
 from precompute.text.corpus import Corpus, as_written, count_known_words, lengths
+from precompute.withheld import Analysis
 
 NEEDS_REFITS = "This needs refits, and an imported model cannot be refitted. Use `stancetree fit`."
 NO_TEXT = (
@@ -54,7 +57,7 @@ def import_fits(
         key=lambda model: model.fit.k,
     )
     settings = Settings.checked(
-        **options, k=[model.fit.k for model in saved], engine="r", splits=0, shuffles=0
+        **options, k=[model.fit.k for model in saved], engine="r", joint=True, splits=0, shuffles=0
     )
     table = read_table(data, settings.sheet)
     _check_models(saved, table)
@@ -65,8 +68,8 @@ def import_fits(
     with writing(Path(out), manifest) as writer:
         write_survey(writer, prepared, sample, settings)
         stages = Stages(prepared, inputs, writer)
-        models = (_model(model, sample) for model in saved)
-        describe = "Describing the topics", 1.0, lambda _: stages.describe(COMBINED, models)
+        models = (_model(model, inputs) for model in saved)
+        describe = Stage("Describing the topics", 1.0, lambda _: stages.describe_tree(models))
         run([describe, *stages.plan()[1:]], inputs, writer, None, progress)
     return Study(out)
 
@@ -106,10 +109,13 @@ def _prepared(saved: r.Saved, table: Table, settings: Settings) -> Prepared:
     prepared = complete(table, settings, Accounted(rows, corpus, corpus, [language]))
     prepared.design = Design(saved.design, saved.terms, saved.terms)
     prepared.frequency = saved.frequency
-    prepared.withheld = dict.fromkeys(["heldout", "separate", "verdicts"], NEEDS_REFITS)
+    prepared.withheld = dict.fromkeys(
+        [Analysis.HELDOUT, Analysis.SEPARATE_FITS, Analysis.VERDICTS], NEEDS_REFITS
+    )
     if not counts.nnz:
         prepared.withheld |= dict.fromkeys(
-            ["shares", "leans", "words", "label_prediction"], NO_TEXT
+            [Analysis.SHARES, Analysis.SIDE_DIFFERENCES, Analysis.WORDS, Analysis.LABEL_PREDICTION],
+            NO_TEXT,
         )
     opposes = (rows["stance"] == "oppose").to_numpy(float)[prepared.kept]
     design = saved.design[prepared.kept]
@@ -134,10 +140,11 @@ def _check_order(saved: r.Saved, counts: csr_array, name: str) -> None:
         )
 
 
-def _model(saved: r.Saved, sample: Sample) -> Model:
+def _model(saved: r.Saved, inputs: Inputs) -> Arrays:
+    sample = inputs.samples[COMBINED]
     fit = replace(saved.fit, eta=saved.fit.eta[sample.rows])
-    model = as_model(fit, sample, Documents(sample.counts))
+    model = as_model(inputs, COMBINED, fit, without_covariates(fit, sample.design, sample.weights))
     wordless = lengths(sample.counts) == 0
     stand_in = fit.mixtures[wordless] if wordless.all() else model.shares[~wordless].mean(axis=0)
     model.shares[wordless] = stand_in
-    return model
+    return model.arrays() | measure_clouds(sample, fit, fit)

@@ -14,13 +14,17 @@ from precompute.run.executor import Stage, executing
 from precompute.run.progress import Listener, Meter
 from precompute.run.stages import Stages
 from precompute.run.survey_tables import write_survey
-from precompute.run.tasks import Inputs, stream
+from precompute.run.tasks import Inputs
+from precompute.run.training import stream
 from precompute.settings import Settings
 from precompute.study.folder import Manifest
 from precompute.study.reader import Study
 from precompute.study.writer import Writer, writing
 from precompute.survey.reading import Source, read_table
+from precompute.survey.respondents import NEITHER_SIDE
 from precompute.survey.table import Table
+from precompute.text.corpus import lengths
+from precompute.withheld import Analysis
 
 
 def fit(
@@ -73,30 +77,34 @@ def run(
     progress: Listener | None,
     scheduler: str | None = None,
 ) -> None:
-    meter = Meter(sum(cost for _, cost, _ in stages), writer.folder, progress)
+    meter = Meter(sum(stage.cost for stage in stages), writer.folder, progress)
     with executing(inputs, meter.advance, jobs, scheduler) as executor:
-        for name, _, work in stages:
-            meter.begin(name)
-            work(executor)
+        for stage in stages:
+            meter.begin(stage.name, stage.cost)
+            stage.work(executor)
             writer.publish()
 
 
 def inputs_of(prepared: Prepared, settings: Settings) -> Inputs:
     """The families' samples. Also records in `prepared` which analyses they cannot bear."""
-    rows = np.flatnonzero(prepared.kept)
-    combined = Sample(
-        rows,
-        np.arange(len(prepared.corpus.stems)),
-        prepared.counts,
-        prepared.design.matrix[rows],
-        prepared.rows["weight"].to_numpy()[rows],
-        (prepared.rows["stance"] == "oppose").to_numpy()[rows],
+    rows, corpus = prepared.rows, prepared.corpus
+    everyone = Sample(
+        np.arange(len(rows)),
+        np.arange(len(corpus.stems)),
+        corpus.counts,
+        prepared.design.matrix,
+        rows["weight"].to_numpy(),
+        (rows["stance"] == "oppose").to_numpy(),
+        meaning.tokens if (meaning := getattr(prepared, "meaning", None)) else None,
     )
-    samples = {COMBINED: combined}
-    if settings.stance and "separate" not in prepared.withheld:
-        samples |= separate_samples(combined, stream(settings.seed, "equal samples"))
-    prepared.withheld = withheld(samples, settings, prepared.stance_covariate) | prepared.withheld
-    return Inputs(samples, settings)
+    samples = {COMBINED: everyone.take(np.flatnonzero(prepared.kept))}
+    if settings.stance and Analysis.SEPARATE_FITS not in prepared.withheld:
+        samples |= separate_samples(samples[COMBINED], stream(settings.seed, "equal samples"))
+    undecided = (rows["status"] == NEITHER_SIDE) & (rows["stance_value"] != "")
+    others = everyone.take(np.flatnonzero(undecided & (lengths(everyone.terms) > 0)))
+    inputs = Inputs(samples, settings, others)
+    prepared.withheld = withheld(inputs, prepared.stance_covariate) | prepared.withheld
+    return inputs
 
 
 def manifest_of(table: Table, prepared: Prepared, settings: Settings) -> Manifest:

@@ -10,8 +10,9 @@ from precompute.run.executor import Executor, Stage
 from precompute.run.tasks import Inputs, Task
 from precompute.study.model import Model, model_name
 from precompute.study.writer import Writer
+from precompute.withheld import Analysis
 
-STANCE_COST, SEGMENT_COST, LABEL_COST = 2.5e7, 5e6, 5e7  # in the units of `fits.fit_cost`
+STANCE_COST, SEGMENT_COST, LABEL_COST = 2.5e7, 5e6, 5e7  # in the units of `fit_cost`
 
 
 class Predictions:
@@ -23,11 +24,11 @@ class Predictions:
 
     def plan(self) -> list[Stage]:
         count, withheld = len(self.ks), self.prepared.withheld
-        stages: list[Stage] = [("Finding segments", SEGMENT_COST * count, self.segments)]
-        if "accuracy" not in withheld:
-            stages.append(("Predicting the stance", STANCE_COST * (count + 3), self.stance))
-        if self.settings.label and "label_prediction" not in withheld:
-            stages.append(("Predicting the labels", LABEL_COST * count, self.labels))
+        stages = [Stage("Finding segments", SEGMENT_COST * count, self.segments)]
+        if Analysis.STANCE_PREDICTION not in withheld:
+            stages.append(Stage("Predicting the stance", STANCE_COST * (count + 3), self.stance))
+        if self.settings.label and Analysis.LABEL_PREDICTION not in withheld:
+            stages.append(Stage("Predicting the labels", LABEL_COST * count, self.labels))
         return stages
 
     def _model(self, k: int) -> Model:
@@ -35,8 +36,8 @@ class Predictions:
 
     def segments(self, executor: Executor) -> None:
         work = (Task(find_segments, (self._model(k).fit.mixtures,), SEGMENT_COST) for k in self.ks)
-        found = zip(self.ks, executor.run(work, len(self.ks)), strict=True)
-        self.writer.table("segments", pd.DataFrame({f"k{k}": one["segments"] for k, one in found}))
+        result = zip(self.ks, executor.run(work, len(self.ks)), strict=True)
+        self.writer.table("segments", pd.DataFrame({f"k{k}": one["segments"] for k, one in result}))
 
     def stance(self, executor: Executor) -> None:
         possible = {
@@ -56,15 +57,17 @@ class Predictions:
             for kind, k in cases
         )
         curves, effects = [], []
-        for (kind, k), found in zip(cases, executor.run(work, len(cases)), strict=True):
-            scores = pd.DataFrame(found["accuracy"])
-            curve = {"features": kind, "k": k, "n": found["sizes"]}
+        for (kind, k), result in zip(cases, executor.run(work, len(cases)), strict=True):
+            scores = pd.DataFrame(result["accuracy"])
+            curve = {"features": kind, "k": k, "n": result["sizes"]}
             curves.append(pd.DataFrame(curve | {"mean": scores.mean(), "sd": scores.std()}))
             if kind == "words":
-                words = {"word": self.prepared.corpus.words, "effect": found["effect"]}
+                words = {"word": self.prepared.corpus.words, "effect": result["effect"]}
                 self.writer.table("predictive_words", pd.DataFrame(words))
             elif kind == "topics":
-                effects.append(pd.DataFrame({"k": k, "index": range(k), "effect": found["effect"]}))
+                effects.append(
+                    pd.DataFrame({"k": k, "index": range(k), "effect": result["effect"]})
+                )
         accuracy = pd.concat(curves)
         accuracy["k"] = accuracy["k"].astype("Int64").replace(0, pd.NA)
         self.writer.table("predictive_topics", pd.concat(effects))
@@ -86,8 +89,8 @@ class Predictions:
                     "sd": np.std(folds, 1, ddof=1),
                 }
             )
-            for k, found in zip(self.ks, executor.run(work, len(self.ks)), strict=True)
-            for name, folds in found.items()
+            for k, result in zip(self.ks, executor.run(work, len(self.ks)), strict=True)
+            for name, folds in result.items()
         ]
         self.writer.table("label_prediction", pd.concat(tables).dropna(subset="mean"))
 

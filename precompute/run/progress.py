@@ -35,15 +35,16 @@ class Meter:
     def __init__(self, total: float, folder: Path, listener: Listener | None) -> None:
         self.total, self.folder, self.listener = total, folder, listener
         self.stage = ""
-        self.done = self.timed = self.reported = 0.0
+        self.done = self.stage_end = self.timed = self.reported = 0.0
         self.started: float | None = None
 
-    def begin(self, stage: str) -> None:
-        self.stage = stage
+    def begin(self, stage: str, cost: float) -> None:
+        """A stage fills exactly its own part of the bar, even where its cost was a guess."""
+        self.stage, self.done, self.stage_end = stage, self.stage_end, self.stage_end + cost
         self._report()
 
     def advance(self, cost: float, computed: bool) -> None:
-        self.done += cost
+        self.done = min(self.done + cost, self.stage_end)
         if computed and self.started is None:
             self.started = time.monotonic()  # the first task's time includes compiling
         elif computed:

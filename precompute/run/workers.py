@@ -1,4 +1,4 @@
-"""Where tasks run: this machine's threads or processes, or a Dask cluster."""
+"""Where tasks run: this machine's threads or processes."""
 
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -9,7 +9,6 @@ from typing import Any
 from loky import ProcessPoolExecutor, cpu_count
 from threadpoolctl import threadpool_limits
 
-from precompute.errors import UserError
 from precompute.models.fit import Arrays
 from precompute.run.tasks import Inputs, Task
 
@@ -22,17 +21,7 @@ class Workers:
     submit: Callable[[Task, int], Any]  # from a task, and how many share the workers, to a future
 
 
-def workers_for(
-    inputs: Inputs, jobs: int | None, scheduler: str | None
-) -> AbstractContextManager[Workers]:
-    if scheduler is not None:
-        try:
-            from precompute.run.cluster import cluster
-        except ModuleNotFoundError as error:
-            raise UserError(
-                "--scheduler needs the extra `cluster`: `uv run --extra cluster app.py ...`."
-            ) from error
-        return cluster(inputs, scheduler)
+def local_workers(inputs: Inputs, jobs: int | None) -> AbstractContextManager[Workers]:
     pool = _threads if inputs.settings.engine == "native" else _processes
     return pool(inputs, jobs or cpu_count())  # which knows a container's limits
 

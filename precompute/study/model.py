@@ -14,8 +14,8 @@ OWN = "rows", "words", "shares", "others", "other_shares", "other_mixtures"
 class Model:
     """Topics are in the fit's own order; the topics table's `index` refers to it."""
 
-    fit: Fit
-    common: Fit  # the same topics under one prior for everybody, which scores answers
+    fit: Fit  # its topics are over words alone, so that no meaning token is ever shown
+    common: Fit  # the topics, tokens included, under one prior for everybody: it scores answers
     rows: np.ndarray  # the fitted answers' positions in the file
     words: np.ndarray  # the fit's words' positions in the vocabulary
     shares: np.ndarray  # (rows, K)
@@ -25,10 +25,15 @@ class Model:
     other_shares: np.ndarray
     other_mixtures: np.ndarray
 
+    @property
+    def whole(self) -> Fit:
+        """The fit with its topics over words and meaning tokens."""
+        return replace(self.fit, beta=self.common.beta)
+
     def arrays(self) -> Arrays:
         prior = {"common_gamma": self.common.gamma, "common_sigma": self.common.sigma}
         own = {name: getattr(self, name) for name in OWN}
-        return self.fit.arrays() | prior | own | vars(self.projection)
+        return self.whole.arrays() | prior | own | vars(self.projection)
 
     @classmethod
     def from_arrays(cls, arrays: Arrays) -> "Model":
@@ -37,7 +42,16 @@ class Model:
             fit, gamma=arrays["common_gamma"], sigma=arrays["common_sigma"], eta=fit.eta[:0]
         )
         projection = Projection(arrays["centre"], arrays["axes"], arrays["explained"])
-        return cls(fit, common, projection=projection, **{name: arrays[name] for name in OWN})
+        shown = without_tokens(fit, len(arrays["words"]))
+        return cls(shown, common, projection=projection, **{name: arrays[name] for name in OWN})
+
+
+def without_tokens(fit: Fit, words: int) -> Fit:
+    """The same fit, with each topic's probabilities over its first `words` terms alone."""
+    if fit.beta.shape[1] == words:
+        return fit
+    beta = fit.beta[:, :words]
+    return replace(fit, beta=beta / beta.sum(axis=1, keepdims=True))
 
 
 def model_name(family: str, k: int) -> str:

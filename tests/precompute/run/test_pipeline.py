@@ -6,7 +6,7 @@ from sklearn.metrics import adjusted_rand_score
 import precompute
 from precompute.examples import demo
 from precompute.explore.findings import findings
-from precompute.run import tasks
+from precompute.run.training import Training
 from precompute.text.languages import language
 from precompute.text.non_answers import is_stock_phrase
 from tests.made_up import small_survey
@@ -47,9 +47,9 @@ def test_the_numbers_do_not_depend_on_jobs(fit, monkeypatch, tmp_path):
 
 def test_a_wider_range_pays_only_for_what_is_new(fit, empty_cache, monkeypatch):
     narrow = fit(splits=1).model(3).fit.beta
-    fitted, original = [], tasks.Inputs.fit
+    fitted, original = [], Training.fit
     monkeypatch.setattr(
-        tasks.Inputs, "fit", lambda self, *args: fitted.append(args[2]) or original(self, *args)
+        Training, "fit", lambda self, *args: fitted.append(args[0]) or original(self, *args)
     )
     assert (fit(k="2-4", splits=1).model(3).fit.beta == narrow).all()
     assert set(fitted) == {4}

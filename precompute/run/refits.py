@@ -1,0 +1,85 @@
+"""Refits on nine answers in ten. They score each K, and show how far its topics can move."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from precompute.analysis.quality import heldout_curve
+from precompute.analysis.sample import COMBINED
+from precompute.analysis.steadiness import match_topics
+from precompute.models.fit import Arrays
+from precompute.run.executor import Executor
+from precompute.run.first_step import fit_cost, fit_split
+from precompute.run.second_step import (
+    COVARIATES_COST,
+    INFERENCE_COST,
+    compared_rows,
+    measure_refit,
+    score_refit,
+)
+from precompute.run.tasks import Inputs, Task, TopicTask
+from precompute.study.model import Model
+
+
+def refits_cost(inputs: Inputs, family: str) -> float:
+    each = 1 + INFERENCE_COST + (0 if family == COMBINED else COVARIATES_COST)
+    sweep = sum(fit_cost(inputs.samples[family], k) for k in inputs.settings.k)
+    return each * inputs.settings.splits * sweep
+
+
+@dataclass(frozen=True)
+class Refits:
+    """One family's refits: at each K, one for each split."""
+
+    family: str
+    fits: dict[int, Sequence[Arrays]]
+
+    @classmethod
+    def run(cls, executor: Executor, family: str) -> "Refits":
+        settings, sample = executor.inputs.settings, executor.inputs.samples[family]
+        tasks = [
+            TopicTask(fit_split, (split, k), fit_cost(sample, k), family)
+            for split in range(settings.splits)
+            for k in settings.k
+        ]
+        fits = list(executor.run(tasks, len(tasks)))
+        return cls(family, {k: fits[i :: len(settings.k)] for i, k in enumerate(settings.k)})
+
+    def heldout_curve(self) -> pd.DataFrame:
+        scores = [[fit["heldout"] for fit in fits] for fits in self.fits.values()]
+        return heldout_curve(np.array(scores).T, tuple(self.fits))
+
+    def matched_to(self, model: Model, executor: Executor) -> Arrays:
+        """What a study stores of the refits at this model's K.
+
+        `shares` is (refits, rows, K), with each refit's topics in the order of the model's that
+        they match. A topic's `steadiness` is its mean overlap with its matches.
+        """
+        inputs, k = executor.inputs, model.fit.k
+        fitted, others = compared_rows(inputs, self.family)
+        cost = INFERENCE_COST * fit_cost(inputs.samples[self.family], k)
+        tasks = [Task(score_refit, (self.family, fit), cost) for fit in self.fits[k]]
+        shares, overlaps = [], []
+        for scored in executor.run(tasks, len(tasks)):
+            partners, overlap = match_topics(model.shares[fitted], scored["shares"][: len(fitted)])
+            shares.append(scored["shares"][:, partners])
+            overlaps.append(overlap)
+        return {
+            "rows": np.r_[model.rows[fitted], model.others[others]],
+            "shares": np.array(shares),
+            "steadiness": np.mean(overlaps, axis=0),
+        }
+
+    def measures(self, executor: Executor) -> dict[tuple[int, int], Arrays]:
+        """For each K and split, each cloud's measures."""
+        sample = executor.inputs.samples[self.family]
+        tasks = {
+            (k, split): Task(
+                measure_refit, (self.family, fit, split), COVARIATES_COST * fit_cost(sample, k)
+            )
+            for k, fits in self.fits.items()
+            for split, fit in enumerate(fits)
+        }
+        return dict(zip(tasks, executor.run(tasks.values(), len(tasks)), strict=True))

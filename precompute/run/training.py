@@ -1,0 +1,95 @@
+"""What topics are fitted to: a family's text, and nothing else about its respondents.
+
+Tasks that fit topics receive a `Training` and are cached by it. So a change of covariates, stance
+or weights neither moves a topic nor costs a refit.
+"""
+
+from collections.abc import Callable
+from functools import cached_property
+from threading import RLock
+from typing import Any
+
+import numpy as np
+from cachetools import LRUCache
+from scipy.sparse import csr_array
+
+from precompute.cache import digest
+from precompute.meaning.start import WardStart
+from precompute.models import engines
+from precompute.models.documents import Documents
+from precompute.models.fit import Fit
+from precompute.models.stm.spectral import Start
+from precompute.settings import Settings
+
+MODEL_SETTINGS = {"seed", "max_steps", "tolerance", "sigma_prior", "engine"}
+TASKS_VERSION = 1  # part of every cache key: raise it when a change in run/ moves a task's numbers
+
+StartAtK = Callable[[int], Start | np.ndarray]
+
+
+def stream(seed: int, *purpose: str | int) -> np.random.Generator:
+    """Random numbers for one purpose, whatever else is drawn and in whatever order."""
+    return np.random.default_rng([seed, int(digest(*purpose)[:16], 16)])
+
+
+class TaskInput:
+    """What a task reads. Its `digest` stands for it in the cache."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self._shared: LRUCache[Any, Any] = LRUCache(2)
+        self._sharing = RLock()
+
+    def rng(self, *purpose: str | int) -> np.random.Generator:
+        return stream(self.settings.seed, *purpose)
+
+    def shared(self, make: Callable[..., Any], *args: Any) -> Any:
+        """`make(self, *args)`, kept for the neighbouring tasks that need it too."""
+        with self._sharing:
+            if (make, args) not in self._shared:
+                self._shared[make, args] = make(self, *args)
+            return self._shared[make, args]
+
+
+class Training(TaskInput):
+    def __init__(
+        self, terms: csr_array, words: int, settings: Settings, design: np.ndarray | None = None
+    ) -> None:
+        """The first `words` columns of `terms` are words, and the rest are meaning tokens.
+
+        Only a joint fit has a `design`.
+        """
+        super().__init__(settings)
+        self.terms, self.words, self.documents = terms, words, Documents(terms)
+        self.design = np.ones((terms.shape[0], 1)) if design is None else design
+
+    @cached_property
+    def digest(self) -> str:
+        terms = self.terms.shape, self.terms.data, self.terms.indices, self.terms.indptr
+        settings = self.settings.model_dump_json(include=MODEL_SETTINGS)
+        return digest(engines.VERSION, TASKS_VERSION, settings, self.words, self.design, *terms)
+
+    def of_rows(self, rows: np.ndarray) -> "Training":
+        return Training(csr_array(self.terms[rows]), self.words, self.settings, self.design[rows])
+
+    @cached_property
+    def _ward(self) -> WardStart | None:
+        """With meaning tokens, the start is a Ward tree. LDA makes its own from a seed."""
+        by_meaning = self.terms.shape[1] > self.words and self.settings.engine == "native"
+        return WardStart(self.terms, self.words) if by_meaning else None
+
+    def standard_start(self, anchor_floor: float) -> StartAtK:
+        """The start of the models that people read."""
+        return self._ward.topics if self._ward else lambda _: Start(anchor_floor)
+
+    def varied_start(self, rng: np.random.Generator) -> StartAtK:
+        """A random start, so that a spread over fits includes the luck of the start."""
+        if self._ward:
+            return self._ward.varied(rng).topics
+        start = Start.varied(rng)
+        return lambda _: start
+
+    def fit(self, k: int, start: StartAtK, threads: int, design: np.ndarray | None = None) -> Fit:
+        design = self.design if design is None else design
+        engine = engines.engine(self.settings.engine)
+        return engine(self.documents, design, k, start(k), self.settings, threads)
