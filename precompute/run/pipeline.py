@@ -11,7 +11,7 @@ from precompute.errors import UserError
 from precompute.preparation import Prepared, prepare
 from precompute.run.eligibility import withheld
 from precompute.run.executor import Stage, executing
-from precompute.run.progress import Listener, Meter
+from precompute.run.progress import Listener, Meter, reporting_before_the_fit
 from precompute.run.stages import Stages
 from precompute.run.survey_tables import write_survey
 from precompute.run.tasks import Inputs
@@ -19,7 +19,7 @@ from precompute.run.training import stream
 from precompute.settings import Settings
 from precompute.study.folder import Manifest
 from precompute.study.reader import Study
-from precompute.study.writer import Writer, writing
+from precompute.study.writer import Writer, check_destination, writing
 from precompute.survey.reading import Source, read_table
 from precompute.survey.respondents import NEITHER_SIDE
 from precompute.survey.table import Table
@@ -44,9 +44,17 @@ def fit(
     if jobs is not None and jobs < 1:
         raise UserError(f"jobs={jobs} is not possible. Use 1 or more.")
     table = read_table(source, settings.sheet)
-    return fit_prepared(
-        table, prepare(table, settings), settings, Path(out), jobs, progress, scheduler
-    )
+    prepared = prepare_for(Path(out), table, settings, jobs, progress)
+    return fit_prepared(table, prepared, prepared.settings, Path(out), jobs, progress, scheduler)
+
+
+def prepare_for(
+    out: Path, table: Table, settings: Settings, jobs: int | None, progress: Listener | None
+) -> Prepared:
+    """`prepare`, with the progress of any download and encoding shown as a fit's is."""
+    check_destination(out, Manifest(source=table.name, checksum=table.checksum, settings={}))
+    with reporting_before_the_fit(out, progress) as report:
+        return prepare(table, settings, out, report, jobs)
 
 
 def fit_prepared(
@@ -95,7 +103,7 @@ def inputs_of(prepared: Prepared, settings: Settings) -> Inputs:
         prepared.design.matrix,
         rows["weight"].to_numpy(),
         (rows["stance"] == "oppose").to_numpy(),
-        meaning.tokens if (meaning := getattr(prepared, "meaning", None)) else None,
+        prepared.meaning.tokens if prepared.meaning else None,
     )
     samples = {COMBINED: everyone.take(np.flatnonzero(prepared.kept))}
     if settings.stance and Analysis.SEPARATE_FITS not in prepared.withheld:

@@ -1,12 +1,14 @@
 """How far a fit has got, and how long it has left."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from pydantic import BaseModel
 
 from precompute.files import write_json
+from precompute.meaning import Report
 from precompute.study import folder as files
 
 SECONDS_BETWEEN_REPORTS = 0.25
@@ -61,6 +63,31 @@ class Meter:
         write_json(self.folder / files.PROGRESS, progress)
         if self.listener:
             self.listener(progress)
+
+
+@contextmanager
+def reporting_before_the_fit(folder: Path, listener: Listener | None) -> Iterator[Report]:
+    """For the slow steps of reading. If they fail, no trace is left in a folder with no study."""
+    is_new, started = not folder.exists(), dict[str, float]()
+
+    def report(stage: str, fraction: float) -> None:
+        seconds = time.monotonic() - started.setdefault(stage, time.monotonic())
+        progress = Progress(stage=stage, fraction=fraction)
+        if fraction and seconds > 1:
+            progress.seconds_left = seconds * (1 - fraction) / fraction
+        folder.mkdir(parents=True, exist_ok=True)
+        write_json(folder / files.PROGRESS, progress)
+        if listener:
+            listener(progress)
+
+    try:
+        yield report
+    except BaseException:
+        with suppress(OSError):
+            (folder / files.PROGRESS).unlink()
+            if is_new:
+                folder.rmdir()
+        raise
 
 
 def read_progress(folder: Path) -> Progress:
