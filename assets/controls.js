@@ -30,13 +30,16 @@
     if (file.size > limit) return app.conclude({ say: `${file.name} is larger than ${limit / 1e9} GB, which is the limit. Keep only the columns you need.` });
     const query = new URLSearchParams(location.search);
     query.set("name", file.name);
-    app.say(`Reading ${file.name}…`);
+    const reading = `Reading ${file.name}…`;
+    app.say(reading);
     document.body.classList.add("loading");
     try {
       app.conclude(await (await fetch(`${path}?${query}`, { method: "POST", body: file })).json());
     } catch {
-      app.conclude({ say: `${file.name} could not be read. Is it a file, and is stancetree still running?` });
+      document.body.classList.remove("loading");
+      app.say(`${file.name} could not be read. Is it a file, and is stancetree still running?`, true);
     }
+    app.unsay(reading);
     input.value = "";
   };
 

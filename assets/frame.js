@@ -9,6 +9,7 @@
   let lastGesture = {};
   let drawn = {}; // what the page on the screen shows
   let asked = location.href; // the address as dcc.Location knows it
+  let refusals = 0;
   let sliderK, revision;
 
   app.address = () => location.pathname + location.search;
@@ -41,6 +42,7 @@
     asked = location.href;
   });
 
+  app.unsay = (message) => set("notices", { hideNotifications: [message] });
   app.say = (message, refused) => {
     const notice = { id: message, message, autoClose: 3000 + 60 * message.length, color: refused ? "yellow" : "gray", closeButtonProps: { "aria-label": "Close" } };
     set("notices", { sendNotifications: [notice] });
@@ -50,6 +52,7 @@
   app.conclude = ({ say, go, file, refused, redraw = true }) => {
     if (file) Object.assign(document.createElement("a"), { download: file[0], href: URL.createObjectURL(new Blob([file[1]])) }).click();
     if (say) app.say(say, refused);
+    if (refused) set("refusals", { data: ++refusals });
     if (go) app.go(go);
     if (!redraw) return;
     document.body.classList.add("loading");

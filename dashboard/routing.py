@@ -73,14 +73,19 @@ def fit_status(view: View) -> tuple[bool, str]:
     return any(busy), repr([busy, study and (study.manifest.results, study.manifest.revision)])
 
 
-def _number_copies(content: Content) -> None:
-    """A page may show one control twice, such as a quote's Pin, but Dash needs distinct ids."""
+def _prepare_controls(content: Content, refusals: int) -> None:
+    """Dash needs distinct ids, and a page may show one control twice, such as a quote's Pin.
+
+    A text field remembers what was typed until the server shows it too. A refusal makes it forget.
+    """
     seen: Counter[str] = Counter()
     for component in components_in(content):
         if isinstance(id := getattr(component, "id", None), dict) and "copy" in id:
             key = json.dumps(id)
             component.id = id | {"copy": id["copy"] + seen[key]}
             seen[key] += 1
+        if getattr(component, "persistence", None) is True:
+            component.persistence = 1 + refusals
 
 
 def register(app: Dash, site: Site) -> None:
@@ -89,14 +94,15 @@ def register(app: Dash, site: Site) -> None:
         Output("drawn", "data"),
         Input("address", "href"),
         Input("revision", "data"),
+        State("refusals", "data"),
     )
-    def show(address: str, revision: str | None) -> tuple[Any, ...]:
+    def show(address: str, revision: float | str | None, refusals: int) -> tuple[Any, ...]:
         view = View(site, address)
         busy, stamp = fit_status(view)
         screen = draw(view)
         shown = screen.page, screen.masthead, screen.banner, screen.tools
         parts = [as_children(part) for part in shown]
-        _number_copies(parts)
+        _prepare_controls(parts, refusals)
         state = {"address": address, "revision": revision, "stamp": stamp, "busy": busy}
         return *parts, screen.state | state
 

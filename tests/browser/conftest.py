@@ -2,11 +2,22 @@ import os
 import shutil
 import subprocess
 from contextlib import ExitStack
+from threading import Thread
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
+from werkzeug.serving import make_server
+
+from dashboard.library import Library
+from dashboard.server import create_app
+from dashboard.view import Site
 
 expect.set_options(timeout=60_000)
+
+
+def is_fault(message):
+    """A server that a test has stopped, or a poll that outlives its test, is none."""
+    return message.type == "error" and "net::ERR_" not in message.text
 
 
 @pytest.fixture(scope="package")
@@ -30,9 +41,7 @@ def new_page(browser):
         page = contexts[-1].new_page()
         page.set_default_timeout(60_000)
         page.problems = problems
-        page.on(
-            "console", lambda message: message.type == "error" and problems.append(message.text)
-        )
+        page.on("console", lambda message: is_fault(message) and problems.append(message.text))
         page.on("pageerror", lambda error: problems.append(str(error)))
         local = "http://127.0.0.1:", "blob:", "data:", "file:"
         page.on(
@@ -67,3 +76,19 @@ def serve(app, tmp_path):
             return start.process.stdout.readline().split()[-1].rstrip("/")
 
         yield start
+
+
+@pytest.fixture
+def host(tmp_path):
+    """Like `serve` for one study, but sooner, and in this process, where a test can patch it."""
+    servers = []
+
+    def start(study, read_only=False):
+        site = Site(Library(None if read_only else tmp_path / "library", study.folder), read_only)
+        servers.append(make_server("127.0.0.1", 0, create_app(site).server, threaded=True))
+        Thread(target=servers[-1].serve_forever, args=(0.05,), daemon=True).start()
+        return f"http://127.0.0.1:{servers[-1].port}"
+
+    yield start
+    for server in servers:
+        server.shutdown()

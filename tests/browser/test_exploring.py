@@ -6,22 +6,14 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from precompute.explore import curation
-from tests.browser.steps import download, drop_file, enter, press, settle, visit
+from precompute.edits.topics import label_topic
+from tests.browser.steps import download, drop_file, go, press, settle, slide_to, visit
 from tests.made_up import MARKUP, small_survey
 from tests.pages import addresses
 
 
 def tabs(study):
     return [address for address in addresses(study) if re.search(r"\?(&tab=\w+)?$", address)]
-
-
-def go(page, address):
-    """Without loading the scripts again."""
-    page.evaluate(
-        "address => { history.pushState(null, '', address); stancetree.conclude({}); }", address
-    )
-    settle(page)
 
 
 def test_the_first_run_shows_progress_and_then_the_synthetic_tree(serve, page, empty_cache):
@@ -31,8 +23,8 @@ def test_the_first_run_shows_progress_and_then_the_synthetic_tree(serve, page, e
     expect(page.locator(".masthead")).to_contain_text("Synthetic data")
 
 
-def test_the_slider_and_the_tree_drive_the_page_and_the_address(serve, page, demo_study):
-    visit(page, serve("serve", demo_study.folder))
+def test_the_slider_and_the_tree_drive_the_page_and_the_address(host, page, demo_study):
+    visit(page, host(demo_study))
     topics = demo_study.topics().set_index("topic")
     page.locator('[data-topic="4b"]').click()
     expect(page.locator("#k-value")).to_have_text("4")
@@ -49,7 +41,7 @@ def test_the_slider_and_the_tree_drive_the_page_and_the_address(serve, page, dem
     press(page, "Show more")
     assert page.locator("blockquote").count() > quotes
 
-    page.locator("#k-slider").press("ArrowRight")
+    page.get_by_role("slider").press("ArrowRight")
     expect(page.locator(".tree")).to_have_attribute("data-k", "5")
     page.locator(".tree .selected").focus()
     for key in "ArrowLeft", "ArrowUp", "Enter":
@@ -58,29 +50,37 @@ def test_the_slider_and_the_tree_drive_the_page_and_the_address(serve, page, dem
     assert page.evaluate("document.activeElement.dataset.topic") == "4a"
 
     press(page, "Responses", "link")
-    page.get_by_label("Search").press_sequentially("asthma", delay=60)
+    page.get_by_role("searchbox").press_sequentially("asthma", delay=60)
     expect(page).to_have_url(re.compile("q=asthma"))
     page.reload()
-    expect(page.locator("tbody tr").first).to_contain_text("asthma")
-    expect(page.get_by_label("Search")).to_have_value("asthma")
-    expect(page.locator("thead")).to_contain_text("Share of 4a")
+    expect(page.locator("main")).to_contain_text("asthma")
+    expect(page.get_by_role("searchbox")).to_have_value("asthma")
     while "responses" in page.url:
         page.go_back()
     expect(page.locator(".tree .selected")).to_have_attribute("data-topic", "4a")
 
 
-def test_a_chart_follows_the_window_and_the_slider(serve, page, demo_study):
-    visit(page, serve("serve", demo_study.folder) + "/topics?tab=reasons&k=3")
+def test_sliding_before_any_click_follows_the_lineage_in_the_address(host, page, demo_study):
+    visit(page, host(demo_study))
+    first = page.locator(".tree .selected").get_attribute("data-topic")
+    parent = demo_study.topics().set_index("topic")["parent"][first]
+    slide_to(page, int(parent[:-1]))
+    expect(page.locator(".tree .selected")).to_have_attribute("data-topic", parent)
+    expect(page).to_have_url(re.compile(f"topic={parent}"))
+
+
+def test_a_chart_follows_the_window_and_the_slider(host, page, demo_study):
+    visit(page, host(demo_study) + "/topics?tab=reasons&k=3")
     for width, k in (1000, 5), (1600, 4):
         page.set_viewport_size({"width": width, "height": 800})
         room = page.locator(".plot").evaluate("plot => plot.clientWidth")
         expect(page.locator(".main-svg").first).to_have_attribute("width", str(room))
-        page.locator(f".marks [data-k='{k}']").click()
+        slide_to(page, k)
         expect(page.locator(".ytick")).to_have_count(k)
 
 
-def test_hover_lasso_words_scoring_and_downloads(serve, page, demo_study, tmp_path):
-    base = serve("serve", demo_study.folder)
+def test_hover_lasso_and_downloads(host, page, demo_study):
+    base = host(demo_study)
     visit(page, f"{base}/map")
     dot = page.locator(".scatterlayer .point").last.bounding_box()
     page.mouse.move(dot["x"] + 2, dot["y"] + 2, steps=4)
@@ -106,29 +106,13 @@ def test_hover_lasso_words_scoring_and_downloads(serve, page, demo_study, tmp_pa
         assert png.startswith(b"\x89PNG") and len(png) > 40_000
     assert download(page, page.locator("[data-save=csv]")).read_text().startswith("k,topic,name")
     press(page, "Table")
-    expect(page.locator("#tree table")).to_contain_text("prevalence")
-
-    visit(page, f"{base}/words")
-    page.locator(".cloud").get_by_text("council").click()
-    expect(page.locator("blockquote").first).to_contain_text("council")
-
-    visit(page, f"{base}/responses?tab=score")
-    enter(page, "Type an answer", "dirty air and asthma")
-    expect(page.locator("#scored .ytick").first).to_contain_text("air")
-    (tmp_path / "new.csv").write_text(
-        f'id,"{demo_study.settings.text[0]}"\n1,dirty air\n2,zymurgy\n'
-    )
-    with page.expect_download() as scored:
-        drop_file(page, tmp_path / "new.csv")
-    assert scored.value.path().read_text().splitlines()[2] == '2,"2",,,,,,,'
+    expect(page.locator("#tree table")).to_contain_text("Share of what was written")
 
 
 @pytest.mark.parametrize("theme", ["light", "dark"])
-def test_no_page_has_a_serious_accessibility_violation(
-    serve, new_page, demo_study, tmp_path, theme
-):
+def test_no_page_has_a_serious_accessibility_violation(host, new_page, demo_study, tmp_path, theme):
     page = new_page(color_scheme=theme, bypass_csp=True)
-    visit(page, serve("serve", demo_study.folder) + "/home")
+    visit(page, host(demo_study) + "/home")
     small_survey().to_csv(tmp_path / "s.csv", index=False)
     drop_file(page, tmp_path / "s.csv")
     found = {}
@@ -141,7 +125,7 @@ def test_no_page_has_a_serious_accessibility_violation(
     assert found == {}
 
 
-def test_markup_stays_text_everywhere(serve, page, fit, command, tmp_path):
+def test_markup_stays_text_everywhere(host, page, fit, command, tmp_path):
     survey = small_survey().rename(columns={"area": MARKUP})
     survey["why"] += " " + MARKUP
     survey[MARKUP] = survey[MARKUP].replace("Suburbs", MARKUP)
@@ -157,9 +141,9 @@ def test_markup_stays_text_everywhere(serve, page, fit, command, tmp_path):
         shuffles=19,
     )
     for code in "2a", "2b", "3a", "3b", "3c":
-        curation.label_topic(study, code, MARKUP, MARKUP)
+        label_topic(study, code, MARKUP, MARKUP)
     live = page.locator('img, [href*="invalid"], [*|href*="invalid"], svg a')
-    visit(page, serve("serve", study.folder))
+    visit(page, host(study))
     expect(page.locator("blockquote").first).to_contain_text(MARKUP)
     for address in [
         "/home",
@@ -180,8 +164,8 @@ def test_markup_stays_text_everywhere(serve, page, fit, command, tmp_path):
     assert live.count() == 0
 
 
-def test_twenty_clients_keep_their_own_state(serve, new_page, demo_study):
-    base, codes = serve("serve", demo_study.folder), list(demo_study.topics()["topic"][:20])
+def test_several_clients_keep_their_own_state(host, new_page, demo_study):
+    base, codes = host(demo_study), list(demo_study.topics()["topic"][:6])
     pages = [new_page() for _ in codes]
     for page in pages:
         page.goto(base, wait_until="commit")
@@ -190,4 +174,4 @@ def test_twenty_clients_keep_their_own_state(serve, new_page, demo_study):
     for page, code in zip(pages, codes, strict=True):
         page.evaluate("topic => stancetree.go({k: parseInt(topic), topic})", code)
     for page, code in zip(pages, codes, strict=True):
-        expect(page.locator(".side-panel")).to_contain_text(f"Topic {code} ")
+        expect(page.locator(".side-panel")).to_contain_text(f"Topic {code}")

@@ -1,13 +1,20 @@
 import io
+import mimetypes
+import re
+import socket
 
 import pandas as pd
 import pytest
+from plotly.io.json import to_json_plotly
 
+from components.markup import as_children
 from dashboard.actions import ACTIONS, perform
 from dashboard.library import Library
-from dashboard.pages import all_pages
-from dashboard.server import create_app
+from dashboard.pages import all_pages, route
+from dashboard.routing import draw
+from dashboard.server import PORTS, create_app, listen
 from dashboard.view import Site, View
+from precompute.errors import UserError
 from tests.made_up import small_survey
 
 SURVEY = small_survey().to_csv(index=False).encode()
@@ -81,13 +88,12 @@ def test_a_served_study_cannot_be_deleted(site, own_study):
 
 def test_a_name_typed_before_a_refit_is_not_given_to_another_topic(site, own_study):
     stale = {
-        "results": "results-0",
+        "fit": "results-0",
         "code": "7a",
         "family": "combined",
-        "field": "name",
         "value": "Mine",
     }
-    assert "was refitted" in perform(View(site, "/"), ACTIONS["label_topic"], **stale)["say"]
+    assert "was refitted" in perform(View(site, "/"), ACTIONS["name_topic"], **stale)["say"]
     assert not own_study.notes.topics
 
 
@@ -98,3 +104,55 @@ def test_a_charts_data_downloads_as_csv(site, own_study):
     assert list(pd.read_csv(io.BytesIO(response.data))["mean"]) == pytest.approx(
         list(own_study.table("heldout", family="combined")["mean"])
     )
+
+
+def test_scripts_are_served_as_scripts_whatever_the_registry_says(site):
+    mimetypes.add_type("text/plain", ".js")
+    browser = client(site)
+    sources = re.findall(r'<script src="([^"]+)"', browser.get("/").text)
+    assert len(sources) > 10
+    assert all("javascript" in browser.get(source).mimetype for source in sources)
+
+
+def test_a_reserved_port_is_passed_over(monkeypatch):
+    def create_server(address, family):
+        if address[1] == PORTS[0]:
+            raise OSError(10013, "An attempt was made to access a socket in a way forbidden")
+        return address
+
+    monkeypatch.setattr(socket, "create_server", create_server)
+    assert listen("127.0.0.1", None) == ("127.0.0.1", PORTS[1])
+    with pytest.raises(UserError, match="reserved"):
+        listen("127.0.0.1", PORTS[0])
+
+
+def test_read_only_refuses_an_edit_that_a_callback_brings(own_study):
+    app = create_app(Site(Library(None, own_study.folder), read_only=True))
+    output = next(key for key, one in app.callback_map.items() if one["inputs"][0]["id"] == "names")
+    change = {"row": f"{own_study.manifest.results} combined 7a", "field": "name", "value": "Mine"}
+    request = {
+        "output": output,
+        "outputs": [],
+        "inputs": [{"id": "names", "property": "cellRendererData", "value": {"value": [change]}}],
+        "state": [{"id": "address", "property": "href", "value": "/names"}],
+        "changedPropIds": ["names.cellRendererData"],
+    }
+    assert (
+        "read-only" in app.server.test_client().post("/_dash-update-component", json=request).text
+    )
+    assert not own_study.notes.topics
+
+
+def test_a_read_only_server_shows_no_contact_detail_and_no_id(fit):
+    survey = small_survey().assign(id=lambda s: "SECRET" + s["id"])
+    survey.loc[:59, "why"] += [f" Write to jo{number}@example.org" for number in range(60)]
+    study = fit(survey)
+
+    def everything(read_only):
+        site = Site(Library(None, study.folder), read_only)
+        pages = route(View(site, "/"))[1]
+        drawn = (draw(View(site, f"/{page.slug}?more=200")).page for page in pages)
+        return to_json_plotly([as_children(page) for page in drawn])
+
+    assert "@example.org" in everything(read_only=False)
+    assert not re.search("SECRET|@example.org", everything(read_only=True))
