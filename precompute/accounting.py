@@ -1,7 +1,5 @@
 """Counting each row's words, and giving it one status: kept, or the reason why not."""
 
-import json
-from contextlib import closing
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,7 +7,6 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
-from precompute.cache import Cache, digest
 from precompute.errors import UserError
 from precompute.settings import Cleaning, Settings
 from precompute.survey.respondents import (
@@ -21,12 +18,14 @@ from precompute.survey.respondents import (
     respondents,
 )
 from precompute.survey.table import Table
+from precompute.text.campaigns import CAMPAIGN_COPY, find_campaigns
 from precompute.text.cleaning import unspaced_script
-from precompute.text.corpus import Corpus, as_written, count_words, lengths, presence
+from precompute.text.corpus import Corpus, as_written, count_words, length_cap, lengths, presence
 from precompute.text.languages import assign_languages, detect_languages, parse_languages
 from precompute.text.non_answers import find_non_answers
+from precompute.text.repair import repaired
 from precompute.text.spelling import misspellings
-from precompute.text.translation import default_model, translate
+from precompute.text.translation import to_english
 
 
 @dataclass
@@ -46,6 +45,12 @@ class Accounted:
     def counts(self) -> csr_array:
         return csr_array(self.corpus.counts[self.kept])
 
+    @property
+    def pull(self) -> np.ndarray:
+        """For each row, what its counts are scaled by in a fit: under 1 if it is far too long."""
+        words = lengths(self.corpus.counts)
+        return np.asarray(np.minimum(1, length_cap(words[self.kept]) / words.clip(1)))
+
     @cached_property
     def misspellings(self) -> pd.DataFrame:
         return misspellings(self.untrimmed, self.languages)
@@ -60,13 +65,18 @@ def clean_answers(
 ) -> tuple[Corpus, list[str]]:
     """Count the words of `source`, in these languages or in those detected.
 
-    Also sets each row's `language`, and the `status` of those whose answer is no use.
+    Also repairs each row's `text` (what was in the file is then in `unrepaired`), and sets its
+    `language` and, if its answer is no use, its `status`.
     """
-    precleaned = settings.clean_text is not None
+    precleaned, exported = settings.clean_text is not None, rows["text"].astype(str)
+    rows["text"] = repaired(exported)
+    rows["unrepaired"] = exported.where(exported != rows["text"], "")
+    if not precleaned:
+        source = rows["text"] if source.equals(exported) else repaired(source)
     _leave_out(rows, "blank answer", (rows["text"] == "") & (source == ""))
     declined = find_non_answers(rows["text"].tolist(), settings, built_in=not precleaned)
     _leave_out(rows, NON_ANSWER, rows["text"].isin(declined))
-    if not (precleaned or settings.translate):
+    if not (precleaned or settings.translate or _by_meaning(settings)):
         _leave_out(
             rows, "no spaces between words", _unspaced(source.where(rows["status"] == "", ""))
         )
@@ -77,7 +87,16 @@ def clean_answers(
     rows["language"] = counted_as = assign_languages(texts, languages)
     if settings.translate:
         texts, counted_as = _in_english(texts, counted_as, settings), ["en"] * len(texts)
+    elif _by_meaning(settings) and not precleaned:
+        from precompute.meaning.unspaced import spaced
+
+        texts = spaced(texts)
     return count_words(texts, counted_as, settings, precleaned), languages
+
+
+def _by_meaning(settings: Settings) -> bool:
+    """Then an answer is of use even if none of its words is counted."""
+    return settings.read == "meaning"
 
 
 def _leave_out(rows: pd.DataFrame, reason: str, applies: pd.Series | np.ndarray) -> None:
@@ -92,31 +111,40 @@ def account(table: Table, settings: Settings) -> Accounted:
     source = table[settings.clean_text] if settings.clean_text else rows["text"]
     untrimmed, languages = clean_answers(rows, source, settings)
     sided = (rows["stance"] != NEITHER).to_numpy() | (settings.stance is None)
-    corpus = untrimmed.with_words(np.flatnonzero(presence(untrimmed.counts[sided]) >= 2))
+    copies = _mark_campaigns(rows, sided, settings)
+    corpus = untrimmed.with_words(np.flatnonzero(presence(untrimmed.counts[sided & ~copies]) >= 2))
     if settings.clean_text:
         whole = rows["text"].mask(rows["cut"], rows["text"].str.replace(r"\S+$", "", regex=True))
         corpus = as_written(corpus, whole.tolist(), languages[0])
     # Whatever else is true of an answer on neither side, it was never going to be fitted.
     rows.loc[~sided & ~rows["status"].isin(NOT_RESPONDENTS), "status"] = NEITHER_SIDE
-    wordless = "no cleaned words" if settings.clean_text else "only function words"
-    _leave_out(rows, wordless, lengths(untrimmed.counts) == 0)
-    _leave_out(rows, "only rare words", lengths(corpus.counts) == 0)
+    rows.loc[copies, "status"] = CAMPAIGN_COPY
+    if not _by_meaning(settings):
+        wordless = "no cleaned words" if settings.clean_text else "only function words"
+        _leave_out(rows, wordless, lengths(untrimmed.counts) == 0)
+        _leave_out(rows, "only rare words", lengths(corpus.counts) == 0)
     _leave_out(rows, KEPT, sided)
     return Accounted(rows, corpus, untrimmed, languages)
 
 
+def _mark_campaigns(rows: pd.DataFrame, sided: np.ndarray, settings: Settings) -> np.ndarray:
+    """Set each row's `campaign`, and return which rows are copies: all senders but one of each.
+
+    The one that is counted is on the side that most senders took, and as near the letter as any.
+    """
+    texts = rows["text"].where((rows["status"] == "") & (not settings.keep_copies), "")
+    rows["campaign"], is_letter = find_campaigns(texts.tolist())
+    senders = rows[["campaign", "stance"]].assign(sided=sided, letter=is_letter)
+    senders = senders[senders["campaign"] > 0]
+    senders["alike"] = senders.groupby(["campaign", "stance"])["letter"].transform("size")
+    ranked = senders.sort_values(["sided", "alike", "letter"], ascending=False, kind="stable")
+    return rows.index.isin(ranked.index[ranked["campaign"].duplicated()])
+
+
 def _in_english(texts: list[str], languages: list[str], settings: Settings) -> list[str]:
-    """Translations are cached, since they take longer than all the fits."""
     english = pd.Series(texts, dtype=object)
-    with closing(Cache()) as cache:
-        for code, own in english.groupby(np.array(languages)):
-            if code != "en":
-                model = settings.translation_model or default_model(code)
-                key = digest("translation", model, code, own.tolist())
-                if (found := cache.get(key)) is None:
-                    text = json.dumps(translate(own.tolist(), code, model))
-                    cache.put(key, found := {"text": np.array(text.encode())})
-                english[own.index] = json.loads(found["text"].item())
+    for code, own in english.groupby(np.array(languages)):
+        english[own.index] = to_english(own.tolist(), str(code), settings.translation_model)
     return english.tolist()
 
 
@@ -125,13 +153,14 @@ def _unspaced(texts: pd.Series) -> pd.Series:
     if scripts.notna().sum() > 0.2 * (texts != "").sum():
         raise UserError(
             f"The answers are in {scripts.mode()[0]}, written without spaces between words. "
-            "Segment them with a tool for that language, and give the result as --clean-text."
+            "Read them by meaning (--read meaning), or segment them with a tool for that "
+            "language and give the result as --clean-text."
         )
     return scripts.notna()
 
 
-def proposed_ks(found: Accounted) -> tuple[int, ...]:
+def proposed_ks(accounted: Accounted) -> tuple[int, ...]:
     """About one topic for every 300 words of text, within 4 to 24."""
-    counts = found.counts
+    counts = accounted.counts
     most = min(int(np.clip(counts.sum() / 300, 4, 24)), min(counts.shape) - 1)
     return tuple(range(2, max(most, 2) + 1))

@@ -7,56 +7,122 @@ import pandas as pd
 from scipy.sparse import csr_array
 
 from precompute.accounting import clean_answers
-from precompute.errors import UserError
+from precompute.errors import UserError, quoted
 from precompute.models.documents import Documents
 from precompute.models.shares import shares
 from precompute.settings import Settings
+from precompute.study.meaning import with_tokens
 from precompute.study.reader import Study
 from precompute.survey.reading import Source, read_table
 from precompute.survey.respondents import answers
 from precompute.survey.table import Table
-from precompute.text.corpus import count_known_words
+from precompute.text.corpus import count_words
+from precompute.text.known_words import count_known_words
+from precompute.text.repair import repaired
+
+CLEANED = 0.6  # the part of a column's words that are the model's stems, if it is cleaned
 
 
 def score(
-    study: Study | str | PathLike[str], source: Source, k: int, text: str | None = None
+    study: Study | str | PathLike[str],
+    source: Source,
+    k: int,
+    text: str | None = None,
+    *,
+    words: bool = False,
+    encoder: str | None = None,
 ) -> pd.DataFrame:
-    """A row for each row of the file, blank where its answer has no word that the model knows.
+    """Give new answers their topic shares under a fitted model.
 
-    The file needs the study's own text columns, unless `text` names another.
+    Parameters
+    ----------
+    study
+        A study, or its folder.
+    source
+        A survey file or a data frame, with the study's own column of answers or of cleaned words.
+    k
+        The number of topics of the model to score with.
+    text
+        The column of answers, if it has another name here.
+    words
+        Add a last column, `words`, of the words that each answer was scored by.
+    encoder
+        A folder that holds the language model, for a study that was read by meaning.
+
+    Returns
+    -------
+    DataFrame
+        `row`, `id` and a column for each topic, for every row of the file. The shares are blank
+        where an answer gives the model nothing to go on.
     """
     study = Study.of(study)
-    model, table, settings = study.model(k), read_table(source), study.settings
-    modelled = [settings.clean_text] if settings.clean_text else list(settings.text)
-    columns = [text] if text else [name for name in modelled if table.has(name)]
-    if not columns:
+    study.check_k(k)
+    table, settings = read_table(source), study.settings
+    written = [text] if text else [name for name in settings.text if table.has(name)]
+    cleaned = [name for name in [text or settings.clean_text] if name and table.has(name)]
+    if not (written or cleaned):
         raise UserError(
-            f"{table.name} lacks {' or '.join(map(repr, modelled)) or 'a text column'}, which the "
-            "study was fitted to. Rename its column of answers, or name it with --text."
+            f"{table.name} lacks {quoted(_columns(settings))}, which the study was fitted to. "
+            "Give its column of answers that name, or name it with --text."
         )
-    counts = _counts(
-        study, answers(table, tuple(columns)), precleaned=settings.clean_text in columns
-    )
-    return study.by_code(k, _who(table, settings), shares(model.common, Documents(counts)))
+    texts = answers(table, tuple(written or cleaned))
+    if settings.clean_text and cleaned and _is_cleaned(table[cleaned[0]], study.corpus.stems):
+        counts = _count_cleaned(study, table[cleaned[0]].tolist())
+    else:
+        counts = _count_written(study, texts)
+    scores = study.by_code(k, _who(table, settings), _shares(study, k, counts, texts, encoder))
+    return scores.assign(words=_words_used(study, counts)) if words else scores
 
 
 def summary(scores: pd.DataFrame) -> str:
-    blank = scores.iloc[:, -1].isna().sum()
+    blank = scores.iloc[:, 2].isna().sum()
     return f"Scored {len(scores) - blank:,} answers; {blank:,} with no known word are left blank."
 
 
-def score_text(study: Study, text: str, k: int) -> np.ndarray:
-    """One typed answer's shares, in the fit's own order of topics."""
-    counts = _counts(study, pd.Series([text]), precleaned=False)
-    return np.asarray(shares(study.model(k).common, Documents(counts))[0])
+def score_text(study: Study, text: str, k: int) -> tuple[np.ndarray, str]:
+    """One typed answer's shares, in the fit's own order of topics, and the words counted."""
+    texts = pd.Series([text.strip()])
+    counts = _count_written(study, texts)
+    return _shares(study, k, counts, texts)[0], _words_used(study, counts)[0]
 
 
-def _counts(study: Study, texts: pd.Series, precleaned: bool) -> csr_array:
-    settings, languages, stems = study.settings, study.manifest.languages, study.corpus.stems
-    if study.manifest.imported or (settings.clean_text and not precleaned):
-        return count_known_words(texts.tolist(), stems, languages[0])  # cleaned by rules we lack
+def _columns(settings: Settings) -> tuple[str, ...]:
+    return settings.text or (settings.clean_text or "a column of answers",)
+
+
+def _count_written(study: Study, texts: pd.Series) -> csr_array:
+    """Counts of answers as people wrote them, on the study's vocabulary."""
+    settings, languages, corpus = study.settings, study.manifest.languages, study.corpus
+    if study.manifest.imported or settings.clean_text:  # cleaned by rules that we lack
+        shown = corpus.words if settings.clean_text else None
+        return count_known_words(repaired(texts).tolist(), corpus.stems, languages[0], shown)
     rows = pd.DataFrame({"text": texts, "status": ""})
-    return clean_answers(rows, texts, settings, languages)[0].on_vocabulary(stems)
+    return clean_answers(rows, texts, settings, languages)[0].on_vocabulary(corpus.stems)
+
+
+def _count_cleaned(study: Study, texts: list[str]) -> csr_array:
+    code, stems = study.manifest.languages[0], study.corpus.stems
+    if study.manifest.imported:
+        return count_known_words(texts, stems, code)
+    return count_words(texts, [code] * len(texts), study.settings, True).on_vocabulary(stems)
+
+
+def _is_cleaned(column: pd.Series, stems: np.ndarray) -> bool:
+    """Judged by the words themselves, since a raw column may have been given the cleaned name."""
+    words = column.head(2_000).str.split().explode().dropna()
+    return bool(words.isin(stems).mean() >= CLEANED)
+
+
+def _shares(
+    study: Study, k: int, counts: csr_array, texts: pd.Series, encoder: str | None = None
+) -> np.ndarray:
+    terms = with_tokens(study, counts, repaired(texts).tolist(), encoder)
+    return shares(study.model(k).common, Documents(terms))
+
+
+def _words_used(study: Study, counts: csr_array) -> list[str]:
+    used = np.split(study.corpus.words[counts.indices], counts.indptr[1:-1])
+    return [", ".join(words) for words in used]
 
 
 def _who(table: Table, settings: Settings) -> pd.DataFrame:

@@ -4,6 +4,7 @@ Slides, the report, the exports and the read-only server all draw from `shared(s
 have already lost whatever is private, so the code that draws them needs no rule of its own.
 """
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -14,12 +15,12 @@ from precompute.study.notes import quote_key
 from precompute.study.reader import Study, remembered
 from precompute.text.masking import mask
 from precompute.text.people import NameFinder
+from precompute.text.sentences import sentences
 
 HIDDEN = "[hidden]"
 WITHHELD = "[withheld: it may identify someone]"
 FEWEST_PEOPLE = 10  # in a group whose figures are shown
 LONGEST_ANSWER = 2_000  # characters; a longer text is a document, and is judged by the sentence
-SENTENCE = regex.compile(r"(?s).+?(?:(?<!\b\p{Lu}\p{Ll}{0,2})[.!?]+\s+|\n\s*|$)")
 GROUP_SIZES = "base", "answers", "people"  # the columns that tables keep a group's size in
 
 
@@ -69,7 +70,7 @@ def _shared(study: Study, hidden: tuple[str, ...], pinned: tuple[str, ...]) -> S
     rows, (masked, unpinned) = study.rows, _screened(study)
     text = unpinned.mask(marked(study, pinned), masked).mask(marked(study, hidden), HIDDEN)
     stated = rows["stance_value"]
-    safe = rows.assign(
+    safe = rows.drop(columns="unrepaired", errors="ignore").assign(
         id=rows["row"].astype(str),
         text=text,
         cut=rows["cut"] & ~text.isin([HIDDEN, WITHHELD]),
@@ -88,26 +89,41 @@ def _screened(study: Study) -> tuple[pd.Series, pd.Series]:
     def screened(answer: str) -> str:
         if len(answer) <= LONGEST_ANSWER:
             return WITHHELD if masked[answer] != answer or names.names_someone(answer) else answer
-        sentences = SENTENCE.findall(masked[answer])
-        kept = "".join("[…] " if names.names_someone(one) else one for one in sentences)
+        parts = sentences(masked[answer])
+        kept = "".join("[…] " if names.names_someone(one) else one for one in parts)
         return regex.sub(r"(?:\[…\] )+", "[…] ", kept).strip()
 
     return text.map(masked), text.map({answer: screened(answer) for answer in masked})
 
 
-def quote_keys(study: Study) -> pd.Series:
-    """What each row's answer is known by in the notes. Sharing does not change it."""
-    return _quote_keys(unshared(study))
+def quote_keys(study: Study, positions: Iterable[int] | None = None) -> pd.Series:
+    """What the answers at these positions, or all, are known by in the notes.
+
+    Sharing does not change a key. Nor does repair: an answer that was pinned or hidden while its
+    text was still garbled keeps the key of that text.
+    """
+    study, notes = unshared(study), study.notes
+    keys = _all_keys(study) if positions is None else _keys_of(study.rows.iloc[list(positions)])
+    was_marked = keys["unrepaired"].isin([*notes.pinned, *notes.hidden])
+    return keys["text"].mask(was_marked, keys["unrepaired"])
 
 
 @remembered(1)
-def _quote_keys(study: Study) -> pd.Series:
-    return pd.Series(list(map(quote_key, study.rows["text"].tolist())))
+def _all_keys(study: Study) -> pd.DataFrame:
+    return _keys_of(study.rows)
+
+
+def _keys_of(rows: pd.DataFrame) -> pd.DataFrame:
+    texts = rows.reindex(columns=["text", "unrepaired"], fill_value="")
+    keys = {name: [text and quote_key(text) for text in texts[name].tolist()] for name in texts}
+    return pd.DataFrame(keys, rows.index, dtype=str)
 
 
 def marked(study: Study, keys: tuple[str, ...]) -> np.ndarray:
     """Which rows hold one of these pinned or hidden answers."""
-    return quote_keys(study).isin(keys).to_numpy() if keys else np.zeros(len(study.rows), bool)
+    if not keys:
+        return np.zeros(len(study.rows), bool)
+    return _all_keys(unshared(study)).isin(keys).any(axis=1).to_numpy()
 
 
 def shared_passage(study: Study, position: int, passage: str) -> str | None:

@@ -26,7 +26,7 @@ def content(view: View) -> list[Any]:
     if typed.strip():
         from precompute.scoring import score_text  # loads the engine
 
-        shares = score_text(study, typed, view.k)
+        shares, _ = score_text(study, typed, view.k)
         table = (
             view.topics[["topic", "name"]]
             .assign(share=shares[view.topics["index"]])

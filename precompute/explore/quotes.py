@@ -9,8 +9,7 @@ import pandas as pd
 
 from precompute.analysis.sample import COMBINED
 from precompute.explore.passages import passage, topic_weights
-from precompute.sharing import HIDDEN, WITHHELD, marked, quote_keys, shared, unshared
-from precompute.study.notes import quote_key
+from precompute.sharing import HIDDEN, WITHHELD, marked, quote_keys, shared
 from precompute.study.reader import Study, remembered
 from precompute.survey.respondents import NEITHER
 from precompute.text.masking import mask
@@ -38,6 +37,9 @@ def _written(study: Study) -> pd.DataFrame:
     plain = text[short].str.lower().str.replace(r"\s+", " ", regex=True).str.strip(" .!")
     group = pd.factorize(text.mask(short, plain))[0]
     times = rows.groupby([group, rows["stance"]])["row"].transform("size")
+    if "campaign" in rows:  # its letter stands for every sender on its side
+        senders = rows.groupby(["campaign", "stance"])["row"].transform("size")
+        times = times.mask(rows["campaign"] > 0, senders)
     text = text.mask(rows["cut"], text[rows["cut"]] + "…")
     return pd.DataFrame({"text": text, "group": group, "times": times})
 
@@ -52,23 +54,29 @@ def quotes_at(
     study: Study, positions: Iterable[int], count: int, relevance: dict[str, float] | None = None
 ) -> list[Quote]:
     """The first `count` distinct answers at these positions that may be quoted."""
-    written, hidden, seen = _written(study), set(study.notes.hidden), set()
-    groups, originals = written["group"].to_numpy(), unshared(study).rows["text"]
+    written, hidden, seen = _written(study), marked(study, study.notes.hidden), set()
+    groups, languages = written["group"].to_numpy(), study.rows["language"]
 
-    def distinct() -> Iterable[Quote]:
+    def distinct() -> Iterable[int]:
         for position in map(int, positions):
-            side = study.stances[position]
-            if (groups[position], side) in seen:
-                continue
-            seen.add((groups[position], side))
-            text, key = written["text"].iat[position], quote_key(originals.iat[position])
-            if text not in ("", HIDDEN, WITHHELD) and key not in hidden:
-                part = passage(text, study.rows["language"].iat[position], relevance or {})
-                yield Quote(
-                    position, text, part, str(side), int(written["times"].iat[position]), key
-                )
+            alike = groups[position], study.stances[position]
+            if alike not in seen and not hidden[position]:
+                seen.add(alike)
+                if written["text"].iat[position] not in ("", HIDDEN, WITHHELD):
+                    yield position
 
-    return list(islice(distinct(), count))
+    chosen = list(islice(distinct(), count))
+    return [
+        Quote(
+            position,
+            text := written["text"].iat[position],
+            passage(text, languages.iat[position], relevance or {}),
+            str(study.stances[position]),
+            int(written["times"].iat[position]),
+            key,
+        )
+        for position, key in zip(chosen, quote_keys(study, chosen), strict=True)
+    ]
 
 
 def responses(

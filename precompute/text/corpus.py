@@ -14,7 +14,9 @@ from scipy.sparse import csr_array
 
 from precompute.settings import Cleaning
 from precompute.text.cleaning import Cleaner, split_words
-from precompute.text.languages import OTHER
+from precompute.text.known_words import count_known_words as count_known_words
+
+LONGEST_PULL = 3  # times the length that nine answers in ten stay within
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,16 @@ def presence(counts: csr_array) -> np.ndarray:
 
 def lengths(counts: csr_array) -> np.ndarray:
     return np.asarray(counts.sum(axis=1))
+
+
+def length_cap(words: np.ndarray) -> float:
+    """The most words that one of the answers with these lengths may weigh as.
+
+    It follows the corpus, so a rambling answer among short ones is capped and a speech among
+    speeches is not.
+    """
+    usual = np.quantile(words, 0.9, method="lower") if len(words) else 0
+    return LONGEST_PULL * max(float(usual), 5)
 
 
 def _mapping(targets: np.ndarray, size: int) -> csr_array:
@@ -88,7 +100,7 @@ def as_written(corpus: Corpus, texts: Sequence[str], code: str) -> Corpus:
 
     Of two stems that would show as one word, the rarer takes another form where there is one.
     """
-    uses = Counter(word for text in texts for word in split_words(text))
+    uses = Counter(word for text in texts for word in split_words(text, code))
     cleaner, written = Cleaner(code, Cleaning()), sorted(uses)
     by_stem: dict[str, Counter[str]] = defaultdict(Counter)
     porter = Stemmer.Stemmer("porter")  # what most other tools stem English with
@@ -106,14 +118,3 @@ def as_written(corpus: Corpus, texts: Sequence[str], code: str) -> Corpus:
             words[place] = _commonest(free or options)
         taken.add(words[place])
     return Corpus(corpus.counts, corpus.stems, words)
-
-
-def count_known_words(texts: Sequence[str], stems: np.ndarray, code: str) -> csr_array:
-    """Counts on a vocabulary that another tool made: each word as it stands, or else its stem."""
-    written = count_words(
-        [text.replace("'", "") for text in texts], [OTHER] * len(texts), Cleaning()
-    )
-    known, cleaner = pd.Index(stems), Cleaner(code, Cleaning())
-    places = known.get_indexer(pd.Index(written.stems))
-    stemmed = known.get_indexer(pd.Index(list(map(cleaner.stem, written.stems))))
-    return csr_array(written.counts @ _mapping(np.where(places >= 0, places, stemmed), len(stems)))

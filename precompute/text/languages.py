@@ -10,6 +10,7 @@ import Stemmer
 from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
 from precompute.errors import UserError, quoted
+from precompute.text.word_lists import ALSO_DROPPED, KEPT, NEGATIONS
 
 NAMES = {
     "en": "English",
@@ -28,50 +29,6 @@ NAMES = {
 FEWEST_CHARACTERS = 30
 OTHER = "other"  # words are neither stemmed nor dropped
 
-# Kept as words. Each maps to the first of its group, so that "don't" counts as "not".
-NEGATIONS = {
-    "en": "not don't doesn't didn't isn't aren't wasn't weren't won't wouldn't can't cannot "
-    "couldn't shouldn't hasn't haven't hadn't mustn't needn't ain't dont doesnt didnt isnt arent "
-    "wasnt werent wont wouldnt cant couldnt shouldnt hasnt havent, no, nor, never, nothing",
-    "fr": "pas, non, jamais, rien, aucun aucune, ni",
-    "es": "no, nunca, nada, ni, ningún ninguno ninguna",
-    "de": "nicht, kein keine keinem keinen keiner keines, nichts, nie, nein",
-    "it": "non, no, mai, niente, nessuno nessuna nessun",
-    "pt": "não nao, nunca, nada, nem, nenhum nenhuma",
-    "nl": "niet, geen, nooit, niets, nee",
-    "da": "ikke, ingen, aldrig",
-    "no": "ikke ikkje, ingen, aldri",
-    "sv": "inte icke ej, ingen, aldrig",
-    "ru": "не, нет, никогда, ничего",
-    "tr": "değil, hiç",
-}
-
-# The NLTK lists leave out many modals, quantifiers, pronouns and conjunctions.
-MORE_FUNCTION_WORDS = {
-    "en": "would could may might must shall also us one ones much many another others every either "
-    "neither else etc however though although whether since unless yet thus therefore within "
-    "without upon onto toward towards among via per around across along even ever quite rather "
-    "really something anything everything someone anyone everyone somebody anybody everybody "
-    "whatever whose im ive thats theyre youre eg ie less least lot lots done",
-    "fr": "a ça ca cela ceci cet cette celui celle ceux celles elles leurs car donc or si comme "
-    "quand dont où parce puisque alors aussi ainsi très trop plus moins peu beaucoup tout tous "
-    "toute toutes autre autres être etre avoir sans sous chez entre vers contre depuis là encore "
-    "assez chaque quelque quelques certains certaines quoi quel quelle va vont peut peuvent doit "
-    "doivent devrait devraient faut cest afin tant selon lorsque mêmes",
-    "es": "ser estar haber si así aunque cada pues puede pueden debe deben debería deberían tan "
-    "menos mas además según tras hacia toda todas demasiado solo sólo",
-    "de": "mehr weniger wäre wären sei seien hätte hätten müssen müsste muß sollen sollten "
-    "könnten wurde wurden worden ja mal schon eher daher deshalb dadurch dafür dabei davon darauf "
-    "somit jedoch sowie bzw beim ab je pro wer warum wann eh etc evtl ggf usw viele vielen beide "
-    "beiden beides außerdem zudem sowieso eben halt seit wegen darf immer ganz",
-    "it": "essere avere può possono deve devono dovrebbe molto troppo poco ogni quindi però senza "
-    "così già poi cosa altro altri altre perchè meno solo tutte tutta",
-    "pt": "ser ter estar haver porque pois pode podem deve devem deveria todo toda todos todas "
-    "outro outra outros outras muita muitos muitas cada sobre menos assim então demais",
-    "nl": "we wij jij hun hen moeten zouden zullen kunnen mag mogen wel waar waarom zeer erg "
-    "alle elke ieder iedere zoals daarom echter zelfs even minder",
-}
-
 
 @dataclass(frozen=True)
 class Language:
@@ -87,10 +44,10 @@ def language(code: str) -> Language:
 
     name = NAMES[code]
     listed = getattr(stopwords, f"STOPWORDS_{'EN_PLUS' if code == 'en' else name.upper()}")
-    words = [*listed, *MORE_FUNCTION_WORDS.get(code, "").split()]
+    words = {word.lower() for word in (*listed, *ALSO_DROPPED.get(code, "").split())}
     sets = [group.split() for group in NEGATIONS[code].split(",")]
     negations = {word: group[0] for group in sets for word in group}
-    return Language(frozenset(word.lower() for word in words), negations)
+    return Language(frozenset(words - {*KEPT[code].split(), *negations}), negations)
 
 
 def stemmer(code: str) -> Callable[[str], str]:
@@ -118,7 +75,7 @@ def _classify(texts: Sequence[str], among: list[str] | None) -> list[str]:
     with _identifying:
         identifier = _identifier()
         identifier.set_languages(among)
-        return [str(identifier.classify(text[:500].lower())[0]) for text in texts]
+        return [str(identifier.classify(text[:500].replace("İ", "i").lower())[0]) for text in texts]
 
 
 def parse_languages(setting: str) -> list[str]:

@@ -3,6 +3,7 @@
 import regex
 
 from precompute.settings import Cleaning
+from precompute.text.cleaning import APOSTROPHE
 
 PHRASES = {
     "any": r"|n ?a|nan|null|nil|x+|ok|(.)\1{2,}|asdf\w*|test",
@@ -27,7 +28,8 @@ PHRASES = {
 }
 PATTERN = regex.compile("|".join(f"(?:{phrases})" for phrases in PHRASES.values()))
 LONGEST = 60
-APOSTROPHE, SEPARATOR = regex.compile("['’`´]"), regex.compile(r"[^\p{L}\p{M}]+")
+SEPARATOR = regex.compile(r"[^\p{L}\p{M}]+")
+NUMBER_AS_NAME = regex.compile(r"\W*\d\d?/\d\d?\W*")  # 9/11
 
 
 def gist(text: str) -> str:
@@ -36,7 +38,9 @@ def gist(text: str) -> str:
 
 
 def is_stock_phrase(text: str) -> bool:
-    return len(text) <= LONGEST and bool(PATTERN.fullmatch(gist(text)))
+    if len(text) > LONGEST or NUMBER_AS_NAME.fullmatch(text):
+        return False
+    return bool(PATTERN.fullmatch(gist(text)))
 
 
 def find_non_answers(texts: list[str], cleaning: Cleaning, built_in: bool = True) -> set[str]:

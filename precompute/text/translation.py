@@ -3,21 +3,22 @@
 Only the model is downloaded. No answer is sent anywhere.
 """
 
+import json
+import textwrap
 from collections.abc import Iterator
+from contextlib import closing
 from importlib.util import find_spec
 from typing import Any
 
-import regex
+import numpy as np
 
+from precompute.cache import Cache, digest
 from precompute.errors import UserError
 from precompute.text.languages import NAMES
+from precompute.text.sentences import sentences
 
 BATCH = 16
-LONGEST_PIECE = 400  # characters; the models are trained on sentences
-PIECE = regex.compile(
-    rf"\S.{{0,{LONGEST_PIECE}}}(?:[.!?](?=\s)|$)|\S.{{0,{LONGEST_PIECE}}}(?=\s)|\S{{1,{LONGEST_PIECE}}}",
-    regex.DOTALL,
-)
+LONGEST_PIECE = 400  # characters, of a sentence that runs on
 OWN_MODEL = {"fr", "es", "de", "it", "nl", "da", "sv", "ru", "tr"}
 
 
@@ -50,7 +51,25 @@ def _load(name: str) -> tuple[Any, Any]:
         ) from error
 
 
-def translate(texts: list[str], code: str, name: str) -> list[str]:
+def to_english(texts: list[str], code: str, model: str | None = None) -> list[str]:
+    """Translate texts of one language. Results are cached, since they take longer than the fits."""
+    if code == "en":
+        return texts
+    model = model or default_model(code)
+    key = digest("translation by sentence", model, code, texts)
+    with closing(Cache()) as cache:
+        if (stored := cache.get(key)) is None:
+            english = json.dumps(_translate(texts, code, model))
+            cache.put(key, stored := {"text": np.array(english.encode())})
+    return list(json.loads(stored["text"].item()))
+
+
+def _pieces(text: str) -> list[str]:
+    """One sentence at a time: given several, the models tend to drop some."""
+    return [part for one in sentences(text) for part in textwrap.wrap(one, LONGEST_PIECE)]
+
+
+def _translate(texts: list[str], code: str, name: str) -> list[str]:
     tokenizer, model = _load(name)
     # T5 models are told their task in words; a model of one language pair needs no telling.
     prefix = (
@@ -58,7 +77,7 @@ def translate(texts: list[str], code: str, name: str) -> list[str]:
         if "t5" in model.config.model_type
         else ""
     )
-    pieces = [PIECE.findall(text) for text in texts]
+    pieces = [_pieces(text) for text in texts]
     ordered = sorted(
         {piece for parts in pieces for piece in parts}, key=lambda piece: (len(piece), piece)
     )

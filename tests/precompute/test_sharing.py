@@ -2,10 +2,11 @@ import pandas as pd
 import pytest
 
 import precompute
+from precompute.edits.quotes import mark_quote
 from precompute.explore import quotes
 from precompute.explore.accounting import non_answers
-from precompute.explore.curation import mark_quote
 from precompute.sharing import HIDDEN, WITHHELD, quote_keys, shared, shared_passage
+from precompute.study.notes import quote_key
 from precompute.text.masking import mask
 from precompute.text.people import NameFinder
 from tests.made_up import QUICK, small_survey
@@ -93,3 +94,13 @@ def test_a_pin_shares_an_answer_masked_and_hiding_outranks_it(study):
     assert HIDDEN in set(non_answers(public.rows)["text"])
     assert "555" not in pd.concat([public.rows["text"], non_answers(public.rows)["text"]]).sum()
     (study.folder / "notes.json").unlink()
+
+
+def test_an_answer_hidden_while_its_text_was_garbled_stays_hidden_once_repaired(fit):
+    survey = small_survey()
+    survey.loc[0, "why"] = garbled = "The air &amp; fumes gave my twins asthma"
+    study = fit(survey)
+    mark_quote(study, quote_key(garbled), "hidden")
+    assert shared(study).rows["text"][0] == HIDDEN
+    assert "unrepaired" not in shared(study).rows
+    assert quote_keys(study, [0]).item() == quote_key(garbled)

@@ -1,10 +1,14 @@
+import numpy as np
+import pandas as pd
 import pytest
 
 from precompute import Settings, UserError, prepare, read_table
+from precompute.accounting import account
 from precompute.settings import Cleaning
 from precompute.text import translation
-from precompute.text.corpus import as_written, count_words
-from precompute.text.languages import assign_languages, detect_languages
+from precompute.text.corpus import as_written, count_words, lengths
+from precompute.text.known_words import count_known_words
+from precompute.text.languages import NAMES, assign_languages, detect_languages
 from precompute.text.non_answers import find_non_answers
 from precompute.text.spelling import misspellings
 from tests.made_up import QUICK, small_survey
@@ -77,8 +81,104 @@ def test_precleaned_stems_are_only_split_and_shown_as_written():
     assert list(shown.words) == ["already", "gas", "government", "the"]
 
 
+@pytest.mark.parametrize(
+    ("code", "text", "expected"),
+    [
+        ("en", "can‘t, won`t, don´t", {"not"}),
+        ("en", "I am against it, without it", {"against", "without"}),
+        ("en", "I’m for it, for them", {"for"}),
+        ("en", "The US and the WHO, who told us", {"US", "WHO", "told"}),
+        ("en", "the U.S. and the us", {"US"}),
+        ("en", "WHO TOLD US", {"told"}),
+        ("en", "5G, 9/11, G7, 401k, H1B, 2030, 1.5", {"5g", "9/11", "g7", "401k", "h1b"}),
+        ("en", "H-1B, 401(k), 20cents, covid19", {"h1b", "401k", "cents", "covid"}),
+        ("en", "a <b>tax</b> haven", {"tax", "haven"}),
+        ("fr", "je n'ai plus les avions en été", {"plus", "avions", "été"}),
+        ("de", "ich bin dafür und nicht dagegen", {"dafür", "nicht", "dagegen"}),
+        ("es", "el Estado sin sentido", {"estado", "sin", "sentido"}),
+        ("ru", "так нельзя", {"нельзя"}),
+        ("tr", "İklim, iklim, İKLİM ve ISI", {"iklim", "ısı"}),
+    ],
+)
+def test_content_negations_and_sides_are_counted(code, text, expected):
+    assert set(words(text, code)) == expected
+
+
+AGAINST_WITHOUT = {
+    "en": "against without",
+    "fr": "contre sans",
+    "es": "contra sin",
+    "de": "gegen ohne",
+    "it": "contro senza",
+    "pt": "contra sem",
+    "nl": "tegen zonder",
+    "da": "mod uden",
+    "no": "mot uten",
+    "sv": "mot utan",
+    "ru": "против без",
+    "tr": "karşı olmadan",
+}
+
+
+@pytest.mark.parametrize("code", NAMES)
+def test_no_language_drops_against_or_without(code):
+    assert set(words(AGAINST_WITHOUT[code], code)) == set(AGAINST_WITHOUT[code].split())
+
+
+def test_any_dropped_word_can_be_put_back():
+    text = "We should have plan B by 2030"
+    assert set(words(text)) == {"plan"}
+    assert set(words(text, keep_word=["Should", "b,2030"])) == {"should", "plan", "b", "2030"}
+
+
+@pytest.mark.parametrize(
+    ("exported", "typed"),
+    [
+        ('<p><span style="font-family: Calibri;">Too dear.&nbsp;</span></p><p>No', "Too dear.\nNo"),
+        ("gas &amp; oil, don&#39;t", "gas & oil, don't"),
+        ("one_x000D_\ntwo<br>three", "one\ntwo\nthree"),
+        ("donâ€™t, trÃ¨s", "don’t, très"),
+        *((same, same) for same in ["<b>x</b> if a < b", "R&D", "déjà “vu”", "价格，太贵"]),
+    ],
+)
+def test_an_answer_is_counted_and_quoted_as_it_was_typed(exported, typed):
+    table = read_table(pd.DataFrame({"why": [exported] * 2}))
+    accounted = account(table, Settings(text="why", language="en"))
+    assert accounted.rows["text"][0] == typed
+    assert set(accounted.corpus.words) == set(words(typed))
+
+
+def test_another_tools_compounds_and_stems_get_their_own_counts():
+    stems = np.array(["carbon", "carbon_tax", "ga", "low", "low-incom", "tax"], object)
+    texts = ["carbon_tax low-incom ga", "Carbon taxes, on Low-income gas!", "low tax on carbon"]
+    counts = count_known_words(texts, stems, "en").toarray()
+    assert counts.tolist() == [[0, 1, 1, 0, 1, 0]] * 2 + [[1, 0, 0, 1, 0, 1]]
+
+
+def test_translation_goes_sentence_by_sentence():
+    text = "C'est cher. M. Roy le dit ! Pourquoi payer ?\nJe refuse."
+    assert translation._pieces(text) == [
+        *("C'est cher.", "M. Roy le dit !", "Pourquoi payer ?", "Je refuse.")
+    ]
+
+
+def test_an_inflected_word_is_no_misspelling():
+    texts = ["el planeta y el impuesto"] * 6 + ["se plantea un impusto"]
+    corpus = count_words(texts, ["es"] * 7, Cleaning())
+    assert misspellings(corpus, ["es"]).to_numpy().tolist() == [["impusto", "impuesto", 1]]
+
+
+def test_by_meaning_no_answer_is_left_out_for_its_words():
+    texts = ["这个价格对普通家庭来说太贵了"] * 2 + ["zymurgy", "it is what it is"]
+    accounted = account(
+        read_table(pd.DataFrame({"why": texts})), Settings(text="why", read="meaning")
+    )
+    assert accounted.kept.all()
+    assert lengths(accounted.counts)[0] > 1
+
+
 def test_non_answers_can_be_added_and_put_back():
-    texts = ["Don't know.", "N/A", "None", "keine Ahnung", "?", "No way to pay", "whatever"]
+    texts = ["Don't know.", "N/A", "None", "keine Ahnung", "?", "No way to pay", "9/11", "whatever"]
     assert find_non_answers(texts, Cleaning()) == set(texts[:5])
     edited = find_non_answers(texts, Cleaning(keep_answer="none", non_answer="Whatever!"))
     assert edited == {*texts[:5], "whatever"} - {"None"}
