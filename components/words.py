@@ -58,9 +58,12 @@ def cloud_chart(id: str, title: str, technical: str, weights: pd.Series, side: s
         aria_label=title,
     )
     table = weights[weights > 0].sort_values(ascending=False).rename_axis("word").reset_index()
-    return Chart(
-        id, title, "Larger words weigh more. Click one to read its answers.", technical, svg, table
-    )
+    reading = "Larger words weigh more. Click one to read its answers."
+    return Chart(id, title, reading, technical, svg, table, columns=_columns(weights))
+
+
+def _columns(weights: pd.Series) -> dict[str, str]:
+    return {"word": "Word", str(weights.name): "Weight"}
 
 
 def rank_chart(id: str, title: str, weights: pd.Series, side: str) -> Chart:
@@ -87,4 +90,5 @@ def rank_chart(id: str, title: str, weights: pd.Series, side: str) -> Chart:
         figure([trace], xaxis=ticks, yaxis=axis("Weight"), margin={"t": 10}),
         top.rename_axis("word").reset_index(),
         260,
+        _columns(weights),
     )

@@ -7,6 +7,8 @@ import pandas as pd
 from scipy.sparse import csr_array
 
 from precompute.accounting import clean_answers
+from precompute.codebook.tables import code_texts
+from precompute.codebook.workspace import has_codebook
 from precompute.errors import UserError, quoted
 from precompute.models.documents import Documents
 from precompute.models.shares import shares
@@ -53,7 +55,8 @@ def score(
     -------
     DataFrame
         `row`, `id` and a column for each topic, for every row of the file. The shares are blank
-        where an answer gives the model nothing to go on.
+        where an answer gives the model nothing to go on. A study with a codebook adds `codes`
+        and each code's probability.
     """
     study = Study.of(study)
     study.check_k(k)
@@ -71,12 +74,15 @@ def score(
     else:
         counts = _count_written(study, texts)
     scores = study.by_code(k, _who(table, settings), _shares(study, k, counts, texts, encoder))
+    scores = scores.join(codes_of(study, repaired(texts).tolist()))
     return scores.assign(words=_words_used(study, counts)) if words else scores
 
 
 def summary(scores: pd.DataFrame) -> str:
     blank = scores.iloc[:, 2].isna().sum()
-    return f"Scored {len(scores) - blank:,} answers; {blank:,} with no known word are left blank."
+    return (
+        f"Scored {len(scores) - blank:,} answers; {blank:,} with nothing to score are left blank."
+    )
 
 
 def score_text(study: Study, text: str, k: int) -> tuple[np.ndarray, str]:
@@ -84,6 +90,13 @@ def score_text(study: Study, text: str, k: int) -> tuple[np.ndarray, str]:
     texts = pd.Series([text.strip()])
     counts = _count_written(study, texts)
     return _shares(study, k, counts, texts)[0], _words_used(study, counts)[0]
+
+
+def codes_of(study: Study, texts: list[str]) -> pd.DataFrame:
+    """New answers' `codes` and each code's probability, or no columns if there is no codebook."""
+    return (
+        code_texts(study, texts) if has_codebook(study) else pd.DataFrame(index=range(len(texts)))
+    )
 
 
 def _columns(settings: Settings) -> tuple[str, ...]:

@@ -9,18 +9,15 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-import regex
 
 from precompute.study.notes import quote_key
 from precompute.study.reader import Study, remembered
 from precompute.text.masking import mask
-from precompute.text.people import NameFinder
-from precompute.text.sentences import sentences
+from precompute.text.screening import WITHHELD as WITHHELD
+from precompute.text.screening import screen
 
 HIDDEN = "[hidden]"
-WITHHELD = "[withheld: it may identify someone]"
 FEWEST_PEOPLE = 10  # in a group whose figures are shown
-LONGEST_ANSWER = 2_000  # characters; a longer text is a document, and is judged by the sentence
 GROUP_SIZES = "base", "answers", "people"  # the columns that tables keep a group's size in
 
 
@@ -81,19 +78,7 @@ def _shared(study: Study, hidden: tuple[str, ...], pinned: tuple[str, ...]) -> S
 
 @remembered(1)
 def _screened(study: Study) -> tuple[pd.Series, pd.Series]:
-    """Each answer as it is shared when pinned, and when not."""
-    text = study.rows["text"]
-    masked = {answer: mask(answer) for answer in text.unique().tolist()}
-    names = NameFinder(masked)
-
-    def screened(answer: str) -> str:
-        if len(answer) <= LONGEST_ANSWER:
-            return WITHHELD if masked[answer] != answer or names.names_someone(answer) else answer
-        parts = sentences(masked[answer])
-        kept = "".join("[…] " if names.names_someone(one) else one for one in parts)
-        return regex.sub(r"(?:\[…\] )+", "[…] ", kept).strip()
-
-    return text.map(masked), text.map({answer: screened(answer) for answer in masked})
+    return screen(study.rows["text"])
 
 
 def quote_keys(study: Study, positions: Iterable[int] | None = None) -> pd.Series:

@@ -1,45 +1,48 @@
 """Which words mark each side, and how well do they predict it?"""
 
-from typing import Any
-
 import numpy as np
-from markupsafe import Markup
 
 from components.accuracy import word_accuracy_chart
-from components.markup import embed, tag
+from components.controls import address_id, text_field
+from components.markup import Content, embed, tag
 from components.shares import shares_chart
-from components.widgets import panel, text_field
+from components.widgets import panel
 from components.words import cloud_chart, rank_chart
-from dashboard.pages.shared import (
-    beside,
-    controls,
-    grid,
-    more_button,
-    not_ready,
-    quote_count,
-    side_card,
-)
+from dashboard.page import Page, Section
+from dashboard.pages.answer_list import answer_list, lists
+from dashboard.pages.shared import beside, controls, grid, not_ready, side_card
 from dashboard.view import View
-from precompute.explore.findings import percent
-from precompute.explore.quotes import quotes_at
-from precompute.explore.words import find_word, sense_examples, using_word, word_senses
+from precompute.explore.words import Lookup, look_up, sense_examples, word_senses
+from precompute.prose.sentences import percent
+from precompute.withheld import Analysis
 
 
-def render(view: View) -> list[Any]:
-    if "words" in view.study.manifest.withheld:
-        return [embed(not_ready(view, "words", "The use of words"))]
+def render(view: View) -> list[Content]:
+    if view.study.why_not(Analysis.WORDS) or not len(view.study.corpus.words):
+        return [not_ready(view, Analysis.WORDS, "The use of words")]
     tabs = {"common": "Common words"} | ({"predictive": "Predictive words"} if view.sides else {})
     tab, buttons = view.choose("View", "tab", tabs | {"senses": "Senses"})
-    vocabulary, typed = view.study.table("vocabulary"), view.params.get("word", "")
-    word = find_word(view.study, typed) if typed else int(vocabulary["tfidf"].argmax())
-    search = text_field("Look up a word", typed, type="search", data_param="word")
-    if tab == "senses" and word is not None:
-        return [controls(buttons, search), *_senses(view, word)]
-    content = {"senses": _common, "common": _common, "predictive": _predictive}[tab](view)
-    return [controls(buttons, search), beside(content, _answers(view, word))]
+    typed, lookup = view.params.get("word", ""), _lookup(view)
+    search = text_field("Look up a word or phrase", typed, id=address_id("word"), type="search")
+    if tab == "senses" and lookup.word is not None:
+        return [controls(buttons, search), *_senses(view, lookup.word)]
+    content = _predictive(view) if tab == "predictive" else _common(view)
+    return [controls(buttons, search), beside(content, _answers(view, lookup))]
 
 
-def _common(view: View) -> Any:
+def _lookup(view: View) -> Lookup:
+    """The address's word, or at first the one that weighs most."""
+    vocabulary = view.study.table("vocabulary")
+    typed = view.params.get("word", "")[:200].strip()
+    return look_up(view.study, typed or vocabulary["word"].iat[int(vocabulary["tfidf"].argmax())])
+
+
+@lists("words")
+def listed(view: View) -> np.ndarray:
+    return _lookup(view).positions
+
+
+def _common(view: View) -> Content:
     words = view.study.table("vocabulary").set_index("word")
     columns = {side: (name, words[f"tfidf_{side}"]) for side, name in view.sides.items()} or {
         "all": ("People", words["tfidf"])
@@ -55,9 +58,9 @@ def _common(view: View) -> Any:
     return grid("columns tools-below" if view.sides else "stack", *map(view.card, clouds + ranks))
 
 
-def _predictive(view: View) -> Any:
+def _predictive(view: View) -> Content:
     if not view.study.has("accuracy"):
-        return not_ready(view, "accuracy", "Prediction of the stance")
+        return not_ready(view, Analysis.STANCE_PREDICTION, "Prediction of the stance")
     effects = view.study.table("predictive_words").set_index("word")["effect"]
     clouds = [
         cloud_chart(
@@ -76,7 +79,7 @@ def _predictive(view: View) -> Any:
     )
 
 
-def _senses(view: View, word: int) -> list[Any]:
+def _senses(view: View, word: int) -> list[Content]:
     study, text = view.study, view.study.corpus.words[word]
     senses = word_senses(study, view.k, np.array([word]))
     chart = shares_chart(
@@ -98,29 +101,18 @@ def _senses(view: View, word: int) -> list[Any]:
     return [view.card(chart), embed(examples, className="thirds")]
 
 
-def _answers(view: View, word: int | None) -> Markup:
-    study = view.study
-    if word is None:
-        text = (
-            "It is a function word, or fewer than two answers use it. The Responses page "
-            "searches the full text."
-        )
-        return side_card(
-            "Answers",
-            "",
-            tag("h2", f"“{view.params['word']}” is not counted"),
-            tag("p", text, class_="small"),
-        )
-    positions, count = using_word(study, word), quote_count(view, 6)
-    found = quotes_at(study, positions, count, {study.corpus.stems[word]: 1})
-    split = ", ".join(
-        f"{name} {np.sum(study.stances[positions] == side):,}" for side, name in view.sides.items()
-    )
+def _answers(view: View, lookup: Lookup) -> Content:
+    count = len(lookup.positions)
     head = tag(
         "header",
-        tag("h2", f"“{study.corpus.words[word]}” in {len(positions):,} answers"),
-        tag("p", split, class_="reading"),
+        tag("h2", f"“{lookup.text}” in {count:,} answer{'s' * (count != 1)}"),
+        tag("p", lookup.note, class_="reading"),
     )
+    relevance = None if lookup.word is None else {view.study.corpus.stems[lookup.word]: 1.0}
+    about = lookup.text, view.params.get("offset")
     return side_card(
-        "Answers", word, head, view.quotes(found, with_sides=True), more_button(count, len(found))
+        "Answers", about, head, count > 0 and answer_list(view, lookup.positions, relevance)
     )
+
+
+PAGE = Page("words", "Words", render, Section.METHOD, order=30)

@@ -23,10 +23,10 @@ def non_answers(rows: pd.DataFrame) -> pd.DataFrame:
     """Each non-answer in its commonest spelling, with its count."""
     declined = rows["text"][rows["status"] == NON_ANSWER]
     grouped = declined.groupby(declined.map(gist))
-    found = pd.DataFrame(
+    table = pd.DataFrame(
         {"text": grouped.agg(lambda same: same.mode()[0]), "answers": grouped.size()}
     )
-    return found.sort_values("answers", ascending=False, kind="stable").reset_index(drop=True)
+    return table.sort_values("answers", ascending=False, kind="stable").reset_index(drop=True)
 
 
 @remembered(1)

@@ -47,7 +47,12 @@ def _written(study: Study) -> pd.DataFrame:
 def texts(study: Study, with_hidden: bool = False) -> pd.Series:
     """Every row's answer. One that the export cut short ends in an ellipsis."""
     text: pd.Series = _written(study)["text"]
-    return text if with_hidden else text.mask(marked(study, study.notes.hidden), HIDDEN)
+    return text if with_hidden else _without_hidden(study, study.notes.hidden)
+
+
+@remembered(1)
+def _without_hidden(study: Study, hidden: tuple[str, ...]) -> pd.Series:
+    return texts(study, with_hidden=True).mask(marked(study, hidden), HIDDEN)
 
 
 def quotes_at(
@@ -55,7 +60,7 @@ def quotes_at(
 ) -> list[Quote]:
     """The first `count` distinct answers at these positions that may be quoted."""
     written, hidden, seen = _written(study), marked(study, study.notes.hidden), set()
-    groups, languages = written["group"].to_numpy(), study.rows["language"]
+    groups = written["group"].to_numpy()
 
     def distinct() -> Iterable[int]:
         for position in map(int, positions):
@@ -65,14 +70,25 @@ def quotes_at(
                 if written["text"].iat[position] not in ("", HIDDEN, WITHHELD):
                     yield position
 
-    chosen = list(islice(distinct(), count))
+    return quotes_of(study, islice(distinct(), count), relevance, with_times=True)
+
+
+def quotes_of(
+    study: Study,
+    positions: Iterable[int],
+    relevance: dict[str, float] | None = None,
+    with_times: bool = False,
+) -> list[Quote]:
+    """One quote for each position. A hidden or withheld answer says so in place of its text."""
+    chosen, written = list(map(int, positions)), _written(study)
+    shown, languages = texts(study), study.rows["language"]
     return [
         Quote(
             position,
-            text := written["text"].iat[position],
+            text := shown.iat[position],
             passage(text, languages.iat[position], relevance or {}),
             str(study.stances[position]),
-            int(written["times"].iat[position]),
+            int(written["times"].iat[position]) if with_times else 1,
             key,
         )
         for position, key in zip(chosen, quote_keys(study, chosen), strict=True)

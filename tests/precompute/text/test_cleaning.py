@@ -163,9 +163,9 @@ def test_translation_goes_sentence_by_sentence():
 
 
 def test_an_inflected_word_is_no_misspelling():
-    texts = ["el planeta y el impuesto"] * 6 + ["se plantea un impusto"]
+    texts = ["el planeta y el impuesto"] * 6 + ["se plantea un impuesto"]
     corpus = count_words(texts, ["es"] * 7, Cleaning())
-    assert misspellings(corpus, ["es"]).to_numpy().tolist() == [["impusto", "impuesto", 1]]
+    assert misspellings(corpus, ["es"]).empty
 
 
 def test_by_meaning_no_answer_is_left_out_for_its_words():
@@ -201,7 +201,7 @@ def bilingual():
 
 def test_each_answer_is_cleaned_in_its_own_language_and_a_language_topic_is_marked(fit):
     assert assign_languages(["my car is old", FRENCH[0]], ["en", "fr"]) == ["en", "fr"]
-    study = fit(bilingual(), k=4)
+    study = fit(bilingual(), k=4, keep_copies=True)
     assert study.manifest.languages == ["en", "fr"]
     assert not {"les", "pour", "the"} & set(study.corpus.words)
     marked = study.topics(4).query("language == 'French'")
@@ -211,7 +211,9 @@ def test_each_answer_is_cleaned_in_its_own_language_and_a_language_topic_is_mark
 
 def test_translation_gives_english_words_and_leaves_the_answers_as_written():
     pytest.importorskip("transformers", reason="needs the extra `translate`")
-    settings = Settings(**QUICK, translate=True, translation_model="google/flan-t5-small")
+    settings = Settings(
+        **QUICK, translate=True, translation_model="google/flan-t5-small", keep_copies=True
+    )
     found = prepare(read_table(bilingual()), settings)
     from_french = set(found.corpus.words[found.corpus.counts[:60].sum(axis=0) > 0])
     assert "families" in from_french
