@@ -1,12 +1,12 @@
 """How often verdicts and clear effects appear where there is nothing to find, and where there is.
 
-python -m benchmarks.calibration [verdicts] [effects] [stability]
+python -m benchmarks.calibration [simulated] [real] [effects]
 """
 
 import runpy
 import sys
 from collections import Counter
-from itertools import product
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -14,19 +14,24 @@ from scipy.sparse import csr_array
 
 import precompute
 from benchmarks import common
-from precompute.analysis import chance
-from precompute.analysis.effects import by_level
+from precompute.analysis.chance import TOO_CLOSE
+from precompute.analysis.measures import ANSWERS, CLOUDS
 from precompute.analysis.sample import COMBINED, Sample
+from precompute.coding import Coding
+from precompute.coding.comparison import compare
 from precompute.run.executor import executing
-from precompute.run.fits import fit_model, fit_split
+from precompute.run.first_step import fit_topics
 from precompute.run.pipeline import inputs_of
-from precompute.run.stages import differences
-from precompute.run.tasks import Inputs, Task
+from precompute.run.second_step import complete_model
+from precompute.run.tasks import Inputs
+from precompute.run.verdicts import ManyFits
 from precompute.settings import Settings
 from precompute.study.model import Model
 
 SURVEYS = 100
-K = 4
+RANDOM_COVARIATES = 200
+CARBON_WORDS = common.CARBON | {"clean_text": "resclean", "read": "words"}
+CARBON_MEANING = common.CARBON | {"clean_text": None, "read": "meaning"}
 
 
 def simulations():
@@ -35,113 +40,106 @@ def simulations():
     return module["KINDS"], module["simulate"]
 
 
-def as_inputs(counts, design, opposes, seed, shuffles=19):
+def simulated_inputs(counts, design, opposes, seed, k=4):
     size, words = counts.shape
     everyone = Sample(
         np.arange(size), np.arange(words), csr_array(counts), design, np.ones(size), opposes
     )
     sample = everyone.select(np.arange(size), 1)
-    return Inputs({COMBINED: sample}, Settings(k=(K,), seed=seed, shuffles=shuffles))
+    return Inputs({COMBINED: sample}, Settings(k=(k,), seed=seed, shuffles=19))
+
+
+def survey_inputs(source, **options):
+    prepared = precompute.prepare(precompute.read_table(source), Settings.checked(**options))
+    return inputs_of(prepared, prepared.settings)
+
+
+def running(inputs):
+    return executing(inputs, lambda *_: None)
 
 
 def verdicts_of(inputs):
-    """The product's own splits, shuffles and rule, at the true K."""
-    with executing(inputs, lambda *_: None) as executor:
-        work = [Task(fit_split, (COMBINED, split, K), 1) for split in range(inputs.settings.splits)]
-        splits = np.array([[found["measures"]] for found in executor.run(work, len(work))])
-        return chance.verdicts(differences(executor, (K,), splits))
+    """The product's own fits, shuffles and rule, at the one K of the inputs' settings."""
+    with running(inputs) as executor:
+        many = ManyFits(executor, inputs.settings.k[0])
+        return pd.concat(map(many.verdicts, CLOUDS if inputs.has_covariates else [ANSWERS]))
 
 
-def count_verdicts(kind, simulate, surveys):
+def count_verdicts(surveys):
+    """For each cloud, in how many of these inputs some measure is beyond chance."""
     counts = Counter()
-    for seed in range(surveys):
-        table = verdicts_of(as_inputs(*simulate(kind, np.random.default_rng([1, seed])), seed))
-        for cloud, own in table.groupby("cloud"):
-            counts[cloud, "verdict"] += own["beyond_chance"].any()
-            counts[cloud, "both shuffles"] += (own["finding"] != chance.UNCLEAR).any()
-            counts[cloud, "specificity"] += own["beyond_chance"][
-                own["measure"] == "specificity"
-            ].any()
-    return counts
+    for inputs in surveys:
+        for cloud, own in verdicts_of(inputs).groupby("cloud"):
+            counts[cloud] += int(own["beyond_chance"].any())
+            counts[f"{cloud}, some too close"] += int((own["finding"] == TOO_CLOSE).any())
+    return dict(counts)
 
 
-def verdicts():
-    kinds, simulate = simulations()
-    table = pd.DataFrame(
-        {kind: pd.Series(count_verdicts(kind, simulate, SURVEYS)) for kind in kinds}
-    )
-    print(f"Of {SURVEYS} surveys, at K={K} with 19 shuffles and 10 splits:\n{table.T.to_string()}")
+def simulated_surveys(kind, count):
+    simulate = simulations()[1]
+    for seed in range(count):
+        yield simulated_inputs(*simulate(kind, np.random.default_rng([1, seed])), seed)
 
 
-def effects_of(inputs, k, groups):
-    model = Model.from_arrays(fit_model(inputs, 1, COMBINED, k, inputs.settings.anchor_floor))
+def simulated():
+    print(f"Surveys in {SURVEYS} with a verdict, at K=4 with 19 shuffles:")
+    for kind in simulations()[0]:
+        print(kind, count_verdicts(simulated_surveys(kind, SURVEYS)), flush=True)
+
+
+def with_random_respondents(inputs, count):
+    """The same answers, with random covariates and a stance that follows them in every other."""
     sample = inputs.samples[COMBINED]
-    levels = pd.Series(groups[sample.rows], dtype="category")
-    return model, by_level(model.shares.astype(float), levels, sample.weights)
+    for seed in range(count):
+        rng = np.random.default_rng([4, seed])
+        covariates = rng.random((len(sample.rows), 4)) < [0.5, 0.3, 0.5, 0.2]
+        opposes = rng.random(len(covariates)) < (0.3 + 0.4 * covariates[:, 0] if seed % 2 else 0.6)
+        design = np.c_[np.ones(len(covariates)), covariates]
+        yield Inputs({COMBINED: replace(sample, design=design, opposes=opposes)}, inputs.settings)
 
 
-class Recording:
-    """A generator that remembers its draws, since the simulation does not return its topics."""
+def real():
+    """Real answers, under both readings, with nothing to find."""
+    for read in "meaning", "words":
+        inputs = survey_inputs(common.GERMANY_FILE, **common.GERMANY, read=read, k=7, shuffles=19)
+        counts = count_verdicts(with_random_respondents(inputs, SURVEYS))
+        print(f"wealth tax by {read}, K=7, {SURVEYS} random stances:", counts, flush=True)
 
-    def __init__(self, rng):
-        self.rng, self.drawn = rng, {}
 
-    def __getattr__(self, name):
-        def draw(*args, **kwargs):
-            self.drawn[name] = getattr(self.rng, name)(*args, **kwargs)
-            return self.drawn[name]
+def model_of(inputs, k):
+    """The model that a study of these inputs shows at K."""
+    floor = inputs.settings.anchor_floor
+    topics = fit_topics(inputs.training(COMBINED), 1, k, floor)
+    return Model.from_arrays(complete_model(inputs, 1, COMBINED, topics, floor))
 
-        return draw
+
+def count_clear_effects(inputs, k, count):
+    """In how many fits a random covariate, added to the others, has a clear effect on a topic."""
+    sample, floor, clear = inputs.samples[COMBINED], inputs.settings.anchor_floor, 0
+    topics = {}  # by the key that the product caches them under
+    for seed in range(count):
+        noise = np.random.default_rng([2, k, seed]).integers(2, size=len(sample.rows))
+        with_noise = replace(sample, design=np.c_[sample.design, noise])
+        own = Inputs({COMBINED: with_noise}, inputs.settings)
+        if (training := own.training(COMBINED)).digest not in topics:
+            topics[training.digest] = fit_topics(training, 1, k, floor)
+        shares = complete_model(own, 1, COMBINED, topics[training.digest], floor)["shares"]
+        groups = pd.Series(noise, dtype="category")
+        clear += int(compare(Coding.of_shares(shares, sample.weights), groups)["clear"].any())
+    return clear
 
 
 def effects():
-    settings = Settings.checked(**common.CARBON)
-    prepared = precompute.prepare(precompute.read_table(common.CARBON_FILE), settings)
-    base = inputs_of(prepared, settings).samples[COMBINED]
-    for k in 7, 20:
-        clear = 0
-        for seed in range(SURVEYS):
-            noise = np.random.default_rng([2, seed]).integers(2, size=len(base.rows))
-            inputs = as_inputs(base.counts, np.c_[base.design, noise], base.opposes, seed)
-            clear += effects_of(inputs, k, noise)[1]["clear"].any()
-        print(
-            f"A random covariate in the carbon tax model, K={k}: a clear effect in {clear} "
-            f"of {SURVEYS}"
-        )
-    found, simulate = 0, simulations()[1]
-    for seed in range(SURVEYS):
-        rng = Recording(np.random.default_rng([3, seed]))
-        counts, design, opposes = simulate("opponents favour a topic", rng)
-        model, table = effects_of(as_inputs(counts, design, opposes, seed), K, opposes)
-        planted = rng.drawn["dirichlet"][0, (rng.drawn["multinomial"] > 0).sum(axis=0) > 1]
-        favoured = (np.sqrt(model.fit.beta) @ np.sqrt(planted)).argmax()
-        own = table[table["index"] == favoured].set_index("level")
-        found += own["clear"].any() and own["share"][True] > own["share"][False]
-    print(f"The favoured topic is found, with the right sign, in {found} of {SURVEYS}")
-
-
-def stability():
-    """Verdicts on the carbon tax survey across seeds and anchor floors."""
-    found = {}
-    with common.scratch() as folder:
-        for seed, floor in product((0, 1, 2), (0.01, 0.003)):
-            study = precompute.fit(
-                common.CARBON_FILE, folder / "study", **common.CARBON, seed=seed, anchor_floor=floor
-            )
-            table = study.table("verdicts").set_index(["cloud", "measure"])
-            found[seed, floor] = table["difference"].map("{:+.3f}".format) + np.where(
-                table["beyond_chance"], "*", " "
-            )
-            accuracy = study.table("accuracy", features="topics", k=20)["mean"].iloc[-1]
+    for options in CARBON_WORDS, CARBON_MEANING:
+        inputs = survey_inputs(common.CARBON_FILE, **options)
+        for k in 7, 20:
             print(
-                f"seed {seed}, floor {floor}: K {table['ks'].iloc[0]}; accuracy at K=20 "
-                f"{accuracy:.3f}",
+                f"carbon tax by {options['read']}, K={k}: a random covariate has a clear effect in "
+                f"{count_clear_effects(inputs, k, RANDOM_COVARIATES)} of {RANDOM_COVARIATES} fits",
                 flush=True,
             )
-    print(f"* is beyond chance\n{pd.DataFrame(found).to_string()}")
 
 
 if __name__ == "__main__":
-    with common.scratch():
-        for part in sys.argv[1:] or ["verdicts", "effects", "stability"]:
-            {"verdicts": verdicts, "effects": effects, "stability": stability}[part]()
+    for part in sys.argv[1:] or ["simulated", "real", "effects"]:
+        {"simulated": simulated, "real": real, "effects": effects}[part]()

@@ -13,6 +13,7 @@ from precompute.withheld import Analysis
 
 NO_VERDICT = "No verdict is given on how the sides reason."
 NO_VERDICT_YET = "No verdict is in yet: the test against chance has not finished."
+MOST_IN_HEADLINE = 2
 STRONGEST_FIRST = BEYOND, TOO_CLOSE, DEPENDS, UNCLEAR
 
 
@@ -75,6 +76,14 @@ def _higher_side(verdict: Any) -> str:
     return SIDES[int(verdict.above_shuffles)]
 
 
+def _strength(verdict: Any) -> float:
+    """How many widths of the range of chance lie between its middle and the difference."""
+    if not hasattr(verdict, "chance_low"):  # a study of format 1
+        return float(1 - verdict.p)
+    middle = (verdict.chance_low + verdict.chance_high) / 2
+    return float(abs(verdict.difference - middle) / (verdict.chance_high - verdict.chance_low))
+
+
 def _other(side: str) -> str:
     return SIDES[1 - SIDES.index(side)]
 
@@ -119,10 +128,12 @@ def headline(study: Study, cloud: str = ANSWERS) -> Finding:
     """One line that answers "do the two sides reason differently?"."""
     if not (verdicts := verdicts_on(study, cloud)):
         return _without_verdicts(study, cloud)
+    beyond = sorted(filter(_higher_side, verdicts), key=_strength, reverse=True)
+    named, further = beyond[:MOST_IN_HEADLINE], beyond[MOST_IN_HEADLINE:]
     claims = [
         f"{who(study, side)} {listed(habits)}"
         for side in SIDES[::-1]
-        if (habits := [WORDING[v.measure].higher for v in verdicts if _higher_side(v) == side])
+        if (habits := [WORDING[v.measure].higher for v in named if _higher_side(v) == side])
     ]
     line = "We found no clear difference in how the two sides reason"
     if claims:
@@ -130,6 +141,8 @@ def headline(study: Study, cloud: str = ANSWERS) -> Finding:
     if cloud == BACKGROUND:
         line = f"Judged by their backgrounds alone, {line[0].lower()}{line[1:]}"
     detail = f"Tested against chance at {tested_span(verdicts[0])}."
+    if further:
+        detail += f" They also differ in {listed(WORDING[v.measure].aspect for v in further)}."
     if close := [WORDING[v.measure].aspect for v in verdicts if v.finding == TOO_CLOSE]:
         detail += f" Too close to call: {listed(close)}."
     return Finding(f"{line}.", detail)

@@ -13,6 +13,7 @@ from scipy.sparse import csr_array
 from precompute.accounting import Accounted, languages_of
 from precompute.analysis.sample import COMBINED
 from precompute.errors import UserError
+from precompute.keywords import with_keywords
 from precompute.models import r
 from precompute.models.fit import Arrays
 from precompute.models.heldout import heldout_score
@@ -42,6 +43,7 @@ NO_TEXT = (
 )
 
 
+@with_keywords(Settings, without=("k", "engine", "joint", "splits", "shuffles", "read", "encoder"))
 def import_fits(
     fits: Sequence[str | PathLike[str]] | str | PathLike[str],
     data: Source,
@@ -50,7 +52,24 @@ def import_fits(
     progress: Listener | None = None,
     **options: Any,
 ) -> Study:
-    """`data` has one row for each modelled answer, in order. The options name its columns."""
+    """Make a study of models that R's stm fitted and saved.
+
+    Parameters
+    ----------
+    fits : path or sequence of paths
+        .rds files, each with a model, a list of models, or the result of manyTopics.
+    data : path or DataFrame
+        One row for each modelled answer, in the model's order. The options name its columns.
+    out : path
+        The study's folder.
+    progress : callable, optional
+        Called now and then with the stage, the fraction done and the seconds left.
+    **options
+
+    Returns
+    -------
+    Study
+    """
     paths = [fits] if isinstance(fits, str | PathLike) else fits
     saved = sorted(
         (model for path in paths for model in r.read_models(Path(path))),

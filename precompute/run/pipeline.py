@@ -1,5 +1,6 @@
 """From a file to a study."""
 
+from collections.abc import Callable
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -8,6 +9,7 @@ import numpy as np
 
 from precompute.analysis.sample import COMBINED, Sample, separate_samples
 from precompute.errors import UserError
+from precompute.keywords import with_keywords
 from precompute.preparation import Prepared, prepare
 from precompute.run.eligibility import withheld
 from precompute.run.executor import Stage, executing
@@ -27,6 +29,7 @@ from precompute.text.corpus import lengths
 from precompute.withheld import Analysis
 
 
+@with_keywords(Settings)
 def fit(
     source: Source,
     out: str | PathLike[str],
@@ -34,17 +37,38 @@ def fit(
     jobs: int | None = None,
     scheduler: str | None = None,
     progress: Listener | None = None,
+    on_prepared: Callable[[Prepared], None] | None = None,
     **options: Any,
 ) -> Study:
-    """Fit a survey file or DataFrame, and store the study in the folder `out`.
+    """Fit topic models to a survey's answers, and store the study.
 
-    The options are those of `stancetree fit`, with underscores for hyphens.
+    Parameters
+    ----------
+    source : path or DataFrame
+        The survey, with a row for each respondent.
+    out : path
+        The study's folder: a new one, or that of an earlier study of the same data.
+    jobs : int, optional
+        How many cores to use; by default all.
+    scheduler : str, optional
+        The address of a Dask scheduler, whose workers then do the fits.
+    progress : callable, optional
+        Called now and then with the stage, the fraction done and the seconds left.
+    on_prepared : callable, optional
+        Called once before the fits, with the rows' statuses and the notices about the data.
+    **options
+
+    Returns
+    -------
+    Study
     """
     settings = Settings.checked(**options)
     if jobs is not None and jobs < 1:
         raise UserError(f"jobs={jobs} is not possible. Use 1 or more.")
     table = read_table(source, settings.sheet)
     prepared = prepare_for(Path(out), table, settings, jobs, progress)
+    if on_prepared:
+        on_prepared(prepared)
     return fit_prepared(table, prepared, prepared.settings, Path(out), jobs, progress, scheduler)
 
 

@@ -76,7 +76,8 @@ class ManyFits:
 
     def _tested_fits(self, at_least: int) -> list[FitName]:
         """As many at each tested K, so that the tested mean is also the mean of the curve."""
-        each = math.ceil(at_least / len(self.tested_ks))
+        with_every_measure = sum(k > 2 for k in self.tested_ks)  # three are blank at K=2
+        each = math.ceil(at_least / max(with_every_measure, 1))
         return [(k, number) for k in self.tested_ks for number in range(each)]
 
     def _cost(self, name: FitName) -> float:

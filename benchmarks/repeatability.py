@@ -1,0 +1,140 @@
+"""Do verdicts and percentages come back with another seed, or with a few rows fewer?
+
+python -m benchmarks.repeatability [verdicts] [intervals]
+"""
+
+import sys
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from benchmarks import common
+from benchmarks.calibration import CARBON_MEANING, CARBON_WORDS, model_of, running, survey_inputs
+from precompute import coding
+from precompute.analysis.chance import BEYOND, TOO_CLOSE, UNCLEAR
+from precompute.analysis.measures import ANSWERS, CLOUDS
+from precompute.analysis.sample import COMBINED
+from precompute.analysis.steadiness import SHARE_STEPS, match_topics
+from precompute.coding.estimator import estimate
+from precompute.coding.types import largest
+from precompute.run.refits import Refits
+from precompute.run.tasks import Inputs
+from precompute.run.verdicts import ManyFits
+
+SEEDS = 5
+DROPS = 10
+DROPPED = 0.05
+MARKS = {BEYOND: "*", TOO_CLOSE: "?", UNCLEAR: " "}
+PARTIES_FILE = common.DATA / "anes2008" / "parties.csv"
+SURVEYS = {
+    ("carbon tax", "words"): (common.CARBON_FILE, CARBON_WORDS),
+    ("wealth tax", "words"): (common.GERMANY_FILE, common.GERMANY | {"read": "words"}),
+    ("parties", "words"): (PARTIES_FILE, {"text": "answer", "read": "words"}),
+    ("carbon tax", "meaning"): (common.CARBON_FILE, CARBON_MEANING),
+    ("wealth tax", "meaning"): (common.GERMANY_FILE, common.GERMANY | {"read": "meaning"}),
+    ("parties", "meaning"): (PARTIES_FILE, {"text": "answer", "read": "meaning"}),
+}
+
+
+def study_verdicts(inputs, clouds=CLOUDS):
+    """What a whole study would find, without its other stages."""
+    with running(inputs) as executor:
+        curve = Refits.run(executor, COMBINED).heldout_curve()
+        many = ManyFits(executor, int(curve["k"][curve["best"]].iloc[0]))
+        return pd.concat(map(many.verdicts, clouds)).set_index(["cloud", "measure"])
+
+
+def without_covariates(inputs):
+    sample = inputs.samples[COMBINED]
+    return Inputs({COMBINED: replace(sample, design=sample.design[:, :1])}, inputs.settings)
+
+
+def verdicts(names=(("carbon tax", "words"), ("wealth tax", "words"), ("wealth tax", "meaning"))):
+    for name in names:
+        file, options = SURVEYS[name]
+        tables, unchanged = {}, 0
+        for seed in range(SEEDS):
+            inputs = survey_inputs(file, **options, seed=seed)
+            table = study_verdicts(inputs)
+            tables[f"seed {seed}, K {table['k_from'].iloc[0]}-{table['k_to'].iloc[0]}"] = table
+            plain = study_verdicts(without_covariates(inputs), [ANSWERS])
+            unchanged += plain.equals(table.loc[[ANSWERS]])
+        shown = {
+            seed: table["difference"].map("{:+.4f}".format)
+            + table["finding"].map(MARKS)
+            + table["p"].map(" p={:.3f}".format)
+            for seed, table in tables.items()
+        }
+        print("{} by {} (* beyond chance, ? too close to call)".format(*name))
+        print(pd.DataFrame(shown).to_string())
+        for column in "beyond_chance", "finding":
+            values = pd.DataFrame({seed: table[column] for seed, table in tables.items()})
+            print(f"The same {column} at every seed: {(values.nunique(axis=1) == 1).sum()} of 10")
+        print(f"The answers cloud is the same without covariates at {unchanged} seeds", flush=True)
+
+
+def percentages(inputs, model, refits=None):
+    """Each side's share of each topic, and how many give it as their main reason."""
+    sample = inputs.samples[COMBINED]
+    topics = replace(coding.Coding.of_shares(model.shares, sample.weights), refits=refits)
+    sides = pd.Series(sample.opposes, dtype="category")
+    return {"share": estimate(topics, sides), "main": estimate(topics.main_reasons(), sides)}
+
+
+def intervals_of(inputs):
+    """For each K: the model, and its percentages with the refits' spread and without."""
+    with running(inputs) as executor:
+        refits, results = Refits.run(executor, COMBINED), {}
+        for k in inputs.settings.k:
+            model = model_of(inputs, k)
+            stored = refits.matched_to(model, executor)
+            fitted = np.isin(stored["rows"], model.rows)
+            shares = stored["shares"][:, fitted] / SHARE_STEPS
+            places = np.searchsorted(model.rows, stored["rows"][fitted])
+            spread = coding.Refits(places, shares, largest(shares))
+            results[k] = model, percentages(inputs, model, spread), percentages(inputs, model)
+    return results
+
+
+def coverage(survey, options, drops=DROPS):
+    """How often a percentage stays in its interval when the study is made again from fewer rows."""
+    whole, records = intervals_of(survey_inputs(survey, **options)), []
+    for drop in range(drops):
+        kept = np.flatnonzero(np.random.default_rng([5, drop]).random(len(survey)) >= DROPPED)
+        inputs = survey_inputs(survey.iloc[kept], **options)
+        for k, (model, with_refits, sampling_alone) in whole.items():
+            again = model_of(inputs, k)
+            _, ours, theirs = np.intersect1d(model.rows, kept[again.rows], return_indices=True)
+            partners, _ = match_topics(model.shares[ours], again.shares[theirs])
+            for name, moved in percentages(inputs, again).items():
+                value, wide, narrow = (
+                    moved.value[:, partners],
+                    with_refits[name],
+                    sampling_alone[name],
+                )
+                records.append(
+                    {
+                        "k": k,
+                        "percentage": name,
+                        "inside": np.mean((wide.low <= value) & (value <= wide.high)),
+                        "half-width": np.median(wide.high - wide.low) / 2,
+                        "inside, sampling alone": np.mean(
+                            (narrow.low <= value) & (value <= narrow.high)
+                        ),
+                    }
+                )
+    return pd.DataFrame(records).groupby(["k", "percentage"]).mean()
+
+
+def intervals(names=tuple(SURVEYS)):
+    for name in names:
+        file, options = SURVEYS[name]
+        survey = pd.read_csv(file, dtype=str, keep_default_na=False)
+        table = coverage(survey, options | {"k": (7, 12)})
+        print("{} by {}, in percent".format(*name), (100 * table).round(1), sep="\n", flush=True)
+
+
+if __name__ == "__main__":
+    for part in sys.argv[1:] or ["verdicts", "intervals"]:
+        {"verdicts": verdicts, "intervals": intervals}[part]()
