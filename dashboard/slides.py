@@ -1,237 +1,141 @@
-"""What each slide says, for people who will never read a methods section."""
+"""The story as the dashboard shows it, and the button that adds a view to it."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from pathlib import Path
+from urllib.parse import parse_qsl, urlencode, urlsplit
 
-from markupsafe import Markup
+import dash_mantine_components as dmc
 
-from components.chart import drawing
-from components.findings import finding_list
-from components.markup import embed, tag
-from components.quotes import quote_list
-from components.support import support_rows_chart
-from components.theme import larger
-from components.widgets import tiles
-from dashboard.pages.overview import question
-from dashboard.pages.shared import tree
+from components.controls import act, action_id
+from components.markup import Content
+from components.slides.from_figure import redrawn
+from dashboard.actions import Outcome, action
+from dashboard.slide_subjects import REDRAWN, subjects
 from dashboard.view import View
-from precompute.analysis.chance import BEYOND
-from precompute.errors import listed
-from precompute.explore import findings, story
-from precompute.explore.accounting import sample_facts
-from precompute.explore.findings import Finding, percent, who
-from precompute.explore.measures import WORDING
-from precompute.explore.quotes import showcase
-from precompute.explore.story import telling_covariate
-from precompute.study.notes import Slide
-from precompute.study.reader import Study
+from precompute.edits.topics import blank_note
+from precompute.errors import UserError
+from precompute.explore.codings import coding_by_key
+from precompute.story import editing, outline, wording
+from precompute.story.slide import Slide
+from precompute.study.notes import Slide as SlideNote
+from precompute.study.reader import Study, remembered
 
-REASONS, QUOTES = 3, 2
-QUOTE_ROOM = 330  # characters in a column
-TREE_TITLES = {
-    "tree-coarse": "At the broadest, {} kinds of reason",
-    "tree-finer": "Look closer, and they split into {}",
-    "tree": "The full picture: {} reasons",
-}
+ADD = "Add as a slide"
+TEMPLATE = "template.pptx"  # in the study's folder
+NOT_OF_A_SLIDE = "study", "table", "lasso", "offset", "more", "item"
 
 
 @dataclass(frozen=True)
-class Content:
-    title: str
-    subtitle: str
-    body: Callable[[], Any]
+class Entry:
+    """One item of the story. A crosstab is several slides, and one whose data is gone is none."""
+
+    note: SlideNote
+    automatic: list[Slide]  # without the user's own words
+    slides: list[Slide]
 
 
-def _tree_levels(view: View) -> dict[str, int]:
-    """The K of each slide of the growing tree. Near the top there are too few for all three."""
-    coarser = [k for k in view.study.ks if k < view.k]
-    levels = {"tree": view.k}
-    if coarser:
-        levels["tree-coarse"] = coarser[0]
-    if len(coarser) > 1:
-        levels["tree-finer"] = coarser[len(coarser) // 2]
-    return levels
-
-
-def unseen_slides(view: View) -> set[str]:
-    return TREE_TITLES.keys() - _tree_levels(view).keys()
-
-
-def shown_slides(view: View) -> list[Slide]:
-    unseen = unseen_slides(view)
-    return [slide for slide in story.slides(view.study) if slide.id not in unseen]
-
-
-def built_in_slide(view: View, id: str) -> Content:
-    study, k = view.study, view.k
-    if id in TREE_TITLES:
-        level = _tree_levels(view)[id]
-        whose = "; the slices show who gives them" if study.sided else ""
-        return Content(
-            TREE_TITLES[id].format(level),
-            f"Each circle is a reason. Larger circles are given more often{whose}.",
-            lambda: drawing(tree(study, level, level, for_room=True)),
+def entries(view: View) -> list[Entry]:
+    """The story. A slide with nothing to show is listed only if the user has a hand in it."""
+    study, listed = view.study, []
+    for note in outline.story_notes(study, view.coding):
+        slides = (
+            _of_page(view, note) if note.view.startswith("/") else outline.describe(study, note)
         )
-    if id.startswith("reasons"):
-        side = id.partition("-")[2] or None
-        title = f"The main reasons of {who(study, side)}" if side else "The main reasons"
-        return Content(
-            title,
-            "In their own words.",
-            lambda: embed(_main_reasons(study, k, side), className="reasons"),
-        )
-    if id == "who":
-        name = telling_covariate(study)
-        chart = support_rows_chart(
-            study.table("support", covariate=name), study.caption(name), view.sides
-        )
-        chart.figure = larger(chart.figure)
-        return Content(chart.title, chart.reading, lambda: drawing(chart))
-    title, make = {
-        "question": (study.title, _question),
-        "differ": ("Do the sides reason differently?", _differences),
-        "trust": ("How this was measured, and how far to trust it", _trust),
-    }[id]
-    return Content(title, "", lambda: embed(make(study), className="centred"))
+        if slides or outline.is_added(note) or note.title or note.takeaway:
+            worded = [outline.in_users_words(study, note, slide) for slide in slides]
+            listed.append(Entry(note, slides, worded))
+    return listed
 
 
-def _question(study: Study) -> list[Any]:
-    figures = [(f"{sample_facts(study)['answers']:,}", "written answers analysed")]
-    if study.sided:
-        everyone = study.table("support").iloc[0]
-        figures = [
-            (f"{everyone['base']:,}", "people gave a view"),
-            *((percent(everyone[side]), name) for side, name in study.settings.side_names.items()),
-            *figures,
-        ]
-    asked = question(study)
-    return [
-        tag(
-            "p",
-            f"“{asked}”"
-            if asked
-            else "People were asked to give their reasons in their own words.",
-            class_="question",
-        ),
-        tiles(figures),
+def story_slides(view: View) -> list[Slide]:
+    return [slide for entry in entries(view) for slide in entry.slides]
+
+
+def template_path(study: Study) -> Path:
+    return study.folder / TEMPLATE
+
+
+def _of_page(view: View, note: SlideNote) -> list[Slide]:
+    """The slide of a note that holds a page's address."""
+    study, address = view.study, urlsplit(note.view)
+    params = dict(parse_qsl(address.query)) | {"study": view.entry.id}
+    if note.topic and (place := study.matches((note.topic,))[0]) is not None:
+        params["topic"] = study.table("topics")["topic"][place]
+    elif note.topic:
+        return []
+    page = View(view.site, f"{address.path}?{urlencode(params)}", shared=True)
+    drawn = _drawn_under(study, study.notes.model_dump_json(exclude={"slides"}))
+    if (key := (page.address, note.coding)) not in drawn:
+        drawn[key] = _draw(page, note)
+    return drawn[key]
+
+
+@remembered(1)
+def _drawn_under(study: Study, _notes: str) -> dict[tuple[str, str], list[Slide]]:
+    """The slides of pages, kept for as long as the notes stay as they are."""
+    return {}
+
+
+def _draw(page: View, note: SlideNote) -> list[Slide]:
+    from dashboard.pages import route  # which imports this module
+
+    study = page.study
+    if not coding_by_key(study, note.coding):
+        return []
+    try:
+        route(page)[0].render(page)
+    except UserError:
+        return []
+    offered = list(subjects(page).values())
+    wanted = [subject for subject in offered if subject.get("chart") == page.params.get("chart")]
+    subject = next(iter(wanted if "chart" in page.params else offered), None)
+    if subject is None:  # format 1 could hold any page, such as a list of answers
+        subject = {"show": "reasons" if page.page == "responses" else "ranking"}
+        return [] if "chart" in page.params else outline.describe(study, note, subject)
+    if "chart" not in subject:
+        return outline.describe(study, note, subject)
+    chart = page.charts[subject["chart"]]
+    if not (isinstance(chart.figure, dict) and (body := redrawn(chart.figure))):
+        return []
+    footer = wording.footer(study, f"{len(study.kept):,} written answers")
+    source = f"From a topic model with {page.k} topics." * REDRAWN[chart.id].at_one_k
+    method = "\n".join(filter(None, [chart.technical, source]))
+    return [Slide(chart.title, body, REDRAWN[chart.id].reading, f"{footer} {source}", method)]
+
+
+def add_button(view: View) -> Content:
+    """For a view that has been drawn: a button, a menu if it offers several slides, or None."""
+    if not view.editable or not (offered := subjects(view)):
+        return None
+    arguments = {
+        label: {"subject": subject, "coding": view.coding.key} for label, subject in offered.items()
+    }
+    if len(offered) == 1:
+        return act(ADD, "add_slide", *arguments.values(), class_="button small")
+    items = [
+        dmc.MenuItem(label, id=action_id("add_slide", **own)) for label, own in arguments.items()
     ]
+    button = dmc.UnstyledButton(ADD, className="button small control")
+    return dmc.Menu([dmc.MenuTarget(button), dmc.MenuDropdown(items)], position="bottom-end")
 
 
-def _main_reasons(study: Study, k: int, side: str | None) -> list[Markup]:
-    if side:
-        use = findings.reasons(study, k, side=side).nlargest(REASONS, "main")
-        figures = zip(
-            use["main"],
-            (f"of {base:,} {who(study, side)} make this their main reason" for base in use["base"]),
-            strict=True,
-        )
+@action
+def add_slide(view: View, subject: outline.Subject, coding: str) -> Outcome:
+    study, id = view.study, editing.new_id()
+    shown = coding_by_key(study, coding) or view.coding
+    if "chart" in subject:
+        params = {key: value for key, value in view.params.items() if key not in NOT_OF_A_SLIDE}
+        params |= {"k": str(view.k), "chart": subject["chart"]}
+        about_topic = REDRAWN[subject["chart"]].about_topic
+        topic = blank_note(study, view.topic["topic"], view.family) if about_topic else None
+        address = f"/{view.page}?{urlencode(sorted(params.items()))}"
+        note = SlideNote(id=id, view=address, coding=shown.key, topic=topic)
+        slides = _of_page(view, note)
     else:
-        use = study.topics(k).nlargest(REASONS, "prevalence")
-        figures = zip(
-            use["prevalence"], ["of the average answer is about this"] * len(use), strict=True
-        )
-    columns = []
-    for (index, name), (share, meaning) in zip(
-        use[["index", "name"]].to_numpy(), figures, strict=True
-    ):
-        quotes = showcase(study, k, index, side, QUOTES)
-        fitting = (
-            quotes if sum(len(quote.passage) for quote in quotes) <= QUOTE_ROOM else quotes[:1]
-        )
-        parts = (
-            tag("h2", name),
-            tag("p", percent(share), class_=f"figure {side}"),
-            tag("p", meaning, class_="small"),
-        )
-        columns.append(tag("section", parts, quote_list(fitting, opens=False)))
-    return columns
-
-
-def _differences(study: Study) -> Markup:
-    if not study.has("verdicts"):
-        return finding_list(findings.measure_findings(study))
-    verdicts = [row for row in study.table("verdicts").itertuples() if row.cloud == "answers"]
-    found = []
-    for verdict in (row for row in verdicts if row.finding == BEYOND):
-        finding = findings.verdict_finding(study, verdict)
-        agreeing = f"{verdict.splits_agreeing} of {verdict.splits} repeats of the analysis agree"
-        found.append(
-            Finding(
-                finding.headline,
-                f"More than chance would give, and {agreeing} (at {verdict.k_from} to "
-                f"{verdict.k_to} reasons).",
-                finding.side,
-            )
-        )
-    if rest := [WORDING[row.measure].aspect for row in verdicts if row.finding != BEYOND]:
-        headline = (
-            "Their answers show no other dependable difference in how they reason."
-            if found
-            else "We found no dependable difference in how the sides reason."
-        )
-        found.append(
-            Finding(
-                headline,
-                f"{listed(rest).capitalize()}: each is within chance, or changes when the "
-                "analysis is repeated.",
-            )
-        )
-    return finding_list(found)
-
-
-def _trust(study: Study) -> Markup:
-    facts = sample_facts(study)
-    weighted = (
-        " Figures are weighted."
-        if study.settings.weight
-        else " Figures are not weighted, so they describe these respondents."
-    )
-    found = [
-        Finding(
-            f"A computer sorted {facts['answers']:,} answers by the words that appear together.",
-            f"The other {facts['rows'] - facts['answers']:,} rows were left out, each for a "
-            f"recorded reason.{weighted}",
-        ),
-        Finding(
-            "The reasons are a summary, not a census.",
-            "It counts words and misses irony. Another run may divide the finer reasons "
-            "differently, so trust the large ones most.",
-        ),
-        Finding(
-            "Quotes are the clearest examples, not a random sample.",
-            "The percentages say how common a reason is.",
-        ),
-    ]
-    if study.has("verdicts"):
-        found.append(
-            Finding(
-                "Differences were tested against chance.",
-                f"We shuffled the answers {study.settings.shuffles} times, and report only "
-                "what shuffling did not produce.",
-            )
-        )
-    if study.manifest.synthetic:
-        found[2] = Finding("This survey is synthetic.", findings.SYNTHETIC)
-    return finding_list(found)
-
-
-def added_view(view: View, slide: Slide) -> View:
-    """The view that a slide was made from. Its topic is found again by its words."""
-    inner = View(view.site, slide.view, shared=True)
-    inner.params["study"] = view.entry.id
-    if slide.topic:
-        place = view.study.matches((slide.topic,))[0]
-        inner.params["topic"] = "" if place is None else view.study.table("topics")["topic"][place]
-    return inner
-
-
-def added_title(view: View, slide: Slide) -> str:
-    inner = added_view(view, slide)
-    if slide.topic and not inner.params["topic"]:
-        return "This slide's topic has no match since the refit"
-    return (
-        inner.topic["name"]
-        if inner.page in ("", "topics") and slide.topic
-        else inner.page.capitalize()
-    )
+        note = outline.note_for(study, shown, id, subject)
+        slides = outline.describe(study, note)
+    if not slides:
+        raise UserError("This view rests on too few answers to be shown to others.")
+    added = editing.add_slide(study, view.coding, note)
+    said = "Added to the story, on the Present page." if added else "That slide is in the story."
+    return {"say": said, "redraw": False}

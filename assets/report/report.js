@@ -2,6 +2,8 @@
 (() => {
   const app = window.stancetree;
   const level = document.getElementById("level");
+  const slider = document.getElementById("k-range");
+  const ks = JSON.parse(slider.dataset.ks);
   let selected;
 
   // The selected topic's ancestor at K, or a descendant; failing both, the largest topic.
@@ -22,10 +24,15 @@
     selected ??= level.querySelector("article").dataset.about;
     for (const article of level.querySelectorAll("article")) article.classList.toggle("selected", article.dataset.about === selected);
     app.highlight(level.querySelector(".tree"), selected);
-    app.showK(k);
+    slider.value = ks.indexOf(k);
+    slider.setAttribute("aria-valuetext", `${k} topics`);
+    document.getElementById("k-value").textContent = k;
+    const drawing = level.querySelector(".drawing"); // on a phone it scrolls, and opens at the names
+    drawing.scrollLeft += level.querySelector(".tree .selected").getBoundingClientRect().left - drawing.getBoundingClientRect().left;
     if (focused) level.querySelector(".tree .selected").focus({ preventScroll: true });
   };
 
-  if (level) app.go({ k: level.dataset.k });
+  slider.addEventListener("input", () => app.go({ k: ks[slider.value] }));
+  app.go({ k: level.dataset.k });
   app.drawPlots();
 })();

@@ -1,0 +1,145 @@
+"""The PowerPoint file that a deck starts from: a plain one of ours, or an organisation's own."""
+
+import io
+import re
+import zipfile
+from dataclasses import dataclass
+from typing import Any
+
+from pptx import Presentation
+from pptx.enum.shapes import PP_PLACEHOLDER
+from pptx.exc import PythonPptxError
+from pptx.opc.constants import CONTENT_TYPE, RELATIONSHIP_TYPE
+from pptx.util import Pt
+
+from components.slides.layout import WIDE
+from components.slides.parts import COLOURS, Canvas
+from components.slides.typesetting import Box
+from precompute.errors import UserError
+
+LARGEST_TEMPLATE = 200_000_000  # bytes, once unpacked
+TITLES = PP_PLACEHOLDER.TITLE, PP_PLACEHOLDER.CENTER_TITLE
+FURNITURE = PP_PLACEHOLDER.DATE, PP_PLACEHOLDER.FOOTER, PP_PLACEHOLDER.SLIDE_NUMBER
+UNKNOWN_FONT_SLACK = 1.18  # Verdana is about this much wider than Arial
+
+
+@dataclass(frozen=True)
+class Template:
+    presentation: Any
+    layout: Any  # the one that every slide uses: a title, and room below it
+    canvas: Canvas
+    point: float  # the length of one of the canvas's points, in PowerPoint's own units
+
+
+def plain_template() -> Template:
+    """python-pptx's own template, made wide and set in Arial."""
+    presentation: Any = Presentation()
+    presentation.slide_width, presentation.slide_height = Pt(WIDE.width), Pt(WIDE.height)
+    layout, master = _title_only(presentation), presentation.slide_master
+    for other in [other for other in presentation.slide_layouts if other != layout]:
+        presentation.slide_layouts.remove(other)
+    for shape in master.placeholders:
+        shape.left, shape.width = (int(length * 4 / 3) for length in (shape.left, shape.width))
+    master.element.xpath("p:txStyles/p:titleStyle/a:lvl1pPr")[0].set("algn", "l")
+    theme = master.part.part_related_by(RELATIONSHIP_TYPE.THEME)
+    xml = theme.blob.decode().replace('latin typeface="Calibri"', 'latin typeface="Arial"')
+    ink = f'<a:dk1><a:srgbClr val="{COLOURS["ink"][1:]}"/></a:dk1>'
+    theme.blob = re.sub("<a:dk1>.*?</a:dk1>", ink, xml, flags=re.DOTALL).encode()
+    return Template(presentation, layout, WIDE, Pt(1))
+
+
+def own_template(content: bytes) -> Template:
+    """An organisation's .pptx or .potx file. Its look is kept, and its slides are not."""
+    try:
+        presentation: Any = Presentation(_as_presentation(content))
+        layout = _title_only(presentation)
+    except (zipfile.BadZipFile, PythonPptxError, KeyError, SyntaxError) as error:
+        raise UserError(
+            "The template is not a PowerPoint file. Save it as .pptx or .potx, with no password."
+        ) from error
+    for slide_id in presentation.element.xpath("p:sldIdLst/p:sldId"):
+        slide_id.getparent().remove(slide_id)
+        presentation.part.drop_rel(slide_id.rId)
+    # Sections and custom shows list slides by id, and PowerPoint "repairs" a file with stale ones.
+    for listing in presentation.element.xpath(
+        "p:custShowLst | p:extLst/p:ext[*[local-name() = 'sectionLst']]"
+    ):
+        listing.getparent().remove(listing)
+    point = presentation.slide_height / WIDE.height
+    return Template(presentation, layout, _canvas(presentation, layout, point), point)
+
+
+def emptied_template(content: bytes) -> bytes:
+    """The template as a .pptx file without its slides, to keep with a study."""
+    saved = io.BytesIO()
+    own_template(content).presentation.save(saved)
+    return saved.getvalue()
+
+
+def _as_presentation(content: bytes) -> io.BytesIO:
+    """A .potx file differs from a .pptx only in the type that it declares."""
+    converted = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(content)) as source, zipfile.ZipFile(converted, "w") as target:
+        if sum(member.file_size for member in source.infolist()) > LARGEST_TEMPLATE:
+            raise UserError("The template is over 200 MB. Remove its slides, and save it again.")
+        main = CONTENT_TYPE.PML_PRESENTATION_MAIN.encode()
+        types = source.read("[Content_Types].xml")
+        types = types.replace(CONTENT_TYPE.PML_TEMPLATE_MAIN.encode(), main)
+        if main not in types:
+            raise KeyError("no presentation")
+        for name in source.namelist():
+            target.writestr(name, types if name == "[Content_Types].xml" else source.read(name))
+    return converted
+
+
+def title_of(slide: Any) -> Any:
+    """A slide's or layout's title placeholder, or None."""
+    return next((s for s in slide.placeholders if s.placeholder_format.type in TITLES), None)
+
+
+def _title_only(presentation: Any) -> Any:
+    """The layout with a title in its top quarter and the fewest other placeholders."""
+
+    def clutter(layout: Any) -> int:
+        return sum(s.placeholder_format.type not in FURNITURE for s in layout.placeholders)
+
+    layouts = [
+        layout
+        for master in presentation.slide_masters
+        for layout in master.slide_layouts
+        if (title := title_of(layout)) is not None
+        and title.top is not None
+        and title.top + title.height / 2 < presentation.slide_height / 4
+        and title.width > presentation.slide_width / 2
+    ]
+    if not layouts:
+        raise UserError(
+            "The template has no layout with a title across the top. Add one, such as "
+            "PowerPoint's Title Only, in View > Slide Master."
+        )
+    return min(layouts, key=clutter)
+
+
+def _canvas(presentation: Any, layout: Any, point: float) -> Canvas:
+    """The room under the layout's title, clear of logos and bands above and below."""
+
+    def box(shape: Any) -> Box:
+        return Box(*(v / point for v in (shape.left, shape.top, shape.width, shape.height)))
+
+    width, height = presentation.slide_width / point, WIDE.height
+    placeholder = title_of(layout)
+    frame, outer = placeholder.text_frame, box(placeholder)
+    across, down = frame.margin_left / point, frame.margin_top / point
+    title = Box(outer.x + across, outer.y + down, outer.width - 2 * across, outer.height - 2 * down)
+    left = min(title.x, 0.12 * width)
+    right = max(title.right, width - left)
+    decorations = [
+        box(shape)
+        for shape in (*layout.shapes, *layout.slide_master.shapes)
+        if not shape.is_placeholder and shape.top is not None
+    ]
+    in_the_way = [one for one in decorations if one.x < right and one.right > left]
+    top = max([title.bottom, *(one.bottom for one in in_the_way if one.bottom < 0.3 * height)])
+    bottom = min([height - 12, *(one.y for one in in_the_way if one.y > 0.75 * height)])
+    content = Box(left, top + 4, right - left, bottom - top - 8)
+    return Canvas(width, height, content, title, UNKNOWN_FONT_SLACK)

@@ -1,0 +1,159 @@
+"""Groups in the user's words: renaming, merging, ordering, hiding and banding, with no refit."""
+
+import json
+from typing import Any
+
+from dash import Input, set_props
+
+from components.controls import act, action_id, address_id, select, text_field
+from components.grid import data_grid, typed_column
+from components.markup import Content, as_children, embed, tag
+from components.widgets import panel, table, toolbar
+from dashboard.actions import Outcome, action
+from dashboard.callbacks import edit
+from dashboard.page import Page, Section
+from dashboard.pages.shared import controls, grid
+from dashboard.view import View
+from precompute import limits
+from precompute.crosstabs import regrouping
+from precompute.study.notes import Grouping
+from precompute.survey.covariates import kind
+from precompute.survey.table import caption
+
+MOST_MOVABLE = 40  # groups; each has two buttons
+
+
+def render(view: View) -> list[Content]:
+    study = view.study
+    by = view.one_of("by", study.covariates)
+    grouping = study.notes.groups.get(by, Grouping())
+    chooser = select(
+        "Column", {name: study.caption(name) for name in study.covariates}, by, id=address_id("by")
+    )
+    fields = [
+        text_field(
+            "Call it",
+            grouping.name,
+            id=action_id("rename_covariate", by=by),
+            placeholder=caption(by, study.manifest.questions),
+        ),
+        kind(study.covariates[by]) == "number"
+        and text_field(
+            "Start bands at",
+            ", ".join(f"{cut:.10g}" for cut in grouping.cuts),
+            id=action_id("band_covariate", by=by),
+            placeholder="such as 30, 45, 60",
+        ),
+        act(
+            "Start again",
+            "reset_groups",
+            {"by": by},
+            data_confirm="Go back to this column's own name and groups?",
+        ),
+    ]
+    editor = panel(
+        "Put the groups in your own words",
+        "Give two levels the same name to merge them, or clear a name to hide that level. It holds "
+        "in every chart, slide and export, and needs no refit.",
+        toolbar(fields),
+        _levels(view, by),
+    )
+    return [controls(chooser), grid("with-side", editor, embed(_result(view, by), id="regrouped"))]
+
+
+def _levels(view: View, by: str) -> Content:
+    rows = [
+        {
+            "id": json.dumps([by, level]),
+            "title": level,
+            "people": f"{people:,}",
+            "name": name,
+            "name_hint": "Hidden",
+        }
+        for level, name, people in regrouping.level_table(view.study, by).to_numpy()
+    ]
+    columns = [
+        {"field": "title", "headerName": "In the file", "flex": 1, "tooltipField": "title"},
+        {"field": "people", "headerName": "People", "width": 100, "type": "rightAligned"},
+        typed_column("name", "Name", flex=1, minWidth=170),
+    ]
+    options = {"rowHeight": 40, "suppressCellFocus": True, "suppressColumnVirtualisation": True}
+    return data_grid(
+        "levels",
+        columns,
+        options,
+        rowData=rows,
+        defaultColDef={"sortable": False, "resizable": False},
+        getRowId="params.data.id",
+    )
+
+
+def _result(view: View, by: str) -> Content:
+    sizes = view.study.levels(by).value_counts(sort=False)
+
+    def move(name: str, place: int, step: int) -> Content:
+        return len(sizes) <= MOST_MOVABLE and act(
+            "↑" if step < 0 else "↓",
+            "move_group",
+            {"by": by, "name": name, "step": step},
+            class_="button small",
+            aria_label=f"Move {name} {'up' if step < 0 else 'down'}",
+            disabled=not 0 <= place + step < len(sizes),
+        )
+
+    rows = (
+        [
+            name,
+            f"{people:,}" + " †" * (people < limits.THIN),
+            tag("div", move(str(name), place, -1), " ", move(str(name), place, 1)),
+        ]
+        for place, (name, people) in enumerate(sizes.items())
+    )
+    small = (sizes < limits.THIN).any() and (
+        f"† Under {limits.THIN} people: too few to test or to chart on a slide."
+    )
+    listing = table("Groups as shown", ["Group", "People", "Order"], rows, [1, 2])
+    return panel("As they will be shown", small or "", listing)
+
+
+@edit(Input("levels", "cellRendererData"))
+def save_level_names(view: View, reported: dict[str, Any]) -> Outcome:
+    """The grid is left as it is, since the user may be typing in it."""
+    for change in reported["value"]:
+        by, level = json.loads(change["row"])
+        regrouping.rename_level(view.study, by, level, change["value"])
+    shown = view.one_of("by", view.study.covariates)
+    set_props("regrouped", {"children": as_children(_result(view, shown))})
+    return {"redraw": False}
+
+
+@action
+def rename_covariate(view: View, by: str, value: str) -> None:
+    regrouping.rename_covariate(view.study, by, value)
+
+
+@action
+def band_covariate(view: View, by: str, value: str) -> None:
+    regrouping.band(view.study, by, value)
+
+
+@action
+def move_group(view: View, by: str, name: str, step: int) -> None:
+    regrouping.move_group(view.study, by, name, step)
+
+
+@action
+def reset_groups(view: View, by: str) -> None:
+    regrouping.reset(view.study, by)
+
+
+PAGE = Page(
+    "groups",
+    "Groups",
+    render,
+    Section.COMPARE,
+    order=30,
+    applies=lambda study: bool(len(study.covariates.columns)),
+    has_k=False,
+    edits_only=True,
+)

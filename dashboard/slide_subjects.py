@@ -1,0 +1,89 @@
+"""Which slides a view offers, judged by the charts that it has drawn."""
+
+from typing import Any, NamedTuple
+
+from components.chart import Chart
+from components.slides.from_figure import can_redraw
+from dashboard.view import View
+from precompute.analysis.sample import COMBINED
+from precompute.crosstabs.table import banner_of
+from precompute.prose.ideology import WORDING
+from precompute.story.outline import Subject
+from precompute.study.notes import Banner
+
+
+class Redrawn(NamedTuple):
+    """A chart whose slide is its own figure, drawn again for a room."""
+
+    reading: str
+    at_one_k: bool = True
+    about_topic: bool = False  # whether it is of the selected topic
+
+
+POINTS = "Each point is an answer. Answers that give a similar mix of reasons lie close together."
+HELD_OUT = "Higher means better at guessing words that were hidden from the computer."
+GUESSES = "How often a respondent's side is guessed correctly from what they wrote."
+REDRAWN = {
+    "map": Redrawn(POINTS),
+    "segments": Redrawn(POINTS),
+    "plane": Redrawn("Each point is an answer, placed by two of its reasons.", about_topic=True),
+    "correlations": Redrawn("Above zero, two reasons tend to be given together; below it, apart."),
+    "heldout": Redrawn(HELD_OUT, at_one_k=False),
+    "heldout-sides": Redrawn(HELD_OUT, at_one_k=False),
+    "topic-accuracy": Redrawn(GUESSES),
+    **dict.fromkeys(
+        WORDING,
+        Redrawn("How the two sides compare, as the reasons are divided more finely.", False),
+    ),
+}
+
+
+def subjects(view: View) -> dict[str, Subject]:
+    """Each slide's subject, by its name in a menu. The first is the view's main one."""
+    if view.entry.study is None or not view.study.ks:
+        return {}
+    offered: dict[str, Subject] = {}
+    combined = view.family == COMBINED
+    if view.page == "crosstabs":
+        banner = banner_of(view.study).model_dump_json()
+        offered["This table"] = {"show": "crosstab", "banner": banner}
+    elif view.page == "overview":
+        offered["The largest reasons"] = {"show": "ranking"}
+        if view.study.sided:
+            offered["Where the sides differ most"] = {"show": "contrast"}
+    elif view.page == "ideology" and view.study.has("verdicts"):
+        offered["The verdicts, in plain words"] = {"show": "differ"}
+    for chart in view.charts.values():
+        if chart.id in REDRAWN and can_redraw(chart.figure):
+            offered[chart.title] = {"chart": chart.id}
+        elif combined and (subject := _subject_of(chart)):
+            offered[chart.title] = subject
+    if view.page in ("", "topics") and combined:
+        quotes = {"show": "quotes", "category": view.topic["topic"]}
+        if view.params.get("tab") == "compare":
+            offered["These two topics"] = quotes | {"other": view.other_topic["topic"]}
+        elif "tree" in view.charts:
+            offered["The selected topic, with quotes"] = quotes
+    return offered
+
+
+def _subject_of(chart: Chart) -> Subject | None:
+    row: dict[Any, Any] = chart.table.iloc[0].to_dict() if len(chart.table) else {}
+    category, by, side = (row.get(name, "") for name in ("category", "covariate", "among"))
+    match chart.id:
+        case "tree":
+            return {"show": "tree"}
+        case "reasons":
+            return {"show": "contrast"}
+        case "main-reasons":
+            return {"show": "contrast", "measure": "main"}
+        case "support" | "support-rows" if by:
+            return {"show": "who", "by": by}
+        case "level-means" if category:
+            adjusted = {"adjusted": "yes"} if row.get("adjusted") else {}
+            return {"show": "group", "category": category, "by": by, "side": side} | adjusted
+        case "crosstab" if by and not side:
+            return {"show": "crosstab", "banner": Banner(groups=(by,), main=True).model_dump_json()}
+        case "trend" if category:
+            return {"show": "trend", "category": category}
+    return None

@@ -1,0 +1,113 @@
+"""A crosstab as a worksheet that is ready to publish, and the notes that go under it anywhere."""
+
+import math
+from typing import Any
+
+from precompute import limits
+from precompute.coding import Coding
+from precompute.crosstabs.table import NO_ANSWER, Column, Crosstab, crosstab
+from precompute.sharing import FEWEST_PEOPLE
+from precompute.spreadsheets import workbook_bytes
+from precompute.study.reader import Study
+
+SMALL_MARK, SUPPRESSED_MARK = "†", "–"
+MEANINGS = {
+    "share": "the share of what each group wrote that is about each reason",
+    "main": "the percentage of each group who give each reason as their main one",
+    "mentions": "the percentage of each group who mention each reason; an answer can give several",
+}
+
+
+def column_label(column: Column) -> str:
+    return f"{column.level} {SMALL_MARK}" if column.small else column.level
+
+
+def meaning(study: Study, table: Crosstab) -> str:
+    weighted = "Weighted" if study.settings.weight else "Not weighted"
+    return f"{weighted}: {MEANINGS[table.coding.measure]}."
+
+
+def base_rows(table: Crosstab) -> dict[str, list[int]]:
+    return {
+        "Base: answers (unweighted)": [column.base for column in table.columns],
+        "Effective base": [round(column.effective) for column in table.columns],
+        "All respondents": [column.respondents for column in table.columns],
+    }
+
+
+def footnotes(study: Study, table: Crosstab) -> list[str]:
+    notes = [
+        "A letter means that the figure is higher than in the column with that letter, under the "
+        "same heading, by more than chance (95%, allowing for all the comparisons there).",
+        f"{SMALL_MARK} An effective base under {limits.THIN}: read with care; it is not tested. "
+        f"{SUPPRESSED_MARK} Under {FEWEST_PEOPLE} answers: not shown.",
+        f"“{NO_ANSWER.name}” is a percentage of all respondents. Every other row is of the base.",
+        any(row.kind == "net" for row in table.rows)
+        and "A net takes the reasons under it together, and counts nothing twice.",
+        table.coding.rests_on,
+        study.manifest.synthetic and "This survey is synthetic: a generator wrote the answers.",
+    ]
+    return [note for note in notes if note]
+
+
+def crosstab_workbook(study: Study, coding: Coding) -> bytes:
+    """A workbook of the one sheet. It holds nothing about any one respondent."""
+    table = crosstab(study, coding)
+    return workbook_bytes([], lambda book: write_sheet(book, study, table))
+
+
+def write_sheet(book: Any, study: Study, table: Crosstab) -> None:
+    """Add the sheet Crosstabs to an XlsxWriter workbook. Cells hold unrounded numbers.
+
+    Letters have a row of their own under each row of figures, so that the figures stay numbers.
+    """
+    sheet, top = book.add_worksheet("Crosstabs"), 3
+    openings = [block.start for block in table.blocks]
+    formats: dict[str, Any] = {}
+
+    def write(row: int, column: int, value: str | float, **style: Any) -> None:
+        style |= {"align": "center", "left": int(column - 1 in openings)} if column else {}
+        if (key := repr(style)) not in formats:
+            formats[key] = book.add_format({"valign": "vcenter", **style})
+        put = sheet.write_string if isinstance(value, str) else sheet.write_number
+        (put if value != "" else sheet.write_blank)(row, column, value, formats[key])
+
+    sheet.hide_gridlines(2)
+    sheet.set_column(0, 0, 46)
+    sheet.set_column(1, len(table.columns), 13)
+    sheet.freeze_panes(top + 3, 1)
+    sheet.set_landscape()
+    sheet.repeat_rows(top, top + 2)
+    sheet.repeat_columns(0)
+    write(0, 0, study.title, bold=True, font_size=14)
+    write(1, 0, meaning(study, table))
+    header = {"bold": True, "bg_color": "#F3F1EC", "text_wrap": True}
+    sheet.set_row(top, 32)
+    write(top, 0, "", **header)
+    for block in table.blocks:
+        if len(block) > 1:
+            sheet.merge_range(top, block.start + 1, top, block.stop, "")
+        write(top, block.start + 1, table.columns[block.start].heading, **header)
+    labels = [column_label(column) for column in table.columns]
+    sheet.set_row(top + 1, 16 * min(1 + max(map(len, labels)) // 11, 6))
+    for row, texts in (top + 1, labels), (top + 2, [column.letter for column in table.columns]):
+        for column, text in enumerate(["", *texts]):
+            write(row, column, text, bottom=int(row == top + 2), **header)
+    row = top + 3
+    for label, counts in base_rows(table).items():
+        write(row, 0, label, italic=True)
+        for column, count in enumerate(counts, 1):
+            write(row, column, count, italic=True, num_format="#,##0")
+        row += 1
+    for place, line in enumerate(table.rows):
+        style = {"bold": line.kind == "net", "top": 1, "top_color": "#D9D6CF"}
+        sheet.set_row(row, 15 * (1 + len(line.label) // 44))
+        write(row, 0, line.label, indent=int(line.in_net), text_wrap=True, **style)
+        for column, share in enumerate(table.value[:, place].tolist(), 1):
+            figure = SUPPRESSED_MARK if math.isnan(share) else share
+            write(row, column, figure, num_format="0%", **style)
+        for column, marks in enumerate(table.letters[:, place], 1):
+            write(row + 1, column, marks, font_size=9, bold=True, font_color="#17806D", shrink=True)
+        row += 2
+    for place, note in enumerate(footnotes(study, table), 1):
+        write(row + place, 0, note, font_size=9)

@@ -1,0 +1,194 @@
+"""Slides of quotes, and a quote as its audience sees it: perhaps shortened, perhaps translated."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from difflib import SequenceMatcher
+
+import numpy as np
+import regex
+
+from precompute.coding import Coding
+from precompute.errors import UserError
+from precompute.explore.effects import side_names
+from precompute.explore.quotes import Quote, pinned, quotes_at
+from precompute.prose.sentences import interval, percent, who
+from precompute.story import wording
+from precompute.story.reasons import ranked
+from precompute.story.slide import Quotes, Reason, ShownQuote, Slide
+from precompute.study.notes import QuoteEdit
+from precompute.study.reader import Study, remembered
+from precompute.text.languages import assign_languages, detect_languages
+from precompute.text.masking import mask
+
+REASONS = 3  # on a slide, unless more have pinned quotes
+CANDIDATES = 40  # of a reason's clearest answers, from which the most readable are taken
+READABLE = range(30, 221)  # characters
+PAIR = 230  # characters in two quotes that can share a reason's room
+NOT_A_SAMPLE = (
+    "Quotes are pinned by the analyst, or else are among the answers most clearly about the "
+    "reason. They are not a random sample. Contact details are masked, and … marks words left out."
+)
+# Scripts that are written without spaces can be cut at any character.
+WORD = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]|[\p{L}\p{N}\p{M}]+")
+
+
+def excerpt_of(text: str, typed: str) -> str:
+    """What is left of a quote once words are deleted from it, with "…" wherever some were.
+
+    It is cut from the quote itself, so that shortening can never change what someone wrote.
+    """
+    words, kept = list(WORD.finditer(text)), WORD.findall(typed.casefold())
+    matcher = SequenceMatcher(None, [word[0].casefold() for word in words], kept, autojunk=False)
+    runs = [run for run in matcher.get_matching_blocks() if run.size]
+    matched = {place for run in runs for place in range(run.b, run.b + run.size)}
+    if added := [word for place, word in enumerate(kept) if place not in matched]:
+        raise UserError(
+            f"A quote can be shortened but not reworded, and {added[0]!r} is not in that place in "
+            "the answer. Delete words only; “…” is put in for you."
+        )
+    pieces = ["…"] * bool(runs and runs[0].a)
+    for first, _, size in runs:
+        to_the_end = first + size == len(words)
+        start = words[first].start() if first else 0
+        end = len(text) if to_the_end else words[first + size - 1].end()
+        pieces += [text[start:end], *["…"] * (not to_the_end)]
+    return " ".join(pieces)
+
+
+def shown(study: Study, quote: Quote, with_side: bool = False) -> ShownQuote:
+    edit = study.notes.quote_edits.get(quote.key, QuoteEdit())
+    return ShownQuote(
+        quote.key,
+        mask(edit.excerpt) or quote.passage,
+        mask(edit.translation),
+        quote.side if study.sided else "accent",
+        side_names(study)[quote.side] if with_side and study.sided else "",
+        quote.position,
+    )
+
+
+def written_in(study: Study, positions: Sequence[int]) -> list[str]:
+    """The language of each of these answers, as it is quoted."""
+    rows = study.rows.iloc[list(positions)]
+    if _counts_other_text(study):
+        return assign_languages(rows["text"].tolist(), _languages(study))
+    return list(rows["language"])
+
+
+def _counts_other_text(study: Study) -> bool:
+    """Then a row's `language` is that of its cleaned or translated text."""
+    return bool(study.settings.clean_text or study.settings.translate)
+
+
+@remembered(1)
+def _languages(study: Study) -> list[str]:
+    """The survey's languages, commonest first."""
+    if _counts_other_text(study):
+        return detect_languages(study.rows["text"][:: 1 + len(study.rows) // 500].tolist())
+    return list(study.rows["language"].value_counts().index)
+
+
+def examples(study: Study, coding: Coding, category: str, side: str, count: int) -> list[Quote]:
+    """Clear examples of a reason: by preference whole, in the usual language, and not too long."""
+    place, length = coding.place(category), study.lengths[coding.rows]
+    eligible = coding.members[:, place] & coding.counted
+    if side:
+        eligible &= study.stances[coding.rows] == side
+    clarity = (coding.values[:, place] * length / (length + 2))[eligible]
+    order = coding.rows[eligible][np.argsort(-clarity, kind="stable")]
+
+    quotes = quotes_at(study, order, CANDIDATES)
+    languages = dict(zip(quotes, written_in(study, [q.position for q in quotes]), strict=True))
+
+    def drawbacks(quote: Quote) -> tuple[bool, ...]:
+        cut, foreign = (
+            study.rows["cut"].iat[quote.position],
+            languages[quote] != _languages(study)[0],
+        )
+        return bool(cut), foreign, len(quote.passage) not in READABLE
+
+    return sorted(quotes, key=drawbacks)[:count]
+
+
+def _pins(study: Study, coding: Coding, side: str) -> dict[str, list[Quote]]:
+    """A side's pinned quotes, under the id of each one's main category, or a blank for none."""
+    pins = defaultdict(list)
+    for quote in pinned(study, coding.k or study.opening_k):
+        if side in ("", quote.side):
+            answer = coding.rows == quote.position
+            strength = np.nan_to_num(coding.values[answer] * coding.members[answer]).ravel()
+            pins[coding.categories[strength.argmax()].id if strength.any() else ""].append(quote)
+    return pins
+
+
+def own_words(study: Study, coding: Coding, side: str = "") -> Slide | None:
+    """Every pinned quote of one side, or of everyone, and then examples of the largest reasons."""
+    table, pins = ranked(study, coding, side), _pins(study, coding, side)
+    people, reasons = who(study, side) if side else "people", []
+    rows = table.to_dict("records")
+    for row in sorted(rows, key=lambda row: row["category"] not in pins):
+        quotes = pins.pop(row["category"], [])
+        if not quotes and len(reasons) < REASONS and not row["rest"]:
+            quotes = examples(study, coding, row["category"], side, 2)
+            english = set(written_in(study, [one.position for one in quotes])) <= {"en"}
+            if sum(len(one.passage) for one in quotes) > PAIR or not english:
+                quotes = quotes[:1]  # the room goes to a long quote, or to a translation
+        if quotes:
+            figure = wording.capital(coding.phrase(percent(row["share"]), people))
+            reasons.append(Reason(row["name"], figure, tuple(shown(study, q) for q in quotes)))
+    if others := [quote for quotes in pins.values() for quote in quotes]:
+        reasons.insert(0, Reason("", "", tuple(shown(study, quote) for quote in others)))
+    if not reasons:
+        return None
+    base = f"answers from {rows[0]['base']:,} {people}" if rows else "too few answers for figures"
+    return Slide(
+        f"How {people} put it, in their own words",
+        Quotes(tuple(reasons)),
+        footer=wording.footer(study, base, coding, "Quotes are examples, not a random sample."),
+        method=wording.method(coding, NOT_A_SAMPLE, wording.spelled_out(table, "name")),
+    )
+
+
+def reason_in_words(study: Study, coding: Coding, categories: Sequence[str]) -> Slide | None:
+    """One reason or two, each with its size and its quotes from either side."""
+    table = ranked(study, coding).set_index("category")
+    if not set(categories) <= set(table.index):
+        return None
+    pins, reasons = _pins(study, coding, ""), []
+    for category in categories:
+        row, quotes = table.loc[category], pins.get(category, [])
+        wanted = REASONS if len(categories) == 1 else 2
+        others = [q for q in examples(study, coding, category, "", wanted) if q not in quotes]
+        quotes = quotes + others[: max(wanted - len(quotes), 0)]
+        figure = wording.capital(coding.phrase(percent(row["share"]), "people"))
+        reasons.append(
+            Reason(
+                row["name"] if len(categories) > 1 else "",
+                figure,
+                tuple(shown(study, quote, with_side=True) for quote in quotes),
+            )
+        )
+    first = table.loc[categories[0]]
+    title = f"{wording.named(first['name'])}: {coding.phrase(percent(first['share']), 'people')}"
+    reading = f"With its margin of error, {interval(first['low'], first['high'])}."
+    if len(categories) > 1:
+        sizes = table.loc[list(categories), ["name", "share"]].to_numpy()
+        title = " beside ".join(f"{wording.named(n)} ({percent(share)})" for n, share in sizes)
+        reading = ""
+    elif study.sided:
+        by_side = (ranked(study, coding, side).set_index("category") for side in side_names(study))
+        reading += "".join(
+            f" {name}: {percent(own['share'][categories[0]])}."
+            for name, own in zip(side_names(study).values(), by_side, strict=True)
+            if len(own)
+        )
+    base = f"answers from {first['base']:,} people"
+    return Slide(
+        title,
+        Quotes(tuple(reasons)),
+        reading,
+        wording.footer(study, base, coding, "Quotes are examples, not a random sample."),
+        wording.method(
+            coding, NOT_A_SAMPLE, wording.spelled_out(table.loc[list(categories)], "name")
+        ),
+    )

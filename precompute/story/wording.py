@@ -1,0 +1,88 @@
+"""The phrases that many slides share, and rows of a result table as a series of bars."""
+
+import textwrap
+
+import pandas as pd
+
+from precompute import limits
+from precompute.coding import Coding
+from precompute.errors import listed
+from precompute.prose.sentences import interval, percent
+from precompute.story.slide import Series
+from precompute.study.reader import Study
+from precompute.survey.covariates import MISSING
+
+MOST_BARS = 8
+LONGEST_NAME = 70  # characters, in a title
+MARGINS = "Thin lines show the margin of error."
+READINGS = {
+    "share": "How much of what {who} wrote is about {what}.",
+    "main": "How many of {who} give {what} as their main one.",
+    "mentions": "How many {who} mention {what}.",
+}
+METHODS = {
+    "share": "A topic model (the Structural Topic Model, with {k} topics) estimates how much of "
+    "each answer is about each topic. A figure is the mean of that share.",
+    "main": "A topic model (the Structural Topic Model, with {k} topics) estimates how much of "
+    "each answer is about each topic. A figure counts the answers whose largest topic it is.",
+    "mentions": "Answers were coded with the analyst's codebook, by a person or by a classifier "
+    "taught by one. An answer can have several codes. Where a random sample was checked, a figure "
+    "is corrected for the classifier's errors in that sample.",
+}
+
+
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def named(name: str) -> str:
+    """A reason's name as it stands in a title."""
+    if len(name) > LONGEST_NAME:
+        name = textwrap.wrap(name, LONGEST_NAME)[0].rstrip(" ,;") + "…"
+    return f"“{name.strip('“”')}”"
+
+
+def reading(coding: Coding, who: str, what: str = "each reason") -> str:
+    return READINGS[coding.measure].format(who=who, what=what)
+
+
+def footer(study: Study, base: str, coding: Coding | None = None, *more: str) -> str:
+    weighting = "Weighted." if study.settings.weight else "Not weighted."
+    return " ".join(filter(None, [f"Base: {base}.", weighting, coding and coding.rests_on, *more]))
+
+
+def method(coding: Coding, *more: str) -> str:
+    lines = [METHODS[coding.measure].format(k=coding.k), coding.rests_on, *more]
+    return "\n".join(filter(None, lines))
+
+
+def spelled_out(table: pd.DataFrame, label: str, column: str = "share") -> str:
+    """Each row's figure with its interval, for the speaker's notes."""
+    value, low, high = _with_interval(column)
+    lines = [
+        f"{row[label]}: {percent(row[value])} ({interval(row[low], row[high]) or 'no interval'})"
+        for row in table.dropna(subset=value).to_dict("records")
+    ]
+    return "\n".join(["Figures, with 95% intervals:", *lines])
+
+
+def series(name: str, table: pd.DataFrame, tone: str = "accent", column: str = "share") -> Series:
+    value, low, high = (tuple(map(float, table[part])) for part in _with_interval(column))
+    return Series(name, value, tone, low, high)
+
+
+def _with_interval(column: str) -> tuple[str, str, str]:
+    prefix = "" if column == "share" else f"{column}_"
+    return column, f"{prefix}low", f"{prefix}high"
+
+
+def large_groups(table: pd.DataFrame) -> tuple[pd.DataFrame, str]:
+    """The rows of groups that are large enough to show a room, and a note on any others."""
+    small, unknown = table["small_base"], table["level"] == MISSING
+    names = list(dict.fromkeys(table["level"][small & ~unknown]))
+    few = listed(names) if len(", ".join(names)) < 80 else f"{len(names)} groups"
+    left_out = [
+        *[f"{few} (under {limits.THIN} people)"] * bool(names),
+        *["those who did not say"] * bool(unknown.any()),
+    ]
+    return table[~small & ~unknown], f"Not shown: {'; '.join(left_out)}." * bool(left_out)
