@@ -35,7 +35,7 @@ class Coded:
 
 def _listed(table: pd.DataFrame, k: int) -> Coded:
     codes = table["codes"].fillna("").astype(str).str.get_dummies(";")
-    reasons = [code for code in codes if not (code.isdigit() and int(code) >= 90)]
+    reasons = [code for code in codes if code and not (code.isdigit() and int(code) >= 90)]
     return Coded(table["answer"].fillna("").tolist(), codes[reasons].to_numpy(bool), k)
 
 

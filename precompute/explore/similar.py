@@ -10,7 +10,7 @@ from precompute.models.shares import shares
 from precompute.sharing import unshared
 from precompute.study.meaning import answer_vectors, meaning_of
 from precompute.study.reader import Study, remembered
-from precompute.text.corpus import count_known_words
+from precompute.text.known_words import count_known_words
 
 NO_TOPIC = -1
 

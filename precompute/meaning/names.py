@@ -9,7 +9,8 @@ from precompute.meaning.passages import cut
 from precompute.meaning.points import unit, word_points
 from precompute.meaning.reading import Meaning
 from precompute.survey.respondents import KEPT
-from precompute.text.corpus import Corpus, count_known_words
+from precompute.text.corpus import Corpus
+from precompute.text.known_words import count_known_words
 from precompute.text.non_answers import gist, is_stock_phrase
 
 CANDIDATES = 8  # for each topic, so that a hidden answer's place can be taken
