@@ -9,6 +9,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+import precompute
 from benchmarks import common
 from benchmarks.calibration import CARBON_MEANING, CARBON_WORDS, model_of, running, survey_inputs
 from precompute import coding
@@ -130,7 +131,7 @@ def coverage(survey, options, drops=DROPS):
 def intervals(names=tuple(SURVEYS)):
     for name in names:
         file, options = SURVEYS[name]
-        survey = pd.read_csv(file, dtype=str, keep_default_na=False)
+        survey = precompute.read_table(file).cells
         table = coverage(survey, options | {"k": (7, 12)})
         print("{} by {}, in percent".format(*name), (100 * table).round(1), sep="\n", flush=True)
 

@@ -7,6 +7,7 @@ import pandas as pd
 from components import theme
 from components.axes import FULL_HEIGHT, axis
 from components.chart import Chart
+from components.tables import Column, Columns
 from components.theme import figure
 from components.traces import band, hover
 
@@ -14,6 +15,14 @@ BASELINES = {
     "majority": ("Always the larger side", "dot"),
     "covariates": ("Background alone", "dash"),
     "words": ("All words", "dashdot"),
+}
+FEATURES = {kind: name for kind, (name, _) in BASELINES.items()} | {"words": "Words"}
+COLUMNS: Columns = {
+    "features": Column("Judged by", lambda kind: FEATURES.get(kind, "Topics")),
+    "k": "Number of topics",
+    "n": "Best ones used",
+    "mean": Column("Placed correctly", "{:.1%}".format),
+    "sd": Column("Give or take", lambda sd: f"{100 * sd:.1f} points"),
 }
 TECHNICAL = "Logistic regression over 20 random 2:1 splits; the band is one standard deviation."
 
@@ -81,8 +90,8 @@ def topic_accuracy_chart(accuracy: pd.DataFrame, k: int) -> Chart:
     return Chart(
         "topic-accuracy",
         "How well do topics tell a respondent's side?",
-        "The share of unseen respondents placed on the right side. Mixtures draw on the "
-        "covariates as well as the words.",
+        "The share of unseen respondents placed on the right side. These topic mixtures draw on "
+        "people's background as well as their words.",
         TECHNICAL,
         figure(
             traces,
@@ -91,6 +100,7 @@ def topic_accuracy_chart(accuracy: pd.DataFrame, k: int) -> Chart:
         ),
         accuracy[(accuracy["features"] != "words") | ~accuracy.duplicated("features", keep="last")],
         FULL_HEIGHT,
+        COLUMNS,
     )
 
 
@@ -108,4 +118,5 @@ def word_accuracy_chart(accuracy: pd.DataFrame) -> Chart:
             yaxis=axis("Placed correctly", tickformat=".0%"),
         ),
         accuracy[accuracy["features"] != "topics"].drop(columns="k"),
+        columns=COLUMNS,
     )

@@ -8,9 +8,12 @@ from components import theme
 from components.axes import axis, k_axis, upright
 from components.chart import Chart
 from components.point_labels import point_labels
+from components.tables import Column
 from components.text import safe, shorten
 from components.theme import figure, side_line, side_marker
 from components.traces import across_k, hover, picks
+
+TRADED = {"exclusivity": "Exclusivity", "coherence": "Coherence"}
 
 
 def _by_k(curve: pd.DataFrame, column: str, family: str, name: str) -> dict[str, Any]:
@@ -45,7 +48,7 @@ def heldout_chart(curves: pd.DataFrame, k: int, names: dict[str, str]) -> Chart:
         else "How many does each side need alone?",
         "Higher means better at guessing words hidden from the fit. "
         + (
-            "Shaded K are as good as the best, within noise."
+            "Shaded numbers are as good as the best, within noise."
             if single
             else "Compare each curve's shape, not the two heights."
         ),
@@ -59,6 +62,14 @@ def heldout_chart(curves: pd.DataFrame, k: int, names: dict[str, str]) -> Chart:
             showlegend=not single,
         ),
         curves,
+        columns={
+            "family": "Fitted to",
+            "k": "Number of topics",
+            "mean": Column("Held-out likelihood", "{:.3f}".format),
+            "sd": "Spread of the splits",
+            "best": "Best",
+            "near_best": "As good as the best",
+        },
     )
 
 
@@ -100,6 +111,7 @@ def trade_off_chart(topics: pd.DataFrame, means: pd.DataFrame, selected: str) ->
             yaxis=axis("Exclusivity", range=span("exclusivity", 0.15)),
         ),
         topics[["topic", "name", "exclusivity", "coherence"]],
+        columns={"topic": "Code", "name": "Topic", **TRADED},
     )
 
 
@@ -121,4 +133,10 @@ def score_chart(scores: pd.DataFrame, k: int, names: dict[str, str]) -> Chart:
             shapes=[upright(k)],
         ),
         scores,
+        columns={
+            "family": "Fitted to",
+            "k": "Number of topics",
+            "score": "Quality score",
+            **TRADED,
+        },
     )

@@ -1,110 +1,111 @@
-"""Is one side more specific, variable, expressive or aligned?"""
-
-from typing import Any
-
-import pandas as pd
+"""Do the two sides reason differently? Is one more specific, variable, expressive or aligned?"""
 
 from components.chart import Chart
 from components.findings import finding_list
-from components.markup import embed
-from components.measures import background_chart, difference_chart, separate_chart
+from components.markup import Content, tag
+from components.measures import background_chart, difference_chart, separate_chart, verdict_chart
 from components.widgets import message, panel
+from dashboard.page import Page, Section
 from dashboard.pages.shared import controls, grid, not_ready
 from dashboard.view import View
-from precompute.analysis.sample import COMBINED
-from precompute.explore.findings import measure_findings, verdict_finding
-from precompute.explore.measures import WORDING
+from precompute.analysis.measures import ANSWERS, BACKGROUND
+from precompute.analysis.sample import COMBINED, SEPARATE
+from precompute.prose.ideology import WORDING, headline, verdict_finding, verdicts_on
 from precompute.study.reader import Study
+from precompute.withheld import Analysis
 
-CLOUDS = {"answers": "What people wrote", "background": "What their background predicts"}
-MODELS = {COMBINED: "One model for both", "separate": "A model for each side"}
+CLOUDS = {ANSWERS: "What people wrote", BACKGROUND: "What their background predicts"}
+MODELS = {COMBINED: "One model for both", SEPARATE: "A model for each side"}
+SPANS = {"tested": "The tested numbers of topics", "all": "Every number of topics"}
 GUIDE = (
-    "Each curve is the mean over fits from different starts. The grey band is where a single K's "
-    "difference falls when answers or stances are shuffled. The verdict is on the mean over those "
-    "K, which varies less, so a curve can stay inside the band and still be beyond chance. It must "
-    "pass both shuffle tests and keep its sign in nine of ten fits. The gold line is the present K."
+    "Each faint dot is one fit of the model, from its own random start, and the curve is their "
+    "mean. The verdict is on the mean over all the tested numbers of topics. The grey range is "
+    "where that mean falls when people are shuffled between the sides; it need not centre on zero, "
+    "since longer answers alone move some measures. The gold line is the present number of topics."
 )
 
 
-def render(view: View) -> list[Any]:
+def render(view: View) -> list[Content]:
     study = view.study
-    clouds = (
-        {
-            name: text
-            for name, text in CLOUDS.items()
-            if name in set(study.table("measures")["cloud"])
-        }
-        if study.has("measures")
-        else {}
-    )
-    if not clouds:
-        return [embed(not_ready(view, "measures", "The comparison of the sides"))]
-    cloud, cloud_buttons = view.choose("Cloud", "cloud", clouds)
-    model, model_buttons = view.choose("Model", "model", MODELS)
-    spans = {"all": "Every K"} | (
-        {"tested": "Zoom to the tested K"} if study.has("verdicts") and model == COMBINED else {}
-    )
-    span, span_buttons = view.choose("Range", "span", spans)
-    top = controls(cloud_buttons, model_buttons, span_buttons)
-    if model != COMBINED and len(study.families) == 1:
-        return [top, embed(not_ready(view, "separate", "A model for each side"))]
-    verdicts = {}
-    if model == COMBINED and study.has("verdicts"):
-        verdicts = {
-            row.measure: verdict_finding(study, row)
-            for row in study.table("verdicts").itertuples()
-            if row.cloud == cloud
-        }
-    cards = [
-        view.card(chart, finding_list([verdicts[chart.id]]))
-        if chart.id in verdicts
+    if not study.has("measures"):
+        return [not_ready(view, Analysis.MEASURES, "The comparison of the sides")]
+    stored = set(study.table("measures")["cloud"])
+    cloud, clouds = view.choose("Judged by", "cloud", {c: CLOUDS[c] for c in CLOUDS if c in stored})
+    model, models = view.choose("Model", "model", MODELS)
+    tested = model == COMBINED and bool(verdicts_on(study, cloud))
+    span, spans = view.choose("Range", "span", SPANS if tested else {"all": SPANS["all"]})
+    answer = headline(study, cloud)
+    top = [
+        tag("div", tag("h1", answer.headline), tag("p", answer.detail), class_="lede verdict"),
+        controls(clouds, models, spans),
+    ]
+    if model == SEPARATE and len(study.families) == 1:
+        return [*top, not_ready(view, Analysis.SEPARATE_FITS, "A model for each side")]
+    findings = {row.measure: verdict_finding(study, row) for row in verdicts_on(study, cloud)}
+    cards: list[Content] = [
+        view.card(chart, finding_list([findings[chart.id]]))
+        if tested and chart.id in findings
         else view.card(chart)
         for chart in measure_charts(study, view.k, cloud, model, span == "tested")
     ]
-    status = ""
-    if model != COMBINED:
-        status = message(
-            "These curves describe; they are not tested",
-            "Each side has its own topics here, fitted to samples of equal size. The test "
-            "against chance uses the model of both.",
-        )
-    elif not verdicts:
-        finding = measure_findings(study)[0]
-        status = message(finding.headline, finding.detail, "caution")
-    last: Any = panel("How to read these", GUIDE)
-    if cloud == "background":
+    if cloud == BACKGROUND:
         check = study.table("background_check")
-        last = view.card(
-            background_chart(
-                check[(check["family"] == COMBINED) == (model == COMBINED)], view.k, view.sides
-            )
+        check = check[(check["family"] == COMBINED) == (model == COMBINED)]
+        cards.append(view.card(background_chart(check, view.k, view.sides)))
+    guide = panel("How to read these", GUIDE) if tested and study.manifest.format > 1 else None
+    return [*top, _caveat(study, cloud, model), grid("thirds", *cards), guide]
+
+
+PAGE = Page("ideology", "Ideology", render, Section.METHOD, 10, lambda study: study.sided)
+
+
+def _caveat(study: Study, cloud: str, model: str) -> Content:
+    if model == SEPARATE:
+        return message(
+            "These curves describe; they are not tested",
+            "Each side has its own topics here, fitted to samples of equal size. The line above "
+            "comes from the model of both.",
         )
-    return [top, embed(status), grid("thirds", *cards, last)]
+    if study.manifest.format == 1 and not study.manifest.imported:
+        return message(
+            "These are the results of an earlier method",
+            "Its verdicts rest on a few single fits, so they can differ from the curves, and its "
+            "“what people wrote” also draws on their background. Fit the study again to replace "
+            "them; your notes are kept.",
+            "caution",
+        )
+    if study.manifest.imported and cloud == ANSWERS and len(study.model(study.ks[0]).fit.gamma) > 1:
+        return message(
+            "These curves also draw on people's background",
+            "R fitted the topics and the covariates together, so the two cannot be told apart.",
+            "caution",
+        )
+    return None
 
 
 def measure_charts(
-    study: Study, k: int, cloud: str = "answers", model: str = COMBINED, zoomed: bool = False
+    study: Study, k: int, cloud: str = ANSWERS, model: str = COMBINED, zoomed: bool = False
 ) -> list[Chart]:
-    def chosen(name: str) -> pd.DataFrame:
-        table = study.table(name if study.has(name) else "measures")
-        if zoomed:
-            table = table[table["k"].between(*study.table("verdicts")[["k_from", "k_to"]].iloc[0])]
-        return table[(table["cloud"] == cloud) & (table["family"] == model) & study.has(name)]
-
-    curves = chosen("measures")
-    splits = chosen("measures_by_split")
+    """The verdicts' picture, where there is one, and then each measure across K."""
     names = study.settings.side_names
+    verdicts = {row.measure: row for row in verdicts_on(study, cloud) if model == COMBINED}
+    curves = study.table("measures", cloud=cloud, family=model).dropna(subset="difference")
+    fits = curves[:0]
+    if study.has("measures_by_split"):
+        fits = study.table("measures_by_split", cloud=cloud, family=model)
     charts = []
+    if verdicts and "chance_low" in (table := study.table("verdicts", cloud=cloud)):
+        charts.append(verdict_chart(table, names))
     for measure in WORDING:
-        parts = curves[curves["measure"] == measure], splits[splits["measure"] == measure]
-        if parts[0]["difference"].isna().all():
+        curve, verdict = curves[curves["measure"] == measure], verdicts.get(measure)
+        if zoomed and verdict:
+            curve = curve[curve["k"].between(verdict.k_from, verdict.k_to)]
+        if curve.empty:
             continue  # at K=2 a cloud has no shape
+        own = fits[(fits["measure"] == measure) & fits["k"].isin(curve["k"])]
         if model == COMBINED:
-            charts.append(difference_chart(measure, *parts, k, names))
+            charts.append(difference_chart(measure, curve, own, k, names, verdict))
         else:
-            charts.append(
-                separate_chart(
-                    measure, *parts, k, names, {side: study.best_k(side) for side in names}
-                )
-            )
+            best = {side: study.best_k(side) for side in names}
+            charts.append(separate_chart(measure, curve, own, k, names, best))
     return charts

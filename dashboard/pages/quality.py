@@ -1,20 +1,21 @@
 """Which K, and are the topics good?"""
 
-from typing import Any
-
 from components.abundance import document_abundance_chart, topic_abundance_chart
 from components.labels import label_prediction_chart, label_words_chart
-from components.markup import tag
+from components.markup import Content, tag
 from components.quality import heldout_chart, score_chart, trade_off_chart
 from components.widgets import message
+from dashboard.page import Page, Section
 from dashboard.pages.shared import controls, grid, not_ready
 from dashboard.view import View
 from precompute.analysis.sample import COMBINED
 from precompute.explore.abundance import document_abundance, topic_abundance
 from precompute.explore.labels import label_words
+from precompute.prose.methods import advice_on_k
+from precompute.withheld import Analysis
 
 
-def render(view: View) -> list[Any]:
+def render(view: View) -> list[Content]:
     tabs = {"fit": "Fit"}
     if view.family == COMBINED:
         tabs |= {"abundance": "Spread"} | (
@@ -30,41 +31,45 @@ def render(view: View) -> list[Any]:
     ]
 
 
-def _abundance(view: View) -> list[Any]:
+PAGE = Page("quality", "Quality", render, Section.METHOD, 20)
+
+
+def _abundance(view: View) -> list[Content]:
     study = view.study
     topics = view.card(topic_abundance_chart(topic_abundance(study, view.k), view.topic))
-    if "shares" in study.manifest.withheld:
-        return [topics, not_ready(view, "shares", "The spread of answers")]
+    if study.why_not(Analysis.SHARES):
+        return [topics, not_ready(view, Analysis.SHARES, "The spread of answers")]
     return [
         topics,
         view.card(document_abundance_chart(document_abundance(study, view.k))),
     ]
 
 
-def _labels(view: View) -> list[Any]:
+def _labels(view: View) -> list[Content]:
     study = view.study
-    if "shares" in study.manifest.withheld:
-        return [not_ready(view, "shares", "The check against labels")]
+    if study.why_not(Analysis.SHARES):
+        return [not_ready(view, Analysis.SHARES, "The check against labels")]
     words = view.card(label_words_chart(label_words(study, view.k)))
     if not study.has("label_prediction") or study.table("label_prediction").empty:
-        return [words, not_ready(view, "label_prediction", "Prediction of the labels")]
+        return [words, not_ready(view, Analysis.LABEL_PREDICTION, "Prediction of the labels")]
     return [
         words,
         view.card(label_prediction_chart(study.table("label_prediction", k=view.k))),
     ]
 
 
-def _fit(view: View) -> list[Any]:
+def _fit(view: View) -> list[Content]:
     study, names = view.study, view.families
     scores = study.table("quality")
     curves = study.table("heldout") if study.has("heldout") else scores[:0]
     own, sides = curves[curves["family"] == view.family], curves[curves["family"] != COMBINED]
-    cards = [
-        view.card(heldout_chart(own, view.k, names))
+    advice = advice_on_k(study, view.family)
+    cards: list[Content] = [
+        view.card(heldout_chart(own, view.k, names), *[tag("p", advice)] if advice else [])
         if len(own)
-        else not_ready(view, "heldout", "Held-out likelihood"),
-        not_ready(view, "words", "Coherence")
-        if "words" in study.manifest.withheld
+        else not_ready(view, Analysis.HELDOUT, "Held-out likelihood"),
+        not_ready(view, Analysis.WORDS, "Coherence")
+        if study.why_not(Analysis.WORDS)
         else view.card(
             trade_off_chart(
                 view.topics, scores[scores["family"] == view.family], view.topic["topic"]
@@ -74,7 +79,7 @@ def _fit(view: View) -> list[Any]:
     if not study.sided:
         return cards
     if len(names) == 1:
-        return [*cards, not_ready(view, "separate", "A model for each side")]
+        return [*cards, not_ready(view, Analysis.SEPARATE_FITS, "A model for each side")]
     if sides["family"].nunique() == 2:
         cards.append(view.card(heldout_chart(sides, view.k, names)))
     if scores["score"].isna().all():

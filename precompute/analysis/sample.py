@@ -8,7 +8,8 @@ from scipy.sparse import csr_array, hstack
 
 from precompute.text.corpus import lengths, presence
 
-COMBINED = "combined"
+COMBINED = "combined"  # the family of both sides; the others are named after their side
+SEPARATE = "separate"  # in tables of measures: each side's value comes from its own family
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,7 @@ class Sample:
     weights: np.ndarray
     opposes: np.ndarray
     tokens: csr_array | None = None  # (rows, meaning tokens), where answers are read by meaning
+    pull: np.ndarray | None = None  # under 1 for an answer so long that it would sway a fit
 
     @cached_property
     def terms(self) -> csr_array:
@@ -36,6 +38,7 @@ class Sample:
             self.weights[chosen],
             self.opposes[chosen],
             None if self.tokens is None else csr_array(self.tokens[chosen]),
+            None if self.pull is None else self.pull[chosen],
         )
 
     def select(self, chosen: np.ndarray, fewest_answers: int) -> "Sample":

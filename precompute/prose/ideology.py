@@ -92,10 +92,13 @@ def verdict_finding(study: Study, verdict: Any) -> Finding:
     """For one row of the verdicts table."""
     wording, background = WORDING[verdict.measure], verdict.cloud == BACKGROUND
     aspect = wording.aspect + (", judged by backgrounds alone" if background else "")
+    by_chance = ""
+    if hasattr(verdict, "chance_low"):  # not in a study of format 1
+        by_chance = f", where chance gives {verdict.chance_low:+.2g} to {verdict.chance_high:+.2g}"
     evidence = (
         f"In {wording.name}, {who(study, 'oppose')} minus {who(study, 'support')} is "
-        f"{verdict.difference:+.2g} over {tested_span(verdict)} (p = {verdict.p:.2g}), and "
-        f"{verdict.splits_agreeing} of {verdict.splits} fits agree on its sign."
+        f"{verdict.difference:+.2g} over {tested_span(verdict)}{by_chance} "
+        f"(p = {verdict.p:.2g}). {verdict.splits_agreeing} of {verdict.splits} fits agree on its sign."
     )
     if side := _higher_side(verdict):
         subject = study.settings.side_names[side]

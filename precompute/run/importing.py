@@ -33,7 +33,9 @@ from precompute.survey.design import Design
 from precompute.survey.reading import Source, read_table
 from precompute.survey.respondents import KEPT, NEITHER, NEITHER_SIDE, respondents
 from precompute.survey.table import Table
-from precompute.text.corpus import Corpus, as_written, count_known_words, lengths
+from precompute.text.corpus import Corpus, as_written, lengths
+from precompute.text.known_words import count_known_words
+from precompute.text.repair import repaired
 from precompute.withheld import Analysis
 
 NEEDS_REFITS = "This needs refits, and an imported model cannot be refitted. Use `stancetree fit`."
@@ -119,6 +121,7 @@ def _prepared(saved: r.Saved, table: Table, settings: Settings) -> Prepared:
     rows["status"] = rows["status"].where(rows["status"] != "", np.where(sided, KEPT, NEITHER_SIDE))
     if settings.clean_text and not settings.text:
         rows["text"] = table[settings.clean_text]
+    rows["text"] = repaired(rows["text"])
     written = rows["text"].tolist()
     rows["language"] = language = languages_of(written, settings)[0]
     modelled = table[settings.clean_text].tolist() if settings.clean_text else written

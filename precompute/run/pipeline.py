@@ -128,6 +128,7 @@ def inputs_of(prepared: Prepared, settings: Settings) -> Inputs:
         rows["weight"].to_numpy(),
         (rows["stance"] == "oppose").to_numpy(),
         prepared.meaning.tokens if prepared.meaning else None,
+        None if settings.engine == "r" else prepared.pull,  # R takes whole counts only
     )
     samples = {COMBINED: everyone.take(np.flatnonzero(prepared.kept))}
     if settings.stance and Analysis.SEPARATE_FITS not in prepared.withheld:

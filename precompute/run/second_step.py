@@ -33,9 +33,15 @@ def as_model(inputs: Inputs, family: str, fit: Fit, common: Fit) -> Model:
     if family == COMBINED and len(others.rows):
         documents = Documents(others.terms)
         scored = others.rows, shares(common, documents), new_mixtures(fit, documents, others.design)
-    own = shares(common, inputs.training(family).documents)
+    own = shares(common, inputs.shared(_whole_answers, family))
     shown = without_tokens(fit, len(sample.words))
     return Model(shown, common, sample.rows, sample.words, own, plane, *scored)
+
+
+def _whole_answers(inputs: Inputs, family: str) -> Documents:
+    """Shares are read from all of an answer, as `score` reads a new one, whatever its pull."""
+    terms, fitted = inputs.samples[family].terms, inputs.training(family).documents
+    return fitted if fitted.counts is terms else Documents(terms)
 
 
 def measure_clouds(sample: Sample, answers: Fit, background: Fit) -> Arrays:

@@ -14,7 +14,7 @@ from precompute.analysis.measures import (
     measure_table,
 )
 from precompute.analysis.quality import quality_scores
-from precompute.analysis.sample import COMBINED
+from precompute.analysis.sample import COMBINED, SEPARATE
 from precompute.models.fit import Arrays
 from precompute.preparation import Prepared
 from precompute.run.executor import Executor, Stage
@@ -32,7 +32,6 @@ from precompute.withheld import Analysis
 
 SECONDS_BETWEEN_TREES = 2
 COMPLETION_COST = COVARIATES_COST + 2 * INFERENCE_COST
-SEPARATE = "separate"  # the family of measures that takes each side's from its own model
 
 # For each (K, number) of a fit, (sides, measures) under the name of each cloud.
 Measured = dict[tuple[int, int], Arrays]

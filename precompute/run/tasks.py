@@ -25,9 +25,7 @@ class Inputs(TaskInput):
         self.has_covariates = samples[COMBINED].design.shape[1] > 1 and settings.engine != "lda"
         self.joint = settings.joint and self.has_covariates
         self._trainings = {
-            (family, joint): Training(
-                sample.terms, len(sample.words), settings, sample.design if joint else None
-            )
+            (family, joint): Training.of(sample, settings, joint)
             for family, sample in samples.items()
             for joint in {False, self.joint}
         }

@@ -13,6 +13,7 @@ import numpy as np
 from cachetools import LRUCache
 from scipy.sparse import csr_array
 
+from precompute.analysis.sample import Sample
 from precompute.cache import digest
 from precompute.meaning.start import WardStart
 from precompute.models import engines
@@ -53,30 +54,40 @@ class TaskInput:
 
 class Training(TaskInput):
     def __init__(
-        self, terms: csr_array, words: int, settings: Settings, design: np.ndarray | None = None
+        self, terms: csr_array, words: int, pull: np.ndarray, design: np.ndarray, settings: Settings
     ) -> None:
         """The first `words` columns of `terms` are words, and the rest are meaning tokens.
 
-        Only a joint fit has a `design`.
+        In a fit, each answer's terms are scaled by its `pull`. Except in a joint fit, the design is
+        the intercept alone.
         """
         super().__init__(settings)
-        self.terms, self.words, self.documents = terms, words, Documents(terms)
-        self.design = np.ones((terms.shape[0], 1)) if design is None else design
+        self.terms, self.words, self.pull, self.design = terms, words, pull, design
+        self.documents = Documents(csr_array(terms * pull[:, None]) if (pull < 1).any() else terms)
+
+    @classmethod
+    def of(cls, sample: Sample, settings: Settings, joint: bool) -> "Training":
+        ones = np.ones(len(sample.rows))
+        pull = ones if sample.pull is None else sample.pull
+        design = sample.design if joint else ones[:, None]
+        return cls(sample.terms, len(sample.words), pull, design, settings)
 
     @cached_property
     def digest(self) -> str:
         terms = self.terms.shape, self.terms.data, self.terms.indices, self.terms.indptr
+        versions = engines.VERSION, TASKS_VERSION
         settings = self.settings.model_dump_json(include=MODEL_SETTINGS)
-        return digest(engines.VERSION, TASKS_VERSION, settings, self.words, self.design, *terms)
+        return digest(versions, settings, self.words, self.pull, self.design, *terms)
 
     def of_rows(self, rows: np.ndarray) -> "Training":
-        return Training(csr_array(self.terms[rows]), self.words, self.settings, self.design[rows])
+        terms = csr_array(self.terms[rows])
+        return Training(terms, self.words, self.pull[rows], self.design[rows], self.settings)
 
     @cached_property
     def _ward(self) -> WardStart | None:
         """With meaning tokens, the start is a Ward tree. LDA makes its own from a seed."""
         by_meaning = self.terms.shape[1] > self.words and self.settings.engine == "native"
-        return WardStart(self.terms, self.words) if by_meaning else None
+        return WardStart(self.documents.counts, self.words) if by_meaning else None
 
     def standard_start(self, anchor_floor: float) -> StartAtK:
         """The start of the models that people read."""
