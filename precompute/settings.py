@@ -17,6 +17,7 @@ FITTING = (
     *("k", "engine", "splits", "shuffles", "seed"),
     *("joint", "max_steps", "tolerance", "anchor_floor", "sigma_prior"),
 )
+NO_SIDES = {"support": (), "oppose": ()}
 
 
 class Cleaning(Options):
@@ -43,6 +44,10 @@ class Cleaning(Options):
 
 class Settings(Cleaning):
     text: Texts = option("The answers; repeat it where each side had its own column.", ())
+    question: Texts = option("An open question that gets its own topics; instead of --text.", ())
+    question_stance: Texts = option(
+        "A question's own stance column, where it is not --stance.", (), "QUESTION=COL"
+    )
     clean_text: str | None = option("Already cleaned words to model; people still read --text.")
     stance: str | None = option("The column that says which side a respondent is on.")
     support: Texts = option(
@@ -99,8 +104,21 @@ class Settings(Cleaning):
     joint: bool = option(
         "Fit the topics and the covariates' effects at once, as R's stm does.", False
     )
-    splits: int = option("Held-out splits; 0 turns them off.", 10, "N", ge=0, le=1000)
-    shuffles: int = option("Refits on shuffled answers; 0 turns them off.", 99, "N", ge=0, le=9999)
+    splits: int = option(
+        "Refits without a tenth of the answers, which score each K and each topic's steadiness; 0 turns "
+        "them and the verdicts off.",
+        10,
+        "N",
+        ge=0,
+        le=1000,
+    )
+    shuffles: int = option(
+        "Shuffles of the answers, for verdicts on the background cloud; 0 turns those off.",
+        99,
+        "N",
+        ge=0,
+        le=9999,
+    )
     seed: int = option("Seeds every random draw.", 0, "N", ge=0)
     max_steps: int = option("The most EM steps in a fit.", 500, "N", ge=1)
     tolerance: float = option("Stop when the bound changes less than this.", 1e-5, "X", ge=0)
@@ -137,12 +155,15 @@ class Settings(Cleaning):
 
     @model_validator(mode="after")
     def _complete(self) -> Self:
-        if not self.stance and (self.support or self.oppose):
+        stance = self.stance or next(iter(self._own_stances().values()), None)
+        if self.question and (self.text or self.clean_text):
+            raise UserError("Name the answers with --question or with --text, but not with both.")
+        if not stance and (self.support or self.oppose):
             raise UserError(
                 "--support and --oppose need the column that they are in: add --stance."
             )
-        if self.stance and not (self.support and self.oppose):
-            raise UserError(f"Say which values of {self.stance!r} are --support and --oppose.")
+        if stance and not (self.support and self.oppose):
+            raise UserError(f"Say which values of {stance!r} are --support and --oppose.")
         if self.translation_model and not self.translate:
             raise UserError("--translation-model has no effect alone: add --translate.")
         if self.translate and self.clean_text:
@@ -152,6 +173,28 @@ class Settings(Cleaning):
         if self.support_name == self.oppose_name:
             raise UserError(f"Both sides are named {self.support_name!r}. Give each its own name.")
         return self
+
+    def _own_stances(self) -> dict[str, str]:
+        stances = {}
+        for pair in self.question_stance:
+            named = [name for name in self.question if pair.startswith(f"{name}=")]
+            if not named:
+                raise UserError(
+                    f"--question-stance {pair!r} does not start with a --question and '='. "
+                    "Write it as why=view."
+                )
+            question = max(named, key=len)  # a column's name may hold '=' too
+            stances[question] = pair.removeprefix(f"{question}=")
+        return stances
+
+    def per_question(self) -> list[Self]:
+        """Each question's settings, as if it alone had been given as `text`."""
+        own_stances, each = self._own_stances(), []
+        for question in dict.fromkeys(self.question):
+            stance = own_stances.get(question, self.stance) or None
+            own = {"text": (question,), "stance": stance, "question": (), "question_stance": ()}
+            each.append(self.model_copy(update=own | ({} if stance else NO_SIDES)))
+        return each or [self]
 
     @property
     def side_names(self) -> dict[str, str]:

@@ -28,32 +28,39 @@ out_option = click.option(
 @click.option("--scheduler", metavar="ADDRESS", help="Run the fits on this Dask cluster.")
 def fit(file: Path, out: Path, jobs: int | None, scheduler: str | None, **options: Any) -> None:
     """Fit topic models to a survey's answers, and store the study."""
-    settings = Settings.checked(**given(options))
-    from precompute.preparation import prepare
-    from precompute.survey.reading import read_table
-
-    table = read_table(file, settings.sheet)
-    prepared = prepare(table, settings)
-    _announce(prepared)
-    from precompute.run.pipeline import fit_prepared
+    Settings.checked(**given(options))  # a mistake is named before the slow imports
+    from precompute.run import pipeline
 
     with showing_progress() as progress:
-        study = fit_prepared(table, prepared, settings, out, jobs, progress, scheduler)
+        study = pipeline.fit(
+            file,
+            out,
+            jobs=jobs,
+            scheduler=scheduler,
+            progress=progress,
+            on_prepared=_announce,
+            **given(options),
+        )
     _conclude(study)
 
 
 def _announce(prepared: "Prepared") -> None:
     kept = prepared.kept
-    note(f"Using {kept.sum():,} of {len(kept):,} rows, with {len(prepared.corpus.stems):,} words.")
+    note(
+        f"Using {kept.sum():,} of {len(kept):,} rows, with {len(prepared.corpus.stems):,} words, "
+        f"read by {prepared.settings.read}."
+    )
     for reason, count in prepared.rows["status"][~kept].value_counts().items():
         note(f"  left out: {count:,} {reason}")
+    for reading in prepared.readings:
+        note(f"  {reading}")
     for notice in prepared.notices:
         note(f"Note: {notice}")
 
 
 def _conclude(study: "Study") -> None:
-    from precompute.explore.curation import unmatched
-    from precompute.explore.findings import cautions
+    from precompute.edits.topics import unmatched
+    from precompute.prose.cautions import cautions
 
     for text in dict.fromkeys([*study.manifest.withheld.values(), *cautions(study)]):
         note(f"Note: {text}")
@@ -86,7 +93,15 @@ def export(study: Path, to: Path, k: tuple[str, ...]) -> None:
 
 SETTLED_IN_R = (
     *(name for name in FITTING if name != "seed"),
-    *("formula", "read", "encoder", "translate", "translation_model"),
+    *(
+        "question",
+        "question_stance",
+        "formula",
+        "read",
+        "encoder",
+        "translate",
+        "translation_model",
+    ),
     *("drop_word", "keep_word", "merge_word", "phrase", "non_answer", "keep_answer", "keep_copies"),
 )
 
@@ -117,13 +132,15 @@ def import_(fits: tuple[Path, ...], data: Path, out: Path, **options: Any) -> No
 @click.option("--k", type=int, required=True, metavar="K", help="The model to score with.")
 @click.option("--to", type=PATH, required=True, metavar="FILE.csv", help="The file to write.")
 @click.option("--text", metavar="COL", help="The answers, if their column has another name here.")
-def score(study: Path, file: Path, k: int, to: Path, text: str | None) -> None:
-    """Give new answers their topic shares under a fitted model."""
+@click.option("--words", is_flag=True, help="Add the words that each answer was scored by.")
+@click.option("--encoder", metavar="FOLDER", help=Settings.model_fields["encoder"].description)
+def score(study: Path, file: Path, k: int, to: Path, **options: Any) -> None:
+    """Give new answers their topic shares and, if there is a codebook, their codes."""
     from precompute import scoring
     from precompute.outputs import check_output, write_output
     from precompute.spreadsheets import csv_bytes
 
     check_output(to, "scores")
-    scores = scoring.score(study, file, k, text)
+    scores = scoring.score(study, file, k, **options)
     write_output(to, csv_bytes(scores), "scores")
     click.echo(f"Wrote {to}. {scoring.summary(scores)}")

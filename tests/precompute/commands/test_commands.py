@@ -10,7 +10,7 @@ import pytest
 
 import precompute
 from precompute import options
-from precompute.explore.methods import command as as_command
+from precompute.prose.methods import command as as_command
 from tests.made_up import QUICK_FLAGS, small_survey
 
 
