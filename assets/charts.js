@@ -36,7 +36,7 @@
     const plot = card.querySelector(".js-plotly-plot");
     if (plot) {
       const [width, height] = [Math.max(plot.clientWidth, 720), Math.max(plot.clientHeight, 380)];
-      const url = await Plotly.toImage(plot, { format: "svg", width, height });
+      const url = await Plotly.toImage(JSON.parse(plot.dataset.figure), { format: "svg", width, height });
       const text = decodeURIComponent(url.slice(url.indexOf(",") + 1));
       return [new DOMParser().parseFromString(text, "image/svg+xml").documentElement, width, height];
     }

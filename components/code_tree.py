@@ -48,6 +48,7 @@ def code_tree(
             marks.pie(row.oppose_share, max(scale * math.sqrt(share), 2.0)),
             transform=f"translate({x:.0f} {y:.0f})",
             role="button",
+            class_="labelled",
             data_topic=row.id,
             data_parent=row.parent or None,
             data_level="theme" if leaves[row.id] else "leaf",

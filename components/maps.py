@@ -14,6 +14,7 @@ from components.theme import figure, side_marker
 from components.traces import hover
 from precompute.prose.sentences import percent
 
+CROWD = 800  # points, beyond which assets/plots.js draws them the quick way
 # A group is switched off in the address, so that the server knows what a lasso holds.
 LEGEND = {
     "traceorder": "reversed",
@@ -30,12 +31,8 @@ def _dots(points: pd.DataFrame, name: str, marker: dict[str, Any], crowd: int) -
         "y": points["y"].round(4).tolist(),
         "mode": "markers",
         "name": safe(name),
-        # Opacity in the colour paints faster than opacity on each marker.
-        "marker": {
-            **marker,
-            "color": theme.translucent(marker.get("color", theme.NEUTRAL), 0.55),
-            "size": 5 if crowd > 800 else 8,
-        },
+        "marker": {**marker, "opacity": 0.55, "size": 5 if crowd > CROWD else 8},
+        "meta": {"crowd": crowd > CROWD},
         **hover(points["hover"]),
     }
 
@@ -57,13 +54,19 @@ def _lasso(polygon: np.ndarray | None) -> list[dict[str, Any]]:
     ]
 
 
-def _principal_axes(explained: np.ndarray, poles: list[tuple[str, str]]) -> dict[str, Any]:
+def _principal_axes(
+    explained: np.ndarray, poles: list[tuple[str, str]], places: pd.DataFrame
+) -> dict[str, Any]:
+    def span(values: pd.Series) -> list[float]:
+        low, high = values.min(), values.max()
+        return [low - 0.03 * (high - low), high + 0.03 * (high - low)]
+
     return {
         f"{name}axis": axis(
             f"← {shorten(low, 28)}     ·     {shorten(high, 28)} →" if share > 1e-9 else "",
             showticklabels=False,
             showgrid=False,
-            **({} if share > 1e-9 else {"range": [-1, 1]}),
+            range=span(places[name]) if share > 1e-9 else [-1, 1],
         )
         for name, share, (low, high) in zip("xy", explained, poles, strict=True)
     }
@@ -98,7 +101,7 @@ def map_chart(
         _explained(explained),
         figure(
             _by_side(points, names),
-            **_principal_axes(explained, poles),
+            **_principal_axes(explained, poles, table),
             dragmode="lasso",
             shapes=_lasso(polygon),
             legend=LEGEND,
@@ -133,7 +136,7 @@ def density_chart(
         "Where each side's answers gather",
         "Like a relief map: the innermost rings hold the most answers.",
         _explained(explained),
-        figure(traces[::-1], **_principal_axes(explained, poles)),
+        figure(traces[::-1], **_principal_axes(explained, poles, grid)),
         grid,
         FULL_HEIGHT,
         POINT_COLUMNS | {"share": Column("Share of the side in this cell", "{:.2%}".format)},
@@ -218,7 +221,7 @@ def segments_chart(
         "Bayesian Gaussian mixture over the topic mixtures.",
         figure(
             traces,
-            **_principal_axes(explained, poles),
+            **_principal_axes(explained, poles, points),
             showlegend=True,
             legend={"itemsizing": "constant"},
         ),

@@ -8,9 +8,11 @@ assets/markup.js is the browser's half.
 
 import json
 from collections.abc import Iterator
+from functools import cache
 from itertools import groupby
 from typing import Any, TypeAlias
 
+import numpy as np
 from dash import html
 from dash.development.base_component import Component
 from markupsafe import Markup, escape
@@ -41,7 +43,7 @@ def tag(name: str, /, *children: Content, **attributes: Any) -> Content:
         attributes["id"] = action_id(action, **arguments)
     parts = list(_flattened(children))
     given = {
-        key.rstrip("_").replace("_", "-"): value
+        _attribute_name(key): value
         for key, value in attributes.items()
         if value is not None and value is not False
     }
@@ -56,12 +58,14 @@ def embed(*content: Content, **properties: Any) -> Component:
     return html.Div(as_children(content), **properties)
 
 
-def as_children(content: Content) -> list[Component]:
+def as_children(content: Content) -> list[Any]:
     """Any content, as the `children` of a Dash component or the output of a callback."""
-    children: list[Component] = []
+    children: list[Any] = []
     for are_components, group in groupby(_flattened(content), _is_component):
         run = list(group)
-        children += run if are_components else [Static(markup="".join(map(_html, run)))]
+        if not are_components and any(isinstance(part, Markup) for part in run):
+            run = [Static(markup="".join(map(_html, run)))]
+        children += run
     return children
 
 
@@ -78,18 +82,20 @@ def components_in(content: Content) -> Iterator[Component]:
 
 
 def _flattened(content: Content) -> Iterator[Any]:
-    if isinstance(content, Component) or (content and isinstance(content, str)):
-        yield content
-    elif isinstance(content, int | float):
-        if not isinstance(content, bool):
-            yield content
-    else:
-        for part in content or ():
-            yield from _flattened(part)
+    for part in content if isinstance(content, list | tuple) else [content]:
+        if isinstance(part, str):
+            if part:
+                yield part
+        elif part is None or isinstance(part, bool | np.bool_):
+            continue
+        elif isinstance(part, int | float | np.number | Component):
+            yield part
+        else:
+            yield from _flattened(list(part))
 
 
 def _is_component(part: Any) -> bool:
-    return not isinstance(part, str | int | float)
+    return not isinstance(part, str) and isinstance(part, Component)
 
 
 def _has_control(part: Any) -> bool:
@@ -118,16 +124,23 @@ def _html(part: Any) -> str:
     return _element("div" if part._namespace == "components" else part._type.lower(), inner, given)
 
 
+@cache
+def _attribute_name(keyword: str) -> str:
+    return keyword.rstrip("_").replace("_", "-")
+
+
 def _element(name: str, inner: str, attributes: dict[str, Any]) -> Markup:
-    text = "".join(f' {key}="{escape(_value(value))}"' for key, value in attributes.items())
+    text = "".join([f' {key}="{_escaped(value)}"' for key, value in attributes.items()])
     return Markup(f"<{name}{text}>" if name in VOID else f"<{name}{text}>{inner}</{name}>")
+
+
+def _escaped(value: Any) -> str:
+    return f"{value:.1f}".removesuffix(".0") if isinstance(value, float) else escape(_value(value))
 
 
 def _value(value: Any) -> str:
     if isinstance(value, dict | list):
         return json.dumps(value, default=int)
-    if isinstance(value, float):
-        return f"{value:.1f}".removesuffix(".0")
     return "" if value is True else str(value)
 
 

@@ -91,13 +91,3 @@ def side_marker(side: str, **more: Any) -> dict[str, Any]:
 
 def side_line(side: str) -> dict[str, Any]:
     return {"color": COLOURS.get(side, NEUTRAL), "dash": DASHES.get(side, "solid"), "width": 2}
-
-
-def larger(chart: Any) -> Figure:
-    """The same figure in type that a room can read."""
-    layout = chart["layout"] | {"font": {"size": 20}}
-    for name in "xaxis", "yaxis":
-        layout[name] = layout[name] | {
-            "title": layout[name].get("title", {}) | {"font": {"size": 18}}
-        }
-    return {"data": chart["data"], "layout": layout}

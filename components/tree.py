@@ -49,6 +49,7 @@ def _node(node: Any, k: int, layout: Layout, names: dict[str, str]) -> Content:
         marks.pie(node.oppose_share, node.r),
         transform=f"translate({node.x:.0f} {node.y:.0f})",
         role="button",
+        class_=label and "labelled",
         data_topic=node.topic,
         data_parent=node.parent or None,
     )
@@ -159,7 +160,6 @@ def tree_chart(
     sources: pd.DataFrame,
     oppose_share: float,
     names: dict[str, str],
-    compact: bool = False,
 ) -> Chart:
     """`oppose_share` is the opponents' part of the answers, or NaN for a tree without sides."""
     topics = topics.assign(steadiness=topics.get("steadiness", math.nan))
@@ -184,7 +184,7 @@ def tree_chart(
         "Each circle is a topic: its size is its share of what "
         + ("the two sides wrote, its slices who wrote it." if sided else "was written."),
         "",
-        _svg(topics, k, sources, oppose_share, names, lay_out(topics, k, compact)),
+        _svg(topics, k, sources, oppose_share, names, lay_out(topics, k)),
         topics[TABLE],
         columns=columns,
     )

@@ -21,20 +21,16 @@ class Layout:
     row_height: float
 
 
-def lay_out(topics: pd.DataFrame, k: int, compact: bool = False) -> Layout:
+def lay_out(topics: pd.DataFrame, k: int) -> Layout:
     """Areas share one scale across the tree. Each column keeps its order, so links never cross.
 
     It needs the columns `k`, `topic` and `prevalence`, in tree order. The level K gets labels,
-    from a node to its `out`. `compact` takes no more space than it must, so that the type comes
-    out large on a slide.
+    from a node to its `out`.
     """
     roots = np.sqrt(topics["prevalence"].to_numpy())
     levels = list(topics.groupby("k").indices.items())
     widest = np.array([roots[places].max() for _, places in levels])
     width, height = WIDTH, HEIGHT
-    if compact:
-        height = float(np.clip(44 * k, 170, HEIGHT))
-        width = max(600, 2.15 * (height + TOP + LEGEND))
     height = max(height, k * LABEL_HEIGHT, len(levels[-1][1]) * 12.0)
     room = width - 2 * MARGIN - LABEL_WIDTH - APPROACH
     scale = min(LARGEST, *(0.8 * height / (2 * roots[places].sum()) for _, places in levels))
@@ -47,7 +43,7 @@ def lay_out(topics: pd.DataFrame, k: int, compact: bool = False) -> Layout:
     for (level, places), reach in zip(levels, scale * widest, strict=True):
         slots = np.maximum(2 * r[places], row_height) if level == k else 2 * r[places]
         spread = height * min(
-            1, 0.22 + 0.78 * (level / min(k, levels[-1][0])) ** 0.7 * min(1, 0.3 + k / 9 + compact)
+            1, 0.22 + 0.78 * (level / min(k, levels[-1][0])) ** 0.7 * min(1, 0.3 + k / 9)
         )
         slots += max(spread - slots.sum(), min(2.0 * len(slots), height - slots.sum())) / len(slots)
         y[places] = TOP + (height - slots.sum()) / 2 + np.cumsum(slots) - slots / 2

@@ -63,36 +63,6 @@ def table(
     return tag("div", grid, class_=f"table {class_}", role="region", aria_label=label, tabindex=0)
 
 
-def k_slider(ks: list[int], best: int | None) -> Content:
-    """It does not hold the present K, so it is never redrawn under the pointer."""
-    every = 1 + len(ks) // 30
-    marks = (
-        tag(
-            "span",
-            k if i % every == 0 or k == best else "",
-            data_k=k,
-            class_="best" if k == best else None,
-            title="Predicts held-out words best" if k == best else None,
-        )
-        for i, k in enumerate(ks)
-    )
-    track = tag(
-        "input",
-        type="range",
-        id="k-slider",
-        min=0,
-        max=len(ks) - 1,
-        data_ks=ks,
-        aria_label="Number of topics",
-    )
-    return tag(
-        "div",
-        tag("div", tag("b", id="k-value"), " topics", class_="k-label"),
-        tag("div", track, tag("div", marks, class_="marks", aria_hidden="true"), class_="track"),
-        class_="k-slider",
-    )
-
-
 def drop_zone(what: str, invitation: str, note: str) -> Content:
     """Takes a file for the action `upload_<what>`."""
     picker = tag(

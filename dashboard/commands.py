@@ -1,9 +1,11 @@
 """The `stancetree` command: the dashboard itself, `serve` and `report`, and the batch commands."""
 
+import gc
 from pathlib import Path
 
 import click
 
+from dashboard.report_command import report
 from precompute.commands import codebook, scaling, topics
 from precompute.commands.console import Command
 from precompute.commands.topics import PATH
@@ -35,6 +37,7 @@ def stancetree(
     """
     if context.invoked_subcommand:
         return
+    gc.disable()  # until the server is up: importing makes many objects, and no garbage
     from dashboard import server
     from dashboard.library import Library, library_folder
     from dashboard.view import Site
@@ -59,6 +62,7 @@ def stancetree(
 @click.option("--read-only", is_flag=True, help="Allow no edit, upload or job.")
 def serve(study: Path, port: int | None, no_browser: bool, host: str, read_only: bool) -> None:
     """Open a study in the dashboard."""
+    gc.disable()  # as above
     from dashboard import access, server
     from dashboard.library import Library, library_folder
     from dashboard.view import Site
@@ -74,22 +78,8 @@ def serve(study: Path, port: int | None, no_browser: bool, host: str, read_only:
     server.serve(site, host, listener, not no_browser)
 
 
-@stancetree.command()
-@click.argument("study", type=PATH)
-@click.option("--to", type=PATH, required=True, metavar="FILE.html", help="The file to write.")
-@click.option(
-    "--k", type=int, metavar="K", help="The number of topics that it opens and prints at."
-)
-def report(study: Path, to: Path, k: int | None) -> None:
-    """Write a report: one HTML file that opens offline and can be mailed."""
-    from dashboard.report import write_report
-
-    write_report(study, to, k)
-    click.echo(f"Wrote {to}")
-
-
 for batch_command in (
     *(topics.fit, topics.export, topics.score, topics.import_),
-    *(codebook.code, codebook.check, scaling.scale),
+    *(codebook.code, codebook.check, scaling.scale, report),
 ):
     stancetree.add_command(batch_command)

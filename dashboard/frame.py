@@ -5,7 +5,6 @@ from typing import Any
 import dash_mantine_components as dmc
 from dash import dcc, html
 
-from components.controls import act
 from components.findings import synthetic_badge
 from components.markup import Content, tag
 from components.theme import MANTINE
@@ -102,7 +101,3 @@ def slider_marks(view: View) -> list[dict[str, Any]]:
 def coding_switch(view: View) -> Content:
     kinds = {kind: TITLES[kind] for kind in view.codings}
     return view.choose("Count by", "coding", kinds, category=None)[1]
-
-
-def slide_button() -> Content:
-    return act("Add as a slide", "add_slide", class_="button small")

@@ -14,6 +14,7 @@ from components.widgets import go, message
 from dashboard import frame
 from dashboard.banner import banner
 from dashboard.pages import route
+from dashboard.slides import add_button
 from dashboard.view import Site, View
 from precompute.errors import UserError
 
@@ -49,7 +50,7 @@ def draw(view: View) -> Screen:
         screen.page = page.render(view)
         screen.tools = [
             page.has_coding and frame.coding_switch(view),
-            page.can_be_slide and view.editable and frame.slide_button(),
+            page.section and add_button(view),
         ]
         return screen
     except UserError as error:

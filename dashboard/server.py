@@ -1,8 +1,10 @@
 """Building the Dash app and serving it."""
 
 import errno
+import gc
 import logging
 import mimetypes
+import re
 import socket
 import sys
 import time
@@ -10,6 +12,7 @@ import webbrowser
 from importlib import import_module
 from secrets import token_urlsafe
 from threading import Thread
+from typing import Any
 
 import click
 import waitress
@@ -34,6 +37,13 @@ INDEX = """<!DOCTYPE html>
 </html>"""
 
 
+class Dashboard(Dash):
+    def interpolate_index(self, *arguments: Any, **parts: Any) -> str:
+        """Without Babel's polyfill, whose stand-ins for built-in functions slow Plotly down."""
+        page: str = super().interpolate_index(*arguments, **parts)
+        return re.sub(r'<script src="[^"]*/polyfill@[^"]*"></script>', "", page)
+
+
 def create_app(site: Site, host: str = "127.0.0.1", token: str | None = None) -> Dash:
     _dash_renderer._set_react_version("19.2.4")  # Mantine's; it is how Dash documents the choice
     import_module("dash_ag_grid")  # Dash sends the scripts of the libraries imported by now
@@ -42,7 +52,7 @@ def create_app(site: Site, host: str = "127.0.0.1", token: str | None = None) ->
     mimetypes.add_type("text/javascript", ".js")
     mimetypes.add_type("text/css", ".css")
     mimetypes.add_type("image/svg+xml", ".svg")
-    app = Dash(
+    app = Dashboard(
         __name__,
         title="stancetree",
         update_title="",
@@ -100,6 +110,8 @@ def serve(site: Site, host: str, listener: socket.socket, browser: bool) -> None
     click.echo(f"stancetree is at {address}\nPress Ctrl-C to stop.")
     if browser:
         Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+    gc.freeze()  # later collections pass over all that was imported
+    gc.enable()
     sys.setswitchinterval(SWITCH_SECONDS)
     Thread(target=_warm_up, args=(site,), daemon=True).start()
     server.run()

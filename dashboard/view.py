@@ -43,7 +43,6 @@ class View:
         if "study" not in self.params and not site.library.opens_a_study:
             self.page = "home"
         self.editable = not (shared or site.read_only)
-        self.masked = False
         self.charts: dict[str, Chart] = {}  # those drawn so far
 
     @cached_property
@@ -67,7 +66,9 @@ class View:
 
     def link(self, path: str, **more: str) -> str:
         query = {
-            key: self.params[key] for key in ("study", "k", "topic", "coding") if key in self.params
+            key: self.params[key]
+            for key in ("study", "k", "topic", "coding", "category")
+            if key in self.params
         } | more
         return f"/{path}?{urlencode(query)}".rstrip("?")
 

@@ -28,33 +28,18 @@ def _undeclared(declared: set[str]) -> list[Page]:
     def of(name: str):  # type: ignore[no-untyped-def]
         return import_module(f"{__name__}.{name}")
 
-    def inner(view: View):  # type: ignore[no-untyped-def]
-        page = route(view)[0]
-        return page.render(view) if page.can_be_slide else []
-
-    aside = {"has_k": False, "can_be_slide": False}
+    aside = {"has_k": False}
     old = {
-        "overview": ("Overview", "overview", Section.SEE, 10, {}),
-        "responses": ("Responses", "responses", Section.SEE, 40, {}),
-        "effects": ("Effects", "effects", Section.COMPARE, 10, {"applies": lambda s: of("effects").applies(s)}),  # noqa: E501
         "ideology": ("Ideology", "ideology", Section.METHOD, 10, {"applies": lambda s: s.sided}),
         "quality": ("Quality", "quality", Section.METHOD, 20, {}),
-        "words": ("Words", "words", Section.METHOD, 30, {}),
         "setup": ("Settings", "setup.page", None, 0, aside),
         "positions": ("Positions", "scaling", Section.SEE, 0, aside),
     }  # fmt: skip
-    pages = [
+    return [
         Page(slug, title, of(name).render, section, order, **more)  # type: ignore[arg-type]
         for slug, (title, name, section, order, more) in old.items()
         if slug not in declared
     ]
-    if "story" not in declared:
-        present = of("present")
-        pages += [
-            Page("story", "Present", present.editor, Section.PRESENT, can_be_slide=False),
-            Page("present", "Presentation", lambda v: present.show(v, inner), **aside),  # type: ignore[arg-type]
-        ]
-    return pages
 
 
 def route(view: View) -> tuple[Page, list[Page]]:

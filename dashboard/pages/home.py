@@ -114,4 +114,4 @@ def open_example(view: View, name: str) -> Outcome:
     return opening(name, "topics")
 
 
-PAGE = Page("home", "Studies", render, has_k=False, can_be_slide=False)
+PAGE = Page("home", "Studies", render, has_k=False)

@@ -8,18 +8,20 @@ from markupsafe import Markup
 
 from components import maps as charts
 from components.accuracy import topic_accuracy_chart
-from components.markup import embed, tag
+from components.markup import Content, embed, tag
 from components.text import wrapped
 from components.widgets import go, message, side_mark, table
 from dashboard.page import Page, Section
-from dashboard.pages.shared import beside, controls, more_button, not_ready, quote_count, side_card
+from dashboard.pages.answer_list import answer_list, lists
+from dashboard.pages.shared import beside, controls, not_ready, side_card
 from dashboard.view import View
 from precompute.explore import maps, quotes, segments
 from precompute.prose.sentences import percent
 from precompute.study.reader import Study, remembered
 from precompute.withheld import Analysis
 
-MOST_POINTS = 2200
+MOST_POINTS = 4000
+MOST_CORNERS = 100
 
 
 def render(view: View) -> list[Any]:
@@ -72,31 +74,58 @@ def principal_axes(view: View) -> tuple[np.ndarray, list[tuple[str, str]]]:
 
 def _polygon(view: View) -> np.ndarray | None:
     try:
-        corners = np.array(view.params["lasso"].split("_")[:200], float).reshape(-1, 2)
+        corners = np.array(view.params["lasso"].split("_")[: 2 * MOST_CORNERS], float).reshape(
+            -1, 2
+        )
     except (KeyError, ValueError):
         return None
     return corners if np.isfinite(corners).all() else None
 
 
-def _caught(view: View, points: pd.DataFrame, otherwise: list[Any]) -> Markup:
-    if (polygon := _polygon(view)) is None:
+def _points(view: View) -> pd.DataFrame:
+    """Every answer that has a place on the present tab's plane, of the group that is shown."""
+    if view.params.get("tab") == "plane":
+        pair = int(view.topic["index"]), int(view.other_topic["index"])
+        points = maps.topic_points(view.study, view.k, *pair)
+    else:
+        points = maps.principal_points(view.study, view.k)
+    shown = points[points["side"] == view.params.get("side")]
+    return shown if len(shown) else points
+
+
+def _side_choice(view: View) -> Content:
+    groups = view.sides if view.params.get("tab") == "plane" else view.groups
+    present = {side: name for side, name in groups.items() if side in view.study.stances}
+    return view.sides and view.choose("Show", "side", {"all": "Everyone", **present})[1]
+
+
+@lists("map")
+def lassoed(view: View) -> np.ndarray:
+    """The answers inside the lasso, and first those that are drawn."""
+    points, polygon = _points(view), _polygon(view)
+    if polygon is None:
+        return np.array([], int)
+    caught = maps.inside(points, polygon)["position"]
+    drawn = caught.isin(maps.thinned(points, MOST_POINTS)["position"])
+    return np.concatenate([caught[drawn], caught[~drawn]])
+
+
+def _caught(view: View, drawn: pd.DataFrame, otherwise: list[Content]) -> Content:
+    if _polygon(view) is None:
         return side_card("Answers", "", otherwise)
-    found, count = maps.inside(points, polygon), quote_count(view, 10)
-    listed = quotes.quotes_at(view.study, found["position"], count)
-    split = ", ".join(
-        f"{view.groups[str(side)]} {n:,}" for side, n in found["side"].value_counts().items()
+    positions = lassoed(view)
+    points = int(drawn["position"].isin(positions).sum())
+    unseen = len(positions) > points and (
+        f"The map draws a sample: {len(positions) - points:,} more lie there, and are listed "
+        "after them. "
     )
-    return side_card(
-        "Answers in the lasso",
-        view.params["lasso"],
-        tag(
-            "header",
-            tag("h2", f"{len(found):,} answers in the lasso"),
-            tag("p", split, " ", go("Clear", lasso=None), class_="reading"),
-        ),
-        view.quotes(listed, with_sides=True),
-        more_button(count, len(listed)),
+    heading = tag(
+        "header",
+        tag("h2", f"{points:,} {'answer' if points == 1 else 'answers'} in the lasso"),
+        tag("p", unseen, go("Clear the lasso", lasso=None), class_="reading"),
     )
+    about = view.params["lasso"], view.params.get("offset")
+    return side_card("Answers in the lasso", about, heading, answer_list(view, positions))
 
 
 def _top(view: View, topic: pd.Series, count: int) -> list[quotes.Quote]:
@@ -104,9 +133,10 @@ def _top(view: View, topic: pd.Series, count: int) -> list[quotes.Quote]:
 
 
 def _answers(view: View) -> tuple[Any, Any]:
-    points = maps.principal_points(view.study, view.k)
+    points = _points(view)
+    drawn = drawable(view, points)
     chart = charts.map_chart(
-        drawable(view, points), _table(points), *principal_axes(view), view.groups, _polygon(view)
+        drawn, _table(points), *principal_axes(view), view.groups, _polygon(view)
     )
     hint = [
         tag(
@@ -117,7 +147,7 @@ def _answers(view: View) -> tuple[Any, Any]:
         tag("h3", f"Meanwhile, the top responses for “{view.topic['name']}”"),
         view.quotes(_top(view, view.topic, 4), with_sides=True),
     ]
-    return "", beside(view.card(chart), _caught(view, points, hint))
+    return _side_choice(view), beside(view.card(chart), _caught(view, drawn, hint))
 
 
 def _density(view: View) -> tuple[Any, Any]:
@@ -128,25 +158,26 @@ def _density(view: View) -> tuple[Any, Any]:
 def _plane(view: View) -> tuple[Any, Any]:
     study, pair = view.study, (view.topic, view.other_topic)
     first, second = (int(topic["index"]) for topic in pair)
-    points = maps.topic_points(study, view.k, first, second)
+    points = _points(view)
+    drawn = drawable(view, points)
     withheld = study.why_not(Analysis.STANCE_PREDICTION)
     boundary = None if withheld else maps.boundary(study, view.k, first, second)
     tops = [_top(view, topic, 1) for topic in pair]
-    examples = points[
-        points["position"].isin([quote.position for found in tops for quote in found])
-    ]
+    examples = points[points["position"].isin([quote.position for top in tops for quote in top])]
     chart = charts.plane_chart(
-        drawable(view, points),
+        drawn,
         _table(points),
         (pair[0]["name"], pair[1]["name"]),
         boundary,
-        drawable(view, examples),
+        examples.assign(
+            hover=[wrapped(text) for text in quotes.texts(study).iloc[examples["position"]]]
+        ),
         view.groups,
         _polygon(view),
     )
     listing = [tag("h2", "A top response for each")] + [
-        tag("div", tag("h3", topic["name"]), view.quotes(found, with_sides=True))
-        for topic, found in zip(pair, tops, strict=True)
+        tag("div", tag("h3", topic["name"]), view.quotes(top, with_sides=True))
+        for topic, top in zip(pair, tops, strict=True)
     ]
     note = (
         view.sides
@@ -157,17 +188,19 @@ def _plane(view: View) -> tuple[Any, Any]:
         view.topic_select("Across", "topic", pair[0]),
         view.topic_select("Up", "other", pair[1]),
     ]
-    return selects, beside(view.card(chart, note), _caught(view, points, listing))
+    return [selects, _side_choice(view)], beside(
+        view.card(chart, note), _caught(view, drawn, listing)
+    )
 
 
 def _segments(view: View) -> tuple[Any, Any]:
     study, k = view.study, view.k
     if not study.has("segments"):
         return "", embed(not_ready(view, "segments", "The segmentation"))
-    found, fitted = segments.segments(study, k), segments.membership(study, k)
+    groups, fitted = segments.segments(study, k), segments.membership(study, k)
     points = maps.principal_points(study, k)[: len(fitted)].assign(segment=fitted)
     listing = []
-    for one in found.itertuples():
+    for one in groups.itertuples():
         split = (
             f", {percent(one.oppose_share)} of them {view.sides['oppose']}" if view.sides else ""
         )
@@ -179,7 +212,7 @@ def _segments(view: View) -> tuple[Any, Any]:
                 view.quotes(segments.typical(study, k, one.segment, 2), with_sides=True),
             ]
         )
-    chart = charts.segments_chart(drawable(view, points), found, *principal_axes(view))
+    chart = charts.segments_chart(drawable(view, points), groups, *principal_axes(view))
     return "", beside(
         view.card(chart),
         side_card("Segments", k, tag("h2", "Each segment, with typical answers"), listing),

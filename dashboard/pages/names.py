@@ -116,4 +116,4 @@ def _unmatched(view: View) -> Content:
     return notes and panel("Unmatched since the refit", reading, listing)
 
 
-PAGE = Page("names", "Names", render, Section.CODE, order=10, can_be_slide=False, edits_only=True)
+PAGE = Page("names", "Names", render, Section.CODE, order=10, edits_only=True)

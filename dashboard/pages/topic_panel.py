@@ -7,9 +7,9 @@ import pandas as pd
 from components import topic as parts
 from components.controls import act, action_id, text_field
 from components.markup import Content, tag
-from components.widgets import message, side_mark, toolbar
+from components.widgets import go, message, side_mark, toolbar
 from dashboard.actions import action
-from dashboard.pages.shared import more_button, quote_count, side_card
+from dashboard.pages.shared import side_card
 from dashboard.view import View
 from precompute.analysis.sample import COMBINED
 from precompute.codebook.tables import codes_in_topics
@@ -24,7 +24,8 @@ from precompute.withheld import Analysis
 
 WORDS = 10
 MOST_CODES, LEAST_CODE_SHARE = 5, 0.05
-DRAWS = {"top": "Top responses", "typical": "Typical ones"}
+MOST_QUOTES, MORE_QUOTES = 40, 5
+SECTIONS = {"top": "Top answers", "typical": "Typical", "words": "Words", "lineage": "Lineage"}
 
 
 def panel(view: View, topic: pd.Series, first_quotes: int = 2) -> Content:
@@ -33,22 +34,27 @@ def panel(view: View, topic: pd.Series, first_quotes: int = 2) -> Content:
         use = by_side(study, view.codings["topics"])
         use = use[use["topic"] == topic["topic"]]
     whose = view.sides.get(view.family, "the two sides" if view.sides else "people")
+    section, buttons = view.choose("About this topic", "about", SECTIONS)
+    if section == "words":
+        details = _words(view, topic)
+    elif section == "lineage":
+        details = [_sources(view, topic), _destinations(view, topic)]
+    else:
+        details = _responses(view, topic, first_quotes, section == "typical")
     return side_card(
         f"Topic {topic['topic']}",
         topic["topic"],
         tag("p", f"Topic {topic['topic']}", class_="small"),
         tag("h2", topic["name"], dir="auto"),
-        topic["name"] != topic["label"] and tag("p", topic["top_words"], class_="small"),
+        tag("p", topic["top_words"], class_="small"),
         parts.summary(topic, whose, len(study.model(view.k, view.family).rows)),
         use is not None and parts.sides(use, view.groups),
         parts.steadiness(topic),
         parts.more_figures(topic, use, view.groups),
         view.editable and _naming(view, topic),
         _codes(view, topic),
-        _responses(view, topic, first_quotes),
-        _words(view, topic),
-        _sources(view, topic),
-        _destinations(view, topic),
+        toolbar(buttons),
+        details,
     )
 
 
@@ -115,32 +121,42 @@ def _words(view: View, topic: pd.Series) -> list[Content]:
     kind, buttons = view.choose("Word list", "words", parts.WORD_LISTS)
     note = kind != "probability" and tag("p", parts.LIST_NOTES[kind], class_="small")
     return [
-        tag("h3", "Its words"),
         toolbar(buttons),
         tag("div", note, parts.word_bars(top_words(view.study, topic, kind))),
     ]
 
 
-def _responses(view: View, topic: pd.Series, first: int) -> list[Any]:
+def _responses(view: View, topic: pd.Series, first: int, typical: bool) -> list[Any]:
     if reason := view.study.why_not(Analysis.SHARES):
         return [message("No responses to show", reason)]
-    study, (draw, buttons) = view.study, view.choose("Which responses", "draw", DRAWS)
+    study = view.study
     sides: list[Any] = list(view.sides) if view.family == COMBINED else []
     if topic["oppose_share"] > 0.5:
         sides.reverse()
     if len(study.model(view.k, view.family).others):
         sides.append(NEITHER)
-    count, longest = quote_count(view, first if sides else 2 * first), 0
-    content: list[Any] = [toolbar(buttons)]
+    count, longest = view.number("more", first if sides else 2 * first, 1, MOST_QUOTES), 0
+    content: list[Any] = []
     if view.family == COMBINED and (pinned := quotes.pinned(study, view.k, topic["index"])):
         content += [tag("h3", "Pinned"), view.quotes(pinned, with_sides=True)]
     for side in sides or [None]:
         examples = quotes.responses(
-            study, view.k, topic["index"], side, count, view.family, draw == "typical"
+            study, view.k, topic["index"], side, count, view.family, typical
         )
         content += [side and tag("h3", side_mark(side, view.groups[side])), view.quotes(examples)]
         longest = max(longest, len(examples))
-    return [*content, more_button(count, longest)]
+    more = count <= longest < MOST_QUOTES and go(
+        "Show more", "button small", more=count + MORE_QUOTES
+    )
+    every = view.family == COMBINED and go(
+        "All its answers",
+        "button small",
+        page="responses",
+        coding="topics",
+        main="yes",
+        topic=topic["topic"],
+    )
+    return [*content, toolbar(more, every)]
 
 
 def _sources(view: View, topic: pd.Series) -> Content:

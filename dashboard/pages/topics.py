@@ -51,7 +51,7 @@ def _reasons(view: View) -> tuple[Any, list[Any]]:
     )
     withheld = view.study.why_not(Analysis.SIDE_DIFFERENCES)
     chart = reasons_chart(
-        sides(view.study, view.codings["topics"]).assign(index=0, family=""),
+        sides(view.study, view.codings["topics"]),
         view.groups,
         what == "main",
         not withheld,

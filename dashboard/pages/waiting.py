@@ -23,4 +23,4 @@ def render(view: View) -> list[Any]:
     return [embed(message(f"Fitting {view.entry.title}", text, "waiting"), className="narrow")]
 
 
-PAGE = Page("waiting", "Fitting", render, has_k=False, can_be_slide=False)
+PAGE = Page("waiting", "Fitting", render, has_k=False)

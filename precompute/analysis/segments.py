@@ -24,7 +24,7 @@ def segment(mixtures: np.ndarray, weights: np.ndarray, rng: np.random.Generator)
         tol=1e-4 * min(len(points), MOST_ANSWERS),  # its bound is a sum over answers
         random_state=int(rng.integers(2**32)),
     )
-    found = model.fit(points[rng.permutation(len(points))[:MOST_ANSWERS]]).predict(points)
-    return (np.argsort(np.argsort(-np.bincount(found, weights), kind="stable"))[found] + 1).astype(
-        np.int8
-    )
+    component = model.fit(points[rng.permutation(len(points))[:MOST_ANSWERS]]).predict(points)
+    return (
+        np.argsort(np.argsort(-np.bincount(component, weights), kind="stable"))[component] + 1
+    ).astype(np.int8)

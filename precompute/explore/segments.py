@@ -13,11 +13,11 @@ def membership(study: Study, k: int) -> np.ndarray:
 
 
 def segments(study: Study, k: int) -> pd.DataFrame:
-    model, found = study.model(k), membership(study, k)
+    model, segment_of = study.model(k), membership(study, k)
     weights, names = study.weights[model.rows], study.topics(k).set_index("index")["name"]
     opposes, mixtures, records = study.opposes, model.fit.mixtures, []
-    for number in np.unique(found):
-        own = found == number
+    for number in np.unique(segment_of):
+        own = segment_of == number
         mean = np.average(mixtures[own], axis=0, weights=weights[own])
         records.append(
             {

@@ -28,9 +28,8 @@ def made_up_topics(last):
 
 
 @pytest.mark.parametrize(("k", "last"), [(2, 2), (2, 5), (7, 10), (7, 24), (24, 24), (40, 43)])
-@pytest.mark.parametrize("compact", [False, True])
-def test_areas_follow_prevalence_and_nothing_overlaps(k, last, compact):
-    layout = lay_out(made_up_topics(last), k, compact)
+def test_areas_follow_prevalence_and_nothing_overlaps(k, last):
+    layout = lay_out(made_up_topics(last), k)
     nodes = list(layout.nodes.values())
     assert np.ptp([node.r**2 / node.prevalence for node in nodes]) < 1e-6
     assert all(np.hypot(a.x - b.x, a.y - b.y) >= a.r + b.r - 0.5 for a, b in combinations(nodes, 2))
