@@ -1,5 +1,6 @@
 """Answers as points: the principal plane, its density, and the plane of two topics."""
 
+from itertools import cycle
 from typing import Any
 
 import numpy as np
@@ -210,7 +211,7 @@ def segments_chart(
             len(points),
         )
         for number, colour, symbol in zip(
-            segments["segment"], theme.GROUP_COLOURS, theme.GROUP_SYMBOLS, strict=False
+            segments["segment"], theme.GROUP_COLOURS, cycle(theme.GROUP_SYMBOLS[:4]), strict=False
         )
     ]
     return Chart(
@@ -223,7 +224,7 @@ def segments_chart(
             traces,
             **_principal_axes(explained, poles, points),
             showlegend=True,
-            legend={"itemsizing": "constant"},
+            legend=LEGEND | {"traceorder": "normal"},
         ),
         segments,
         FULL_HEIGHT,

@@ -9,6 +9,7 @@ from markupsafe import Markup
 from components import maps as charts
 from components.accuracy import topic_accuracy_chart
 from components.markup import Content, embed, tag
+from components.quotes import quote_list
 from components.text import wrapped
 from components.widgets import go, message, side_mark, table
 from dashboard.page import Page, Section
@@ -209,7 +210,7 @@ def _segments(view: View) -> tuple[Any, Any]:
             [
                 heading,
                 tag("p", one.topics, class_="small"),
-                view.quotes(segments.typical(study, k, one.segment, 2), with_sides=True),
+                quote_list(segments.typical(study, k, one.segment, 2), view.sides and view.groups),
             ]
         )
     chart = charts.segments_chart(drawable(view, points), groups, *principal_axes(view))
