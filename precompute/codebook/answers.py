@@ -50,6 +50,10 @@ class Answers:
         return pd.factorize(np.array([key.partition(".")[0] for key in self.keys]))[0]
 
     @cached_property
+    def lengths(self) -> np.ndarray:
+        return np.array(list(map(len, self.texts)))
+
+    @cached_property
     def lots(self) -> np.ndarray:
         """A fixed random number from 0 to 1 for each wording, taken from its hash."""
         return np.array([int(key[:8], 16) for key in self.keys]) / 16**8

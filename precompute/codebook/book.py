@@ -57,12 +57,16 @@ class Codebook:
 
     def column(self, code: str) -> int:
         """Where a code is in the matrices, given its id or its name."""
-        if code in self.ids:
-            return self.ids.index(code)
-        if (column := self.named(code)) is None:
+        if (id_ := self.id_of(code)) is None:
             hint = f" The nearest are {nearest(code, self.names)}." if self.codes else ""
             raise UserError(f"The codebook has no code {code!r}.{hint}")
-        return column
+        return self.ids.index(id_)
+
+    def id_of(self, code: str) -> str | None:
+        """The id of the code with this id or name, if there is one."""
+        if code in self.ids:
+            return code
+        return None if (column := self.named(code)) is None else self.ids[column]
 
     def named(self, name: str) -> int | None:
         """The column of the code that has this name, or had it, whatever its case or spacing."""

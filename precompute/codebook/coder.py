@@ -18,7 +18,7 @@ DRAFT_SAMPLE, DRAFT_EXAMPLES = 1000, 25  # answers at random, and more for each 
 MOST_READ = 4000  # beyond this, more teaching costs more time than it gains
 NO_DRAFT = -3.0  # the prior logit of a code that nothing was drafted for
 DRAFT_TRUST = 0.7  # shrinks the first stage's logits, since a draft is only roughly right
-LIKELY, BEST_GUESS = 0.35, 0.15
+LIKELY, BEST_GUESS = 0.25, 0.15
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """Adding, renaming, merging, splitting and deleting codes, and undoing any step.
 
-A code is given by its id or its name, and answers by their positions in the file, from 0.
+A code is given by its id or its name, and answers by their positions in the file, from 0. A
+`token` names a request, so that one that is sent twice is saved once.
 """
 
 from collections.abc import Iterable, Sequence
@@ -65,6 +66,7 @@ def add_code(
     theme: str = "",
     positions: Iterable[int] = (),
     presumed: bool = False,
+    token: str = "",
 ) -> str:
     """Add a code, and return its id.
 
@@ -90,7 +92,7 @@ def add_code(
             recoded=[] if presumed else [decided],
         )
 
-    return space.journal.add(step).ids[-1]
+    return space.journal.add(step, token).ids[-1]
 
 
 def edit_code(
@@ -200,11 +202,16 @@ def delete_codes(study: StudyOrPath, codes: Sequence[str]) -> None:
     workspace(study).journal.add(step)
 
 
-def undo(study: StudyOrPath, *, token: str = "") -> str:
-    """Take back the latest step that still stands, and return what it was."""
+def undo(study: StudyOrPath, *, only: str | None = None, token: str = "") -> str:
+    """Take back the latest step that still stands, and return what it was.
+
+    With `only`, that is done only if the step has this token.
+    """
     undone: list[str] = []
 
-    def step(book: Codebook) -> Step:
+    def step(book: Codebook) -> Step | None:
+        if only is not None and only not in [step.token for step in book.steps[-1:]]:
+            return None
         if not book.steps:
             raise UserError("The codebook has nothing to undo.")
         undone.append(book.steps[-1].summary)

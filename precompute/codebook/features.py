@@ -13,7 +13,9 @@ from sklearn.utils.extmath import randomized_svd
 
 TOKEN = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]|[\p{L}\p{M}\p{N}]+|[^\s\w]")
 # Each kind of feature has unit length, times the square root of its weight here.
-WEIGHTS = {"words": 0.5, "pairs": 0.3, "letters": 1.0, "contexts": 0.3, "meaning": 1.0}
+WEIGHTS = {"words": 0.15, "pairs": 0.2, "letters": 1.0, "contexts": 0.5, "meaning": 1.3}
+# A long answer is then scaled up a little, so that a reason in it is not drowned by the others.
+LENGTH_POWER, LONGEST = 0.2, 60
 CONTEXTS = 60  # singular vectors, which draw together the words that are used together
 SAMPLE = 8000  # answers that those are learnt from
 
@@ -77,7 +79,14 @@ class Describer:
         rank = max(min(CONTEXTS, min(sample.shape) - 1), 1)
         self.contexts = randomized_svd(sample, rank, n_iter=3, random_state=0)[2].T
         self.centre = None if vectors is None else vectors.mean(axis=0)
+        self.usual_length = np.median(_lengths(words))
         self.features = self._features(words, pairs, vectors)
+
+    def gists(self, numbers: np.ndarray) -> np.ndarray:
+        """Unit vectors to group answers by: meaning where it is known, since words part languages."""
+        first = 0 if self.centre is None else self.contexts.shape[1]
+        vectors = self.features.dense[numbers, first:]
+        return np.asarray(vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-9))
 
     def describe(self, texts: Sequence[str], vectors: np.ndarray | None) -> Features:
         tokens = list(map(_tokens, texts))
@@ -105,11 +114,16 @@ class Describer:
             centred = np.zeros((len(lengths), len(self.centre)), np.float32)
             dense.append(normalize(centred if vectors is None else vectors - self.centre))
             dense[-1] *= scale["meaning"]
+        size = ((_lengths(words) / self.usual_length) ** LENGTH_POWER)[:, None]
         return Features(
-            sparse.csr_array(sparse.hstack(terms), dtype=np.float32),
+            sparse.csr_array(sparse.hstack(terms) * size, dtype=np.float32),
             self.expansion,
-            np.hstack(dense, dtype=np.float32),
+            np.asarray(np.hstack(dense) * size, np.float32),
         )
+
+
+def _lengths(words: sparse.csr_array) -> np.ndarray:
+    return np.asarray((np.diff(words.indptr) + 2).clip(max=LONGEST), np.float32)
 
 
 def _rarity(

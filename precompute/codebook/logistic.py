@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit
 
-PENALTY = 0.04  # on the features' coefficients
-INTERCEPT_PENALTY = 0.5
+PENALTY = 0.008  # on the features' coefficients
+INTERCEPT_PENALTY = 2.0
 SLOPE_PENALTY = 8.0  # holds the slope on a prior logit near 1 until the answers say otherwise
 ITERATIONS = 70
 

@@ -21,6 +21,7 @@ Stage = Literal["draft", "edit", "teach", "check", "use"]
 @dataclass(frozen=True)
 class Progress:
     taught: int
+    to_teach: int  # enough to begin with
     checked: int  # in the sample that corrects the counts
     waiting: int  # drawn, and yet to be read for some code
     unchecked: list[str]  # the codes that the checked answers have not been read for
@@ -47,15 +48,15 @@ def progress(book: Codebook) -> Progress:
         stage, advice = "check", f"Read the rest of the random sample: {waiting:,} to go."
     elif checked >= sample.FEWEST:
         stage, advice = "use", f"The percentages are checked on {counted_answers(checked)}."
-    elif len(book.steps) == 1 and not taught:
+    elif not taught:
         stage = "edit"
-        advice = "Read each code's answers, and name it in your own words. Merge any that overlap."
+        advice = "Name each code in your own words, and merge any that overlap."
     elif taught < target:
         stage = "teach"
         advice = f"Teach the machine your codes: about {counted_answers(target - taught)} to go."
     else:
         stage, advice = "check", "Check a random sample. That is what corrects the percentages."
-    return Progress(taught, checked, waiting, unchecked, stage, advice)
+    return Progress(taught, target, checked, waiting, unchecked, stage, advice)
 
 
 def methods(study: Study) -> str:

@@ -26,7 +26,9 @@ def next_answers(
     """
     wordings, unread = book.answers.wordings, book.source < TAUGHT
     doubt = (entr(probabilities) + entr(1 - probabilities)) * unread
-    value = doubt.sum(axis=1) if focus is None else doubt[:, focus]
+    # Long answers have more codes to be unsure of, but take longer to read too.
+    overall = doubt.sum(axis=1) / np.sqrt(0.5 + probabilities.sum(axis=1))
+    value = overall if focus is None else doubt[:, focus]
     done = ~unread.any(axis=1) if book.codes else book.read
     closed = np.r_[np.flatnonzero(done), book.drawn, np.fromiter(without, int)]
     first = np.unique(wordings, return_index=True)[1]
@@ -39,6 +41,7 @@ def next_answers(
     alike = features[offered].similarities()
     lengths = np.sqrt(alike.diagonal()).clip(1e-6)
     alike = (alike / lengths / lengths[:, None]).clip(0, 1)
+    value = value * np.sqrt((alike**2).sum(axis=1))  # an oddity teaches nothing about the rest
     chosen: list[int] = []
     for _ in range(min(count, len(offered))):
         chosen.append(pick := int(value.argmax()))

@@ -3,9 +3,7 @@
 A sheet with any fault is refused whole, and the fault is named.
 """
 
-from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import partial
 from os import PathLike
@@ -15,34 +13,24 @@ import numpy as np
 import pandas as pd
 
 from precompute.codebook import sample
-from precompute.codebook.answers import wording
 from precompute.codebook.book import Codebook
 from precompute.codebook.editing import NONE, SEPARATOR, checked_codes
+from precompute.codebook.sheet_rows import UNCHANGED, Sheet, read_sheet
 from precompute.codebook.steps import Code, Step
 from precompute.codebook.teaching import counted_answers, readings
-from precompute.codebook.workspace import StudyOrPath, Workspace, require_codes, workspace
+from precompute.codebook.workspace import StudyOrPath, require_codes, workspace
 from precompute.errors import UserError, nearest, quoted
 from precompute.outputs import check_output, write_output
 from precompute.spreadsheets import csv_bytes, workbook_bytes
-from precompute.survey.reading import Source, read_table
-from precompute.survey.table import Table
+from precompute.survey.reading import Source
 from precompute.survey.values import key
 
 KIND = "check sheet"
-UNCHANGED = "Nothing was changed."
 INSTRUCTIONS = (
     f"In the column codes, type the name of each code that applies, joined by {SEPARATOR}",
     f"Type {NONE} where no code applies. Leave it blank only if you have not read the answer.",
     "Work from the top down and skip nothing, so that the sample stays random.",
 )
-
-
-@dataclass(frozen=True)
-class Sheet:
-    name: str
-    codes: dict[int, list[str]]  # the names given to each answer that was read
-    labels: dict[int, str]  # what the sheet calls each of those answers
-    without_answer: int  # coded rows where the respondent wrote nothing
 
 
 def teach(study: StudyOrPath, source: Source, *, name: str | None = None) -> str:
@@ -51,7 +39,7 @@ def teach(study: StudyOrPath, source: Source, *, name: str | None = None) -> str
     `name` is what to call the sheet, if not by its file's name.
     """
     space, added = workspace(study), list[str]()
-    sheet = _read(space, source, name)
+    sheet = read_sheet(space, source, name)
 
     def step(book: Codebook) -> Step:
         names = {key(text): text for texts in reversed(sheet.codes.values()) for text in texts}
@@ -87,7 +75,7 @@ def read_check(study: StudyOrPath, *sources: Source, names: Sequence[str] | None
     """
     space, told = workspace(study), list[str]()
     called = names or [None] * len(sources)
-    sheets = [_read(space, source, name) for source, name in zip(sources, called, strict=True)]
+    sheets = [read_sheet(space, source, name) for source, name in zip(sources, called, strict=True)]
     with space.journal.all_or_nothing():
         for number, sheet in enumerate(sheets):
             copies = [other.name for other in sheets[:number]].count(sheet.name)
@@ -141,114 +129,38 @@ def _passed_over(sheet: Sheet) -> list[str]:
     return [f"Passed over {count:,} of its rows, which have no answer."] if count else []
 
 
-def _read(space: Workspace, source: Source, name: str | None) -> Sheet:
-    table = read_table(source)
-    if not table.has("codes"):  # a workbook's largest sheet may be its list of codes
-        others = (read_table(source, sheet) for sheet in table.sheets[1:])
-        table = next((other for other in others if other.has("codes")), table)
-    table.name = name or table.name
-    if not table.has("codes") or not (table.has("id") or table.has("row")):
-        raise UserError(
-            f"{table.name} needs the columns 'codes' and either 'id' or 'row', and has "
-            f"{quoted(table.cells)}. Correct its first row."
-        )
-    positions, labels = _positions(space, table)
-    numbers = pd.Index(space.answers.positions).get_indexer(space.study.originals[positions])
-    _refuse_moved_answers(space, table, positions, labels)
-    codes, called, without_answer = {}, {}, 0
-    for number, label, cell in zip(numbers, labels, _unguarded(table["codes"]), strict=True):
-        texts = [text.strip() for text in cell.split(SEPARATOR) if text.strip()]
-        named = [text for text in texts if key(text) != NONE]
-        if named and named != texts:
-            raise UserError(
-                f"{table.name} gives {label!r} both {NONE!r} and a code. Keep one. {UNCHANGED}"
-            )
-        if texts and number >= 0:
-            codes[number], called[number] = named, label
-        without_answer += bool(texts) and number < 0
-    if not codes:
-        raise UserError(
-            f"{table.name} has no codes filled in. Type them in its column 'codes', with "
-            f"{NONE!r} where none applies."
-        )
-    return Sheet(table.name, codes, called, without_answer)
-
-
-def _unguarded(column: pd.Series) -> pd.Series:
-    """Without the apostrophe that keeps a spreadsheet from running a cell as a formula."""
-    return column.str.replace(r"(^|;)'(\s*[=+\-@])", r"\1\2", regex=True)
-
-
-def _positions(space: Workspace, table: Table) -> tuple[np.ndarray, list[str]]:
-    """Each row's place in the survey file, and what to call it in a message."""
-    study, blank = space.study, pd.Series("", table.cells.index)
-    rows = table["row"] if table.has("row") else blank
-    by_id = table.has("id") and (study.settings.id or not table.has("row"))
-    ids = _unguarded(table["id"]) if by_id else blank
-    known = defaultdict(list)  # a spreadsheet drops leading zeros
-    for position, id_ in enumerate(study.rows["id"]):
-        for form in {id_, id_.lstrip("0")}:
-            known[form].append(position)
-    places: list[list[int]] = []
-    for id_, row in zip(ids, rows, strict=True):
-        at_row = [int(row) - 1] if row.isdecimal() and 0 < int(row) <= len(study.rows) else []
-        matches = known.get(id_, []) if id_ else at_row
-        places.append([place for place in matches if place in at_row] or matches)
-    labels = [
-        f"id {id_}" if id_ else f"row {row}".strip() for id_, row in zip(ids, rows, strict=True)
-    ]
-    first = pd.Series([place[0] if place else -1 for place in places])
-    counts = np.array(list(map(len, places)))
-    faults = {
-        "has answers that the study does not": (counts == 0, "Correct or remove those rows."),
-        "has ids that several respondents share": (counts > 1, "Add the column 'row'."),
-        "has the same answer more than once": (first.duplicated(), "Keep one row for each."),
-    }
-    for fault, (wrong, remedy) in faults.items():
-        if wrong.any():
-            named = quoted(dict.fromkeys(np.array(labels, object)[wrong]), 5)
-            raise UserError(f"{table.name} {fault}: {named}. {remedy} {UNCHANGED}")
-    return first.to_numpy(), labels
-
-
-def _refuse_moved_answers(
-    space: Workspace, table: Table, positions: np.ndarray, labels: list[str]
-) -> None:
-    """A row that shows another respondent's answer has been sorted apart from its id."""
-    if not table.has("answer"):
-        return
-    own = space.study.rows["text"].iloc[positions]
-    pairs = zip(labels, map(wording, table["answer"]), map(wording, own), strict=True)
-    differing = {label: shown for label, shown, text in pairs if shown != text}
-    others = set(map(wording, space.answers.texts)) if differing else set()
-    if moved := [label for label, shown in differing.items() if shown in others]:
-        raise UserError(
-            f"{table.name} shows another respondent's answer beside {quoted(moved, 5)}. Was one "
-            f"column sorted alone, or is it from another file? Line them up again. {UNCHANGED}"
-        )
-
-
-def check_sheet(study: StudyOrPath, count: int | None = None, *, excel: bool = False) -> bytes:
-    """A sheet of `count` random answers to check, or else of those drawn and not yet read.
-
-    It shows neither the machine's guess nor anyone's side. As Excel, it lists the codes too.
-    """
+def issue_sheet(study: StudyOrPath, count: int | None = None) -> None:
+    """Draw until `count` answers wait to be checked, and note the codes that a sheet can use."""
     space = workspace(study)
 
     def step(book: Codebook) -> Step | None:
         draw = sample.draw(require_codes(book), count or 0, space.study.settings.seed)
-        if not len(sample.waiting(book.after([Step(draw=draw)]))):
-            raise UserError(
-                "A person has read every answer, so there is nothing left to check."
-                if count
-                else "No drawn answer is waiting to be read. Draw some with --draw N."
-            )
+        drawn = book.after([Step(draw=draw)])
+        if count and not len(sample.waiting(drawn)):
+            raise UserError("A person has read every answer, so there is nothing left to check.")
+        if not len(drawn.drawn):
+            raise UserError("No answers have been drawn yet. Add --draw N.")
         if not draw and book.on_sheet == set(book.ids):
             return None
         return Step(summary="the sheet to check", draw=draw, sheet_written=True)
 
-    book = space.journal.add(step)
-    rows = space.study.rows.iloc[space.answers.positions[sample.waiting(book)[:count]]]
+    space.journal.add(step)
+
+
+def to_read(book: Codebook) -> np.ndarray:
+    """The drawn answers that wait to be read or, if none does, all of them for a second reader."""
+    waiting = sample.waiting(book)
+    return waiting if len(waiting) else book.drawn[~book.already_read[book.drawn]]
+
+
+def sheet_bytes(study: StudyOrPath, count: int | None = None, *, excel: bool = False) -> bytes:
+    """The first `count` answers to read, without the machine's guess or anyone's side.
+
+    As Excel, it lists the codes too.
+    """
+    space = workspace(study)
+    book = require_codes(space.book)
+    rows = space.study.rows.iloc[space.answers.positions[to_read(book)[:count]]]
     sheet = rows[["row", "id", "text"]].rename(columns={"text": "answer"}).assign(codes="")
     if not excel:
         return csv_bytes(sheet)
@@ -258,10 +170,17 @@ def check_sheet(study: StudyOrPath, count: int | None = None, *, excel: bool = F
 
 
 def write_check(study: StudyOrPath, to: str | PathLike[str], count: int | None = None) -> int:
-    """Write `check_sheet` to a CSV or Excel file, and return how many answers it holds."""
+    """Write a CSV or Excel sheet of `count` random answers to check, and return how many it has.
+
+    Answers that were drawn earlier and are not yet read come first. Without `count`, the sheet has
+    only those or, once all are read, the whole sample for a second reader.
+    """
     space, path = workspace(study), Path(to)
     if path.suffix.lower() not in (".csv", ".xlsx"):
         raise UserError(f"A sheet's name ends in .csv or .xlsx, and {path.name!r} does not.")
     check_output(path, KIND)
-    write_output(path, check_sheet(space.study, count, excel=path.suffix.lower() == ".xlsx"), KIND)
-    return len(sample.waiting(space.book)[:count])
+    with space.journal.all_or_nothing():
+        issue_sheet(space.study, count)
+        content = sheet_bytes(space.study, count, excel=path.suffix.lower() == ".xlsx")
+        write_output(path, content, KIND)
+    return len(to_read(space.book)[:count])

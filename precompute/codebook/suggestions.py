@@ -7,13 +7,16 @@ from sklearn.cluster import KMeans
 
 from precompute.codebook.editing import free_names
 from precompute.codebook.workspace import StudyOrPath, Workspace, workspace
+from precompute.coding import Coding
 from precompute.coding.topics import topic_coding
 from precompute.sharing import shared_passage
 from precompute.study.meaning import can_search, embed
+from precompute.study.reader import Study
 
 SHORT = 70  # characters, in an answer that can serve as a name
 SMALLEST = 3  # distinct answers in a proposal
 SAME_AS_TOPIC = 0.4  # the least overlap at which a code is still taken for a topic
+SURE = 0.8  # answers less likely than this to have a code are listed after the rest
 CLUSTERED = 3000  # answers that clusters are learnt from
 
 
@@ -40,14 +43,24 @@ def resembling(space: Workspace, text: str, examples: np.ndarray | None = None) 
 
 
 def typical(space: Workspace, numbers: np.ndarray) -> np.ndarray:
-    """These answers, with those most like the others first, and repeated wordings last."""
+    """These answers, with short ones that are like the others first, and repeated wordings last."""
     if not len(numbers):
         return numbers
-    dense = space.describer.features.dense[numbers]
-    order = numbers[np.argsort(-dense @ dense.mean(axis=0), kind="stable")]
+    gists = space.describer.gists(numbers)
+    brevity = (SHORT / space.answers.lengths[numbers].clip(SHORT)) ** 0.3
+    order = numbers[np.argsort(-gists @ gists.mean(axis=0) * brevity, kind="stable")]
     repeated = np.ones(len(order), bool)
     repeated[np.unique(space.answers.wordings[order], return_index=True)[1]] = False
     return np.asarray(order[np.argsort(repeated, kind="stable")])
+
+
+def typical_first(study: Study, coding: Coding, column: int | None) -> np.ndarray:
+    """The positions of the answers that have a code or theme, or with None that have none."""
+    space = workspace(study)
+    members = ~coding.members.any(axis=1) if column is None else coding.members[:, column]
+    sure = members if column is None else members & (coding.values[:, column] >= SURE)
+    parts = (space.answers.at(coding.rows[part]) for part in (sure, members & ~sure))
+    return np.asarray(space.answers.positions[np.concatenate([typical(space, p) for p in parts])])
 
 
 def suggested_codes(study: StudyOrPath, count: int = 5) -> list[Proposal]:
@@ -70,13 +83,13 @@ def split_options(study: StudyOrPath, code: str) -> dict[str, list[Proposal]]:
 
 
 def _clusters(space: Workspace, numbers: np.ndarray, count: int) -> list[np.ndarray]:
-    dense = space.describer.features.dense[numbers]
+    gists = space.describer.gists(numbers)
     distinct = np.unique(space.answers.lots[numbers], return_index=True)[1][:CLUSTERED]
-    learnt = np.unique(dense[distinct], axis=0)
+    learnt = np.unique(gists[distinct], axis=0)
     count = min(count, len(learnt) // SMALLEST)
     if count < 2:
         return [numbers]
-    cluster = KMeans(count, n_init=2, random_state=0).fit(learnt).predict(dense)
+    cluster = KMeans(count, n_init=2, random_state=0).fit(learnt).predict(gists)
     return [numbers[cluster == number] for number in range(count)]
 
 

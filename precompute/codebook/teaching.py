@@ -41,7 +41,7 @@ def code_answer(
 ) -> None:
     """Give one answer exactly these codes, or none.
 
-    `blind` makes it the check of a drawn answer. `offered` are the ids of the codes that the
+    `blind` makes it the check of a drawn answer. `offered` are the codes that the
     reader could choose from, where the codebook may have changed since.
     """
     space = workspace(study)
@@ -53,13 +53,14 @@ def code_answer(
         if blind and numbers[0] not in book.drawn:
             raise UserError(f"Row {position + 1} was not drawn at random, so it is no check.")
         ids = [require_codes(book).ids[book.column(code)] for code in codes]
+        known = book.ids if offered is None else [book.id_of(code) for code in offered]
         read = readings(space.answers, {numbers[0]: ids})
         return Step(
             summary=f"{'checking' if blind else 'coding'} row {position + 1:,}",
             taught=[] if blind else read,
             checked=read if blind else [],
             reader=PAGE if blind else "",
-            unread=[code for code in book.ids if offered is not None and code not in offered],
+            unread=[code for code in book.ids if code not in known],
         )
 
     space.journal.add(step, token)

@@ -1,0 +1,48 @@
+"""The strip above every step of the codebook: how far each has got, and what to do next."""
+
+from dataclasses import replace
+
+from components.codebook import step_strip
+from components.controls import act
+from components.markup import Content, tag
+from components.widgets import go
+from dashboard.actions import Outcome, action
+from dashboard.view import View
+from precompute import codebook
+from precompute.codebook.progress import progress
+from precompute.codebook.workspace import workspace
+
+NEXT = {"teach": "Start teaching", "check": "Go to the check", "use": "See the results"}
+
+
+def strip(view: View, step: str, in_queue: bool) -> Content:
+    state = progress(workspace(view.study).book)
+    checked = f"{state.checked:,} checked" if state.checked else "not checked"
+    steps = {
+        "edit": ("Edit the codes", f"{len(workspace(view.study).book.codes)} so far"),
+        "teach": ("Teach", f"{state.taught:,} taught"),
+        "check": ("Check", f"{state.waiting:,} to read" if state.waiting else checked),
+        "use": ("Results", "tree and files"),
+    }
+    following = "teach" if state.stage == "edit" else state.stage
+    label = "Go on teaching" if following == "teach" and state.taught else NEXT[following]
+    if in_queue and state.stage == "edit":
+        state = replace(state, advice="Correct the ticks with the keys shown, and press Enter.")
+    advice = tag(
+        "div",
+        tag("p", state.advice, role="status"),
+        following != step and go(label, "button primary", page="codebook", step=following),
+        not in_queue and undo_button(view),  # the queue has its own way back
+        class_="next-step",
+    )
+    return tag("div", step_strip(steps, step), advice, class_="codebook-head")
+
+
+def undo_button(view: View) -> Content:
+    steps = workspace(view.study).book.steps
+    return steps and act("Undo", "undo_codebook", title=f"Undo {steps[-1].summary}")
+
+
+@action
+def undo_codebook(view: View) -> Outcome:
+    return {"say": f"Undid {codebook.undo(view.study)}."}
