@@ -105,8 +105,8 @@ class Settings(Cleaning):
         "Fit the topics and the covariates' effects at once, as R's stm does.", False
     )
     splits: int = option(
-        "Refits without a tenth of the answers, which score each K and each topic's steadiness; 0 turns "
-        "them and the verdicts off.",
+        "Refits without a tenth of the answers, which score each K and each topic's steadiness; "
+        "0 turns them and the verdicts off.",
         10,
         "N",
         ge=0,

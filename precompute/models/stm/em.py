@@ -9,7 +9,12 @@ from precompute.models.fit import Fit
 from precompute.models.stm.algebra import TILE
 from precompute.models.stm.blocks import Blocks, aligned, round_up
 from precompute.models.stm.estep import expect
-from precompute.models.stm.mstep import SMALLEST_PROBABILITY, update_prior, update_topics
+from precompute.models.stm.mstep import (
+    SMALLEST_PROBABILITY,
+    balance_groups,
+    update_prior,
+    update_topics,
+)
 from precompute.models.stm.newton import workspace
 
 STEADY_STEPS = 3
@@ -137,6 +142,7 @@ def run_em(
     max_steps: int,
     tolerance: float,
     sigma_prior: float,
+    word_groups: np.ndarray | None = None,
     hold_topics: bool = False,
     exact: bool = False,
     threads: int = 1,
@@ -156,6 +162,8 @@ def run_em(
                 raise FloatingPointError(f"The fit at K={start.k} broke down in step {steps + 1}.")
             steady = steady + 1 if abs(bound - previous) < tolerance * abs(bound) else 0
             if not hold_topics:
+                if word_groups is not None:
+                    balance_groups(state.word_sums, state.beta_ahead, word_groups)
                 momentum = 0.0 if exact or steps < PLAIN_STEPS else MOMENTUM
                 update_topics(state.word_sums, momentum, state.beta, state.beta_ahead)
             state.maximise_prior(sigma_prior)

@@ -51,6 +51,7 @@ def _run(
         max_steps=settings.max_steps,
         tolerance=settings.tolerance,
         sigma_prior=settings.sigma_prior,
+        word_groups=documents.groups,
         hold_topics=hold_topics,
         threads=threads,
     )

@@ -29,6 +29,28 @@ def _normalise(rows: Rows, first: int, end: int, step: int) -> None:
 
 
 @kernel
+def balance_groups(word_sums: np.ndarray, ahead: np.ndarray, groups: np.ndarray) -> None:
+    """Rescale the E-step's sums, so that all topics give each group of words the same probability.
+
+    With `update_topics`, this is the M-step under that constraint.
+    """
+    chunks, words, wide = word_sums.shape
+    used = np.zeros((groups.max() + 1, wide))
+    for chunk in range(chunks):
+        for word in range(words):
+            for k in range(wide):
+                used[groups[word], k] += word_sums[chunk, word, k] * ahead[word, k]
+    for group in range(len(used)):
+        whole = used[group].sum()
+        for k in range(wide):
+            used[group, k] = whole / max(used[group, k], 1e-12)
+    for chunk in range(chunks):
+        for word in range(words):
+            for k in range(wide):
+                word_sums[chunk, word, k] *= used[groups[word], k]
+
+
+@kernel
 def update_topics(
     word_sums: np.ndarray, momentum: float, beta: np.ndarray, ahead: np.ndarray
 ) -> None:

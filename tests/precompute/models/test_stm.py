@@ -111,6 +111,17 @@ def test_the_second_step_keeps_the_topics_and_finds_the_covariates_effect():
     assert effect[favoured] - np.delete(effect, favoured).mean() == pytest.approx(2, abs=0.5)
 
 
+def test_every_topic_gives_a_group_of_words_its_part_of_the_corpus():
+    counts, design, _ = planted_counts()
+    groups = (np.arange(counts.shape[1]) < counts.shape[1] // 3).astype(int)
+    free, balanced = (
+        engine.fit(Documents(counts, given), design, 4, Start(0.01), Settings()).beta @ groups
+        for given in (None, groups)
+    )
+    assert np.ptp(free) > 0.2
+    assert balanced == pytest.approx((counts @ groups).sum() / counts.sum(), abs=1e-4)
+
+
 def test_on_a_small_survey_our_start_predicts_hidden_words_better_than_rs():
     counts, design, _ = planted_counts(documents=150, words=200, length=8)
     gaps = []
