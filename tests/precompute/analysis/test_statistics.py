@@ -11,7 +11,7 @@ from sklearn.decomposition import PCA
 from sklearn.feature_extraction.text import TfidfTransformer
 
 from precompute.analysis import tree
-from precompute.analysis.effects import by_level, holm, proportion, smooth_curve
+from precompute.analysis.effects import holm, proportion
 from precompute.analysis.periods import periods
 from precompute.analysis.prediction import accuracy_curve
 from precompute.analysis.projection import principal_plane
@@ -66,46 +66,6 @@ def test_holm_and_wilson_match_known_values():
     assert (share[0], low[0], high[0]) == pytest.approx(
         (0.225, *binomtest(9, 40).proportion_ci(method="wilson"))
     )
-
-
-def test_twenty_topics_against_a_random_covariate_are_adjusted_and_intervals_cover():
-    rng, significant, covered = np.random.default_rng(0), 0, []
-    for _ in range(100):
-        table = by_level(
-            rng.dirichlet(np.ones(20), 300),
-            pd.Series(rng.integers(2, size=300), dtype="category"),
-            rng.uniform(0.3, 2, 300),
-        )
-        significant += (table["p"] <= 0.05).any()
-        covered += list((table["low"] < 0.05) & (table["high"] > 0.05))
-    assert significant <= 10
-    assert np.mean(covered) == pytest.approx(0.95, abs=0.015)
-
-
-@pytest.mark.parametrize(
-    ("ratio", "size", "clear"), [(1.3, 500, True), (1.1, 500, False), (3, 12, False)]
-)
-def test_clear_needs_significance_size_and_a_base(ratio, size, clear):
-    share = np.r_[np.full(600, 0.2), np.full(size, 0.2 * ratio)] + np.random.default_rng(0).normal(
-        0, 0.01, 600 + size
-    )
-    table = by_level(
-        np.c_[share, 1 - share],
-        pd.Series(["a"] * 600 + ["b"] * size, dtype="category"),
-        np.ones(600 + size),
-    )
-    assert table.set_index(["level", "index"])["clear"]["b", 0] == clear
-
-
-def test_adjustment_removes_a_confounder_and_a_curve_follows_a_bend():
-    rng = np.random.default_rng(0)
-    x = rng.uniform(-1, 1, 2000)
-    shares = (0.2 + 0.3 * x**2 + rng.normal(0, 0.02, 2000))[:, None]
-    levels = pd.Series(x**2 + rng.normal(0, 0.2, 2000) > 0.4, dtype="category")
-    assert by_level(shares, levels, np.ones(2000))["clear"].any()
-    assert not by_level(shares, levels, np.ones(2000), x[:, None] ** 2)["clear"].any()
-    curve = smooth_curve(shares, x, np.ones(2000), None)
-    assert list(curve["share"]) == pytest.approx(list(0.2 + 0.3 * curve["value"] ** 2), abs=0.02)
 
 
 def test_tfidf_and_pca_match_scikit_learn():

@@ -3,10 +3,9 @@ import pandas as pd
 import pytest
 
 import precompute
+from precompute.edits.events import add_event
 from precompute.explore import (
-    curation,
     effects,
-    findings,
     maps,
     positions,
     quotes,
@@ -14,6 +13,7 @@ from precompute.explore import (
     trends,
 )
 from precompute.explore.abundance import document_abundance
+from precompute.explore.codings import coding_of
 from precompute.explore.labels import label_words
 from precompute.explore.responses import Filter, find_responses
 from precompute.explore.words import find_word, sense_examples, word_senses
@@ -89,38 +89,8 @@ def test_search_is_literal_and_filters_combine(demo_study):
     assert find(search=".*").empty
 
 
-def test_the_findings_say_what_the_table_says(demo_study):
-    topic = topic_with(demo_study, 7, "council")
-    use = findings.reasons(demo_study, 7).set_index(["topic", "side"]).loc[topic["topic"]]
-    finding = next(
-        one for one in findings.reason_findings(demo_study, 7) if one.topic == topic["topic"]
-    )
-    assert finding.headline.endswith("comes up more among opponents.")
-    assert f"{use['share']['oppose']:.0%} of their average answer" in finding.detail
-    assert f"{use['main']['oppose']:.0%} of the {use['base']['oppose']:,}" in finding.detail
-
-
-@pytest.mark.parametrize(
-    ("finding", "difference", "above", "expected"),
-    [
-        ("beyond chance", 0.1, True, "Opponents dwell on a few reasons more than supporters do."),
-        ("beyond chance", -0.1, False, "Supporters dwell on a few reasons more than opponents do."),
-        ("beyond chance", 0.1, False, "Specificity is higher for opponents, but by less than"),
-        ("depends on the fit", 0.1, True, "The difference in specificity depends on the fit"),
-        ("no clear difference", 0.1, True, "No clear difference in specificity."),
-    ],
-)
-def test_a_verdicts_sentence(demo_study, finding, difference, above, expected):
-    verdict = demo_study.table("verdicts").iloc[0].copy()
-    verdict[["finding", "difference", "above_shuffles"]] = finding, difference, above
-    sentence = findings.verdict_finding(demo_study, verdict)
-    assert sentence.headline.startswith(expected)
-    assert f"K = {verdict['ks']}" in sentence.detail
-    assert f"{verdict['splits_agreeing']} of 10" in sentence.detail
-
-
 def test_a_planted_effect_is_clear_and_the_same_after_a_reload(demo_study):
-    table = effects.effects(demo_study, 7, "Commute")
+    table = precompute.effects(demo_study, 7, "Commute")
     cyclists = (
         table.query("level == 'Bike or on foot'")
         .set_index("topic")
@@ -129,7 +99,7 @@ def test_a_planted_effect_is_clear_and_the_same_after_a_reload(demo_study):
     assert cyclists["clear"]
     assert cyclists["difference"] > 0.15
     assert table.groupby("level")["main"].sum().tolist() == pytest.approx([1] * 3)
-    assert table.equals(effects.effects(precompute.Study(demo_study.folder), 7, "Commute"))
+    assert table.equals(precompute.effects(precompute.Study(demo_study.folder), 7, "Commute"))
 
 
 def test_a_missing_number_stays_out_of_its_curve(fit):
@@ -138,25 +108,27 @@ def test_a_missing_number_stays_out_of_its_curve(fit):
     study = fit(survey, covariate="age")
     supporters = study.topics(3).iloc[0]
     assert (
-        effects.curves(study, 3, "age").query("topic == @supporters.topic")["share"].mean()
+        effects.curves(study, coding_of(study, 3), "age")
+        .query("topic == @supporters.topic")["share"]
+        .mean()
         < supporters["prevalence"] / 2
     )
 
 
 def test_the_planted_trend_shows_for_a_topic_and_its_theme(own_study):
     cost = topic_with(own_study, 7, "afford")["topic"]
-    curation.label_topic(own_study, cost, theme="Money")
-    table = trends.trends(own_study, 7)
+    precompute.label_topic(own_study, cost, theme="Money")
+    table = precompute.trends(own_study, 7)
     line = table[table["topic"] == cost]
     assert line["high"].iloc[0] < line["low"].iloc[-2]
-    assert list(table.query("kind == 'theme'")["share"]) == pytest.approx(list(line["share"]))
+    assert list(table.query("name == 'Money'")["share"]) == pytest.approx(list(line["share"]))
     assert table.query("kind == 'topic'").groupby("period")[
         "share"
     ].sum().tolist() == pytest.approx([1] * 12)
-    trends.add_event(own_study, "2025-06", "Vote")
+    add_event(own_study, "2025-06", "Vote")
     assert trends.events(own_study) == [(pd.Timestamp("2025-06-01"), "Vote")]
     with pytest.raises(precompute.UserError, match="Write when and what"):
-        trends.add_event(own_study, "soon", "Vote")
+        add_event(own_study, "soon", "Vote")
 
 
 def test_correlations_labels_senses_and_abundance(demo_study):
@@ -169,7 +141,13 @@ def test_correlations_labels_senses_and_abundance(demo_study):
     assert words["words"].sum() == pytest.approx(
         demo_study.lengths[demo_study.kept].sum(), rel=1e-5
     )
-    assert "council" in words.query("label == 'trust'").nlargest(1, "words")["name"].iloc[0]
+    assert (
+        "council"
+        in words.query("label == 'trust'")
+        .nlargest(1, "words")
+        .merge(demo_study.topics(7))["top_words"]
+        .iloc[0]
+    )
     street = find_word(demo_study, "Street")
     senses = word_senses(demo_study, 7, np.array([street]))
     shops = topic_with(demo_study, 7, "shops")

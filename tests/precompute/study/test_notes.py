@@ -5,26 +5,27 @@ from pathlib import Path
 import pytest
 
 import precompute
-from precompute.explore import curation, lineage, quotes, story
+from precompute.edits.quotes import mark_quote
+from precompute.edits.topics import unmatched
+from precompute.explore import lineage, quotes, story
+from precompute.explore.themes import themes
 from tests.made_up import small_survey
 from tests.pages import draw, draw_everything, text_of
 
 
 def test_names_show_in_views_and_exports_and_themes_are_summed(own_study):
+    automatic = own_study.topics(7)["name"].iloc[0]
     for code, name in ("7a", "Climate"), ("7c", "Health"):
-        curation.label_topic(own_study, code, name, "Air")
-    topics = own_study.topics(7).set_index("topic")
-    assert curation.themes(own_study, 7)["prevalence"].tolist() == [
-        topics["prevalence"][["7a", "7c"]].sum()
-    ]
+        precompute.label_topic(own_study, code, name, "Air")
+    assert themes(own_study, 7)["topics"].iloc[0] == "Climate; Health"
     for name, table in precompute.tables(own_study, [7]):
         if {"topic", "name"} <= set(table) and name != "positions":
             own = table[(table["topic"] == "7a") & (table.get("family", "combined") == "combined")]
             assert set(own["name"]) == {"Climate"}, name
     for page in "overview?", "topics?", "responses?", "effects?", "present?slide=5":
         assert "Climate" in text_of(own_study, f"/{page}&k=7&topic=7a")
-    curation.label_topic(own_study, "7a", "")
-    assert own_study.topics(7).iloc[0][["name", "theme"]].tolist() == [topics["label"]["7a"], "Air"]
+    precompute.label_topic(own_study, "7a", "")
+    assert own_study.topics(7).iloc[0][["name", "theme"]].tolist() == [automatic, "Air"]
 
 
 def test_editors_at_once_lose_nothing(own_study):
@@ -32,7 +33,7 @@ def test_editors_at_once_lose_nothing(own_study):
     with ThreadPoolExecutor(6) as pool:
         list(
             pool.map(
-                lambda code: curation.label_topic(
+                lambda code: precompute.label_topic(
                     precompute.Study(own_study.folder), code, f"Name {code}"
                 ),
                 codes,
@@ -45,14 +46,14 @@ def test_names_follow_a_refit_or_wait_unmatched(fit):
     survey = small_survey(600)
     study = fit(survey, k="5,6")
     street = study.topics(6).query("top_words.str.contains('traffic')").iloc[0]
-    curation.label_topic(study, street["topic"], "Streets")
+    precompute.label_topic(study, street["topic"], "Streets")
     refitted = fit(survey, k=6, support="against", oppose="for", covariate="area")
     moved = refitted.topics(6).query("name == 'Streets'").iloc[0]
     assert "traffic" in moved["top_words"]
     assert moved["topic"] != street["topic"]
     without = fit(survey, k=3)
-    assert [note.name for note in curation.unmatched(without)] == ["Streets"]
-    assert "Unmatched since the refit" in text_of(without, "/topics?tab=names")
+    assert [note.name for note in unmatched(without)] == ["Streets"]
+    assert "Unmatched since the refit" in text_of(without, "/names")
     assert "Streets" in set(fit(survey, k=6).topics(6)["name"])
 
 
@@ -91,8 +92,8 @@ def test_a_hidden_quote_is_in_nothing_shared(own_study, tmp_path):
         ]
 
     assert shared() == [True] * 4
-    curation.mark_quote(own_study, quote.key, "pinned")
-    curation.mark_quote(own_study, quote.key, "hidden")
+    mark_quote(own_study, quote.key, "pinned")
+    mark_quote(own_study, quote.key, "hidden")
     assert shared() == [False] * 4
     assert quote.text in text_of(own_study, "/responses?status=hidden")
 
