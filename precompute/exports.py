@@ -16,6 +16,7 @@ from precompute.errors import UserError
 from precompute.explore import effects, positions, quotes, segments
 from precompute.explore.abundance import document_abundance, topic_abundance
 from precompute.explore.accounting import accounting, non_answers
+from precompute.explore.campaigns import campaigns
 from precompute.explore.codings import coding_of, codings
 from precompute.explore.correlations import correlations
 from precompute.explore.labels import label_words
@@ -153,6 +154,8 @@ def _whole_study(study: Study) -> Tables:
     yield "topics", _arranged("topics", study.topics(family=None))
     yield "accounting", accounting(study.rows)
     yield "non_answers", non_answers(study.rows)
+    if len(letters := campaigns(study)):
+        yield "campaigns", letters
     themed = [table for k in study.ks if len(table := themes(study, k))]
     yield "themes", pd.concat(themed) if themed else themes(study, study.ks[0])
     yield from ((name, study.table(name)) for name in AS_STORED if study.has(name))

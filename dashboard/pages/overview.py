@@ -4,6 +4,7 @@ import re
 
 import pandas as pd
 
+from components.campaigns import campaigns_panel
 from components.controls import address_id, select
 from components.findings import accounting_table, finding_list
 from components.markup import Content, tag
@@ -17,12 +18,13 @@ from precompute.coding import Category
 from precompute.edits.topics import unmatched
 from precompute.errors import listed
 from precompute.explore.accounting import accounting, non_answers, sample_facts
-from precompute.explore.findings import measure_findings
-from precompute.explore.methods import methods
+from precompute.explore.campaigns import campaigns
 from precompute.explore.sides import prevalence, sides, without_reason
 from precompute.explore.support import support, telling_covariate
 from precompute.prose import findings
 from precompute.prose.cautions import SYNTHETIC, cautions
+from precompute.prose.ideology import headline as ideology_headline
+from precompute.prose.methods import methods
 from precompute.prose.sentences import percent, who
 from precompute.study.reader import Study
 from precompute.survey.respondents import NEITHER, SIDES
@@ -35,7 +37,13 @@ def render(view: View) -> list[Content]:
     left = [_who_supports(view), _how_they_reason(view.study)]
     right = [_counted(view), _method(view)]
     columns = [grid("stack", *left), grid("stack", *right)] if any(left) else right
-    return [lede(view.study), _cautions(view.study), *_reasons(view), grid("columns", *columns)]
+    return [
+        lede(view.study),
+        _cautions(view.study),
+        campaigns_panel(campaigns(view.study), view.sides, linked=True),
+        *_reasons(view),
+        grid("columns", *columns),
+    ]
 
 
 PAGE = Page("overview", "Overview", render, Section.SEE, 10, has_coding=True)
@@ -147,14 +155,14 @@ def _note(view: View, table: pd.DataFrame, side: str, category: Category) -> str
 def _link(view: View, category: Category) -> dict[str, str]:
     if category.topic:
         return {"page": "topics", "topic": category.topic}
-    return {"page": "responses", "coding": view.coding.kind, "category": category.id}
+    return {"page": "responses", "coding": view.coding.kind, "category": category.id, "main": "yes"}
 
 
 def _how_they_reason(study: Study) -> Content:
     if not study.sided:
         return None
     link = go("See the evidence", page="ideology")
-    return panel("How the sides reason", link, finding_list(measure_findings(study)))
+    return panel("How the sides reason", link, finding_list([ideology_headline(study)]))
 
 
 def _counted(view: View) -> Content:

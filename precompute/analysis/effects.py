@@ -3,12 +3,9 @@
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
-import scipy
 from scipy.sparse import csr_array
 from scipy.special import stdtr, stdtrit
 
-from precompute import limits
 from precompute.analysis.sample import effective_size
 from precompute.level import LEVEL, TAILS, Z
 
@@ -113,71 +110,3 @@ def proportion(hits: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.nd
     """Each column's weighted share of hits, and its interval at the effective size."""
     share = weights @ hits / weights.sum()
     return share, *wilson(share, effective_size(weights))
-
-
-def by_level(
-    shares: np.ndarray, groups: pd.Series, weights: np.ndarray, controls: np.ndarray | None = None
-) -> pd.DataFrame:
-    """For each level and topic: its mean share, and its contrast with the largest level.
-
-    With `controls`, means are those of an average respondent in every other respect.
-    """
-    names, members = groups.cat.categories, groups.cat.codes.to_numpy()
-    design = _with_controls(np.eye(len(names))[members], controls, weights)
-    regression, picks = Regression(design, shares, weights), np.eye(len(names), design.shape[1])
-    sizes = np.array([effective_size(weights[members == i]) for i in range(len(names))])
-    reference = sizes.argmax()
-    means, gaps = regression.estimate(picks), regression.estimate(picks - picks[reference])
-    small = sizes < limits.THIN
-    tested = ~small & (np.arange(len(names)) != reference)
-    p = holm(np.where(tested[:, None], gaps.p, np.nan))
-    margin = np.where(sizes[:, None] < 2, np.nan, means.margin)
-    main = np.eye(shares.shape[1], dtype=bool)[shares.argmax(axis=1)]
-    mains = [proportion(main[members == i], weights[members == i]) for i in range(len(names))]
-    columns = {
-        "level": np.asarray(names, object)[:, None],
-        "index": np.arange(shares.shape[1]),
-        "share": means.value,
-        "low": (means.value - margin).clip(0),
-        "high": (means.value + margin).clip(max=1),
-        "reference": names[reference],
-        "difference": gaps.value,
-        "difference_low": np.where(np.isnan(margin), np.nan, gaps.value - gaps.margin),
-        "difference_high": np.where(np.isnan(margin), np.nan, gaps.value + gaps.margin),
-        "p": p,
-        "clear": is_clear(p, means.value, means.value[reference]),
-        **dict(zip(("main", "main_low", "main_high"), np.stack(mains, axis=1), strict=True)),
-        "base": np.bincount(members)[:, None],
-        "small_base": small[:, None],
-    }
-    return pd.DataFrame({n: np.broadcast_to(v, p.shape).ravel() for n, v in columns.items()})
-
-
-def smooth_curve(
-    shares: np.ndarray, x: np.ndarray, weights: np.ndarray, controls: np.ndarray | None
-) -> pd.DataFrame:
-    """For each topic, a natural cubic spline in x with up to five knots at its quantiles."""
-    count = int(np.clip(min(len(np.unique(x)), len(x) // 50), 2, 5))
-    knots = np.unique(np.quantile(x, np.linspace(0, 1, count)))
-    basis = scipy.interpolate.CubicSpline(knots, np.eye(len(knots)), bc_type="natural")
-    grid = np.linspace(x.min(), x.max(), 40)
-    design = _with_controls(basis(x), controls, weights)
-    picks = np.pad(basis(grid), ((0, 0), (0, design.shape[1] - len(knots))))
-    found = Regression(design, shares, weights).estimate(picks)
-    index = pd.MultiIndex.from_product([grid, range(shares.shape[1])], names=["value", "index"])
-    columns = {
-        "share": found.value,
-        "low": found.value - found.margin,
-        "high": found.value + found.margin,
-    }
-    return pd.DataFrame(
-        {name: values.clip(0, 1).ravel() for name, values in columns.items()}, index
-    ).reset_index()
-
-
-def _with_controls(
-    design: np.ndarray, controls: np.ndarray | None, weights: np.ndarray
-) -> np.ndarray:
-    return (
-        design if controls is None else np.c_[design, controls - weights @ controls / weights.sum()]
-    )

@@ -15,8 +15,7 @@ from precompute.study.reader import Study, remembered
 from precompute.survey.amounts import typed_amount
 from precompute.survey.covariates import kind
 from precompute.survey.dates import typed_date
-
-LONGEST_PULL = 5  # times the median answer's length: a longer answer counts as that long
+from precompute.text.corpus import length_cap
 
 
 def _time(study: Study) -> pd.Series:
@@ -48,8 +47,7 @@ def trends(study: Study, coding: Coding) -> pd.DataFrame:
     """A row for each category and period. A topic's share is of the period's words."""
     named, starts = _periods(study)
     if coding.measure == "share":
-        lengths = study.lengths[coding.rows].clip(1)
-        capped = lengths.clip(max=LONGEST_PULL * np.median(lengths[coding.counted]))
+        capped = study.lengths[coding.rows].clip(1, length_cap(study.lengths[study.kept]))
         coding = replace(coding, weights=coding.weights * capped)
     means = estimate(coding, named)
     start_of = dict(zip(named.cat.categories, starts, strict=True))

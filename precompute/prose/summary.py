@@ -3,8 +3,8 @@
 import pandas as pd
 
 from precompute.coding import Coding
-from precompute.explore.findings import measure_findings
 from precompute.prose.findings import reason_findings, sample_finding
+from precompute.prose.ideology import measure_findings
 from precompute.study.reader import Study
 
 

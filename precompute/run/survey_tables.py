@@ -37,8 +37,8 @@ def write_survey(writer: Writer, prepared: Prepared, sample: Sample, settings: S
         writer.table(name, table)
     if len(prepared.covariates.columns):
         writer.table("covariates", prepared.covariates)
-    if meaning := getattr(prepared, "meaning", None):
-        writer.arrays("meaning", meaning.arrays())
+    if prepared.meaning:
+        writer.arrays("meaning", prepared.meaning.arrays())
     if settings.stance:
         asked = (~rows["status"].isin(NOT_RESPONDENTS) & (rows["stance_value"] != "")).to_numpy()
         known = rows["stance"].to_numpy()[asked], rows["weight"].to_numpy()[asked]

@@ -18,8 +18,7 @@ from precompute.study.model import Model
 from precompute.study.notes import quote_key
 from precompute.survey.respondents import SIDES
 from precompute.text.languages import NAMES, negations
-from precompute.text.masking import mask
-from precompute.text.people import NameFinder
+from precompute.text.screening import screen
 from precompute.withheld import Analysis
 
 LISTED_WORDS = 20
@@ -40,9 +39,9 @@ class Describer:
             prepared.rows,
             prepared.corpus,
             prepared.languages[0],
-            getattr(prepared, "meaning", None),
+            prepared.meaning,
         )
-        self.people = NameFinder(prepared.rows["text"].tolist())
+        self.quotable = (screen(prepared.rows["text"])[1] == prepared.rows["text"]).to_numpy()
         self.above: tuple[Model, tree.Level] | None = None
         self.tables: dict[str, list[pd.DataFrame]] = defaultdict(list)
 
@@ -57,7 +56,7 @@ class Describer:
             level, parent_codes = tree.first_level(order_by), [""] * fit.k
         else:
             above, upper = self.above
-            level = tree.next_level(fit.beta, above.fit.beta, upper, order_by)
+            level = tree.next_level(model.whole.beta, above.whole.beta, upper, order_by)
             parent_codes = [tree.code(above.fit.k, place) for place in upper.places[level.parents]]
             flows = tree.word_flows(sample.counts, sample.weights, fit, above.fit)
             index, source = np.nonzero(flows >= SMALLEST_FLOW)
@@ -111,9 +110,8 @@ class Describer:
         """Passages that could name each topic. A name is shown to all, so it identifies no one."""
         names = self.namer.candidates(model.rows, model.shares)
         answers = self.prepared.rows["text"].iloc[names["position"]].tolist()
-        safe = [mask(text) == text and not self.people.names_someone(text) for text in answers]
         names = names.assign(key=pd.Series(map(quote_key, answers), dtype=str))
-        self._keep("names", model.fit.k, names[np.array(safe, bool)])
+        self._keep("names", model.fit.k, names[self.quotable[names["position"]]])
 
     def _leans(self, model: Model) -> np.ndarray | str:
         """The side that each topic belongs to, if any. The tree needs it for every K at once."""

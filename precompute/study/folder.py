@@ -13,6 +13,7 @@ from scipy.sparse import csr_array
 
 from precompute.errors import UserError
 from precompute.models.fit import Arrays
+from precompute.study.migration import upgraded
 from precompute.withheld import Withheld
 
 FORMAT = 2
@@ -56,7 +57,7 @@ def read_manifest(folder: Path) -> Manifest:
                 f"{str(folder)!r} was written by a newer stancetree (format {version}; this one "
                 f"reads up to {FORMAT}). Update stancetree to open it."
             )
-        return Manifest.model_validate(content)
+        return Manifest.model_validate(upgraded(content))
 
 
 class DamagedStudy(UserError):

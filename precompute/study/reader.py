@@ -23,9 +23,11 @@ from precompute.study import folder as files
 from precompute.study.grouping import regroup
 from precompute.study.model import Model, model_name
 from precompute.study.notes import Grouping, Notes, TopicNote, match_topics, read_notes
-from precompute.survey.respondents import KEPT, NEITHER_SIDE, NOT_RESPONDENTS
+from precompute.study.tables import COLUMNS, conformed
+from precompute.survey.respondents import KEPT, NOT_RESPONDENTS
 from precompute.survey.table import caption
 from precompute.survey.values import key
+from precompute.text.campaigns import CAMPAIGN_COPY
 from precompute.text.corpus import Corpus, lengths
 from precompute.withheld import Analysis
 
@@ -170,7 +172,8 @@ class Study:
         if not self.has(name):
             raise UserError(f"The study has no table {name!r}. {self._why_no_table(name)}")
         with self._reading(f"{name}.parquet") as path:
-            return pd.read_parquet(path)
+            table = pd.read_parquet(path)
+            return conformed(name, table) if name in COLUMNS else table
 
     def _why_no_table(self, name: str) -> str:
         if name in self.manifest.withheld:
@@ -205,12 +208,10 @@ class Study:
     def originals(self) -> np.ndarray:
         """Each row's own position or, for a campaign's copy, that of the one answer that counts."""
         originals = np.arange(len(self.rows))
-        if "campaign" in self.rows:
-            senders = self.rows.loc[self.rows["campaign"] > 0, ["campaign", "status"]]
-            counts = senders["status"].isin([KEPT, NEITHER_SIDE])
-            first = senders.index.to_series().where(counts).groupby(senders["campaign"]).first()
-            copies = senders["campaign"][~counts].map(first).dropna()
-            originals[copies.index] = copies
+        senders = self.rows.loc[self.rows["campaign"] > 0, ["campaign", "status"]]
+        copies = senders["status"] == CAMPAIGN_COPY
+        counted = senders.index[~copies].to_series().groupby(senders["campaign"]).first()
+        originals[senders.index[copies]] = senders["campaign"][copies].map(counted)
         return originals
 
     @property

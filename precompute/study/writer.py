@@ -19,6 +19,7 @@ from precompute.files import from_bytes, to_bytes, write_atomically, write_json
 from precompute.models.fit import Arrays
 from precompute.study import folder as files
 from precompute.study.folder import DamagedStudy, Manifest, read_manifest
+from precompute.study.tables import conformed
 
 LIBRARIES = "numpy", "scipy", "numba", "pandas", "scikit-learn", "PyStemmer"
 LEFT_BY_SYSTEMS = {".DS_Store", "Thumbs.db", "desktop.ini"}
@@ -36,6 +37,8 @@ class Writer:
         (self.results / f"{manifest.checksum}.source").touch()
 
     def table(self, name: str, table: pd.DataFrame) -> None:
+        """Store one of the tables that study/tables.py declares."""
+        table = conformed(name, table)
         write_atomically(
             self.results / f"{name}.parquet", lambda to: table.to_parquet(to, index=False)
         )

@@ -6,6 +6,7 @@ import pytest
 
 import precompute
 from precompute.edits.events import add_event
+from precompute.explore.codings import coding_of
 from precompute.prose.sentences import percent
 from tests.made_up import QUICK, small_survey
 from tests.pages import draw, text_of
@@ -110,16 +111,31 @@ def test_one_long_answer_does_not_take_over_its_period(awkward):
 
 def test_topics_are_matched_to_labels_whatever_their_sizes(demo_study):
     table = chart(demo_study, "/quality?tab=labels&k=7", "label-words").table
-    best = table.loc[table.groupby("label")["correlation"].idxmax()].set_index("label")
-    assert "council" in demo_study.topics(7).set_index("topic")["top_words"][best["topic"]["trust"]]
+    best = table.query("label == 'trust'").nlargest(1, "correlation").iloc[0]
+    topic = demo_study.topics(7).set_index("topic").loc[best["topic"]]
+    assert "council" in topic["top_words"]
     labels = demo_study.table("labels")["trust"].iloc[demo_study.kept]
-    index = demo_study.topics(7).set_index("topic")["index"][best["topic"]["trust"]]
-    shares = pd.Series(demo_study.model(7).shares[:, index], labels.index)
-    assert best["correlation"]["trust"] == pytest.approx(labels.corr(shares), abs=1e-5)
+    shares = pd.Series(demo_study.model(7).shares[:, topic["index"]], labels.index)
+    assert best["correlation"] == pytest.approx(labels.corr(shares), abs=1e-5)
+
+
+def test_a_campaign_is_listed_and_counts_once_in_every_percentage(fit):
+    survey = small_survey(300)
+    letter = (
+        "Dear councillor, this levy will ruin every bakery and florist on our beloved high street"
+    )
+    survey.loc[:99, ["why", "side"]] = letter, "against"
+    study = fit(survey)
+    coding = coding_of(study, 3)
+    assert coding.counted[:100].sum() == 1
+    assert (coding.values[:100] == coding.values[0]).all()
+    text = text_of(study, "/overview")
+    assert "100 senders" in text
+    assert f"{(study.stances[study.kept] == 'oppose').sum()} answers" in text
 
 
 def test_with_a_codebook_they_speak_of_codes(own_study):
-    precompute.codebook.from_topics(own_study, 7)
+    precompute.codebook.draft_from_topics(own_study, 7)
     mentions = dict(precompute.tables(own_study, 7))["mentions"]
     assert list(mentions) == [
         "code",

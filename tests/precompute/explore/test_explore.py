@@ -15,7 +15,6 @@ from precompute.explore import (
 from precompute.explore.abundance import document_abundance
 from precompute.explore.codings import coding_of
 from precompute.explore.labels import label_words
-from precompute.explore.responses import Filter, find_responses
 from precompute.explore.words import find_word, sense_examples, word_senses
 from precompute.text.masking import mask
 from tests.made_up import small_survey
@@ -75,18 +74,6 @@ def test_a_long_document_shows_its_relevant_passage(fit):
 )
 def test_masking(text, expected):
     assert mask(text) == expected
-
-
-def test_search_is_literal_and_filters_combine(demo_study):
-    def find(**wanted):
-        return find_responses(demo_study, 7, 0, Filter(**wanted), "share", True)
-
-    found = find(search="ASTHMA school", side="support")
-    assert len(found) > 5
-    assert found["text"].str.contains("asthma").all()
-    assert set(found["stance"]) == {"support"}
-    assert found["share"].is_monotonic_decreasing
-    assert find(search=".*").empty
 
 
 def test_a_planted_effect_is_clear_and_the_same_after_a_reload(demo_study):
