@@ -218,7 +218,9 @@ def grid_chart(effects: pd.DataFrame, coding: Coding, by: str, footing: str, not
         f"{readings[coding.measure]} {note}".strip() + _small_note(levels),
         footing,
         drawn,
-        effects[["topic", "name", "level", *shown, "base", "small_base"]],
+        effects[
+            [*coding.table, "covariate", "among", "adjusted", "level", *shown, "base", "small_base"]
+        ],
         topics_height(len(categories) + 2),
         {
             "name": coding.noun.capitalize(),

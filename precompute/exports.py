@@ -12,6 +12,8 @@ from precompute.analysis.sample import COMBINED
 from precompute.codebook.coding import code_coding
 from precompute.codebook.tables import codebook_table, coded_table, spss_bytes
 from precompute.coding import Coding
+from precompute.crosstabs.sheet import write_sheet
+from precompute.crosstabs.table import crosstab, has_crosstab
 from precompute.errors import UserError
 from precompute.explore import effects, positions, quotes, segments
 from precompute.explore.abundance import document_abundance, topic_abundance
@@ -94,7 +96,25 @@ def _files(study: Study, ks: Ks) -> Iterator[tuple[str, bytes]]:
 
 
 def workbook(study: Study, ks: Ks = None) -> bytes:
-    return workbook_bytes(tables(study, ks))
+    """Every table as a sheet, after the crosstabs laid out for reading."""
+    ks = None if study.is_scaling else _asked(study, ks)
+    sheets = ((name, table) for name, table in tables(study, ks) if name != "crosstabs")
+    if study.is_scaling or not has_crosstab(study):
+        return workbook_bytes(sheets)
+    public = shared(study)
+    laid_out = crosstab(public, _leading_coding(study, ks))
+    return workbook_bytes(sheets, lambda book: write_sheet(book, public, laid_out))
+
+
+def _asked(study: Study, ks: Ks) -> list[int]:
+    study.check_topics()
+    asked = parse_ks(str(ks)) if isinstance(ks, str | int | np.integer) else ks or ()
+    return [study.check_k(k) for k in dict.fromkeys(asked)]
+
+
+def _leading_coding(study: Study, ks: list[int] | None) -> Coding:
+    """What the findings and crosstabs speak of: the codebook, or the first K's topics."""
+    return coding_of(study, ks[0] if ks else study.opening_k)
 
 
 def tables(study: Study | str | PathLike[str], ks: Ks = None) -> Tables:
@@ -116,16 +136,14 @@ def tables(study: Study | str | PathLike[str], ks: Ks = None) -> Tables:
         yield "positions", study.table("positions")
         yield from ((name, study.table(name)) for name in ["quantiles"] if study.has(name))
         return
-    study.check_topics()
-    asked = list(parse_ks(str(ks)) if isinstance(ks, str | int | np.integer) else ks or ())
-    chosen = [study.check_k(k) for k in dict.fromkeys(asked or study.ks)]
+    asked = _asked(study, ks)
+    chosen, leading = asked or study.ks, _leading_coding(study, asked)
     # Ids link these tables to the user's own file. Every other table is fit for other eyes.
     yield "rows", study.rows[["row", "id", "stance", "status", "weight"]]
     public = shared(study)
-    yield (
-        "findings",
-        findings_table(public, coding_of(study, chosen[0] if asked else study.opening_k)),
-    )
+    yield "findings", findings_table(public, leading)
+    if has_crosstab(study):
+        yield "crosstabs", crosstab(public, leading).long()
     if codes := code_coding(study):
         yield "codebook", codebook_table(study)
         yield "mentions", _mentions(public, codes)
@@ -239,13 +257,19 @@ def _mentions(study: Study, codes: Coding) -> pd.DataFrame:
     return _arranged("mentions", table.rename(columns={"category": "code", "share": "mentions"}))
 
 
+def _pins_first(study: Study, k: int, index: int) -> list[quotes.Quote]:
+    pins = quotes.pinned(study, k, index)
+    keys = {quote.key for quote in pins}
+    return pins + [quote for quote in quotes.responses(study, k, index) if quote.key not in keys]
+
+
 def _top_responses(study: Study, ks: list[int]) -> pd.DataFrame:
     topics = study.topics()
     topics = topics[topics["k"].isin(ks)]
     records = [
         (k, code, name, rank, quote.position + 1, quote.side, quote.times, quote.passage)
         for k, index, code, name in topics[["k", "index", "topic", "name"]].to_numpy()
-        for rank, quote in enumerate(quotes.responses(study, k, index), 1)
+        for rank, quote in enumerate(_pins_first(study, k, index), 1)
     ]
     return pd.DataFrame(
         records, columns=["k", "topic", "name", "rank", "row", "stance", "times", "text"]

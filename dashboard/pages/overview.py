@@ -38,7 +38,7 @@ def render(view: View) -> list[Content]:
     right = [_counted(view), _method(view)]
     columns = [grid("stack", *left), grid("stack", *right)] if any(left) else right
     return [
-        lede(view.study),
+        _lede(view.study),
         _cautions(view.study),
         campaigns_panel(campaigns(view.study), view.sides, linked=True),
         *_reasons(view),
@@ -49,14 +49,14 @@ def render(view: View) -> list[Content]:
 PAGE = Page("overview", "Overview", render, Section.SEE, 10, has_coding=True)
 
 
-def question(study: Study) -> str:
+def _question(study: Study) -> str:
     """The question as it was asked, where the file has more than a column's code."""
     texts = [study.question(name) for name in study.settings.text]
     return " / ".join(text for text in texts if " " in text)
 
 
-def lede(study: Study) -> Content:
-    facts, asked = sample_facts(study), question(study)
+def _lede(study: Study) -> Content:
+    facts, asked = sample_facts(study), _question(study)
     fitted = "answers from the two sides" if study.sided else "answers used"
     figures = [(f"{facts['answers']:,}", fitted)]
     if study.settings.weight:
@@ -224,10 +224,3 @@ def _method(view: View) -> Content:
         bool(refit) and toolbar(go("Change the settings and refit", "button", page="setup")),
         class_="method",
     )
-
-
-def finding_panels(study: Study, k: int) -> list[Content]:
-    from precompute.explore.codings import coding_of
-
-    reasons = finding_list(findings.reason_findings(study, coding_of(study, k)))
-    return [panel("The reasons", findings.UNDERSTATED, reasons), _how_they_reason(study)]

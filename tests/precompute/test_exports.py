@@ -1,4 +1,6 @@
 import io
+import re
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -102,4 +104,29 @@ def test_formulas_stay_text_in_the_workbook():
 
 def test_one_workbook_holds_all_tables(demo_study, files, tmp_path):
     precompute.export(demo_study, tmp_path / "all.xlsx", "3,7")
-    assert set(CalamineWorkbook.from_path(tmp_path / "all.xlsx").sheet_names) == set(files)
+    assert set(CalamineWorkbook.from_path(tmp_path / "all.xlsx").sheet_names) == {
+        name.replace("crosstabs", "Crosstabs") for name in files
+    }
+
+
+def test_the_manual_explains_every_column_of_every_table(own_study, fit):
+    manual = (Path(__file__).parents[2] / "docs" / "exports.md").read_text("utf-8")
+    shared_columns, *sections = (
+        (re.findall(r"`(\w+)`", part.splitlines()[0]), set(re.findall(r"`(\w+)`", explained(part))))
+        for part in re.split(r"\n###? ", manual)[1:]
+    )
+    precompute.label_topic(own_study, "3a", theme="Air")
+    precompute.codebook.draft_from_topics(own_study, 3)
+    survey = small_survey()
+    survey.loc[:39, "why"] = "This levy will ruin every bakery and florist on our old high street"
+    for study in own_study, fit(survey, formula="age"):
+        for name, table in precompute.tables(study, 3):
+            name = re.sub(r"^(theme|code)_", "", name).replace("_k3", "_k7")
+            (own,) = (columns for names, columns in sections if name in names)
+            columns = {column for column in table if not re.fullmatch(r"3[a-c]", column)}
+            assert columns <= own | shared_columns[1], name
+
+
+def explained(section):
+    """The first cell of each table row that has a meaning in its second."""
+    return " ".join(re.findall(r"^\| (.+?) \| \S.* \|$", section, re.MULTILINE))

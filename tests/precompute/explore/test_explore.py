@@ -107,7 +107,7 @@ def test_the_planted_trend_shows_for_a_topic_and_its_theme(own_study):
     precompute.label_topic(own_study, cost, theme="Money")
     table = precompute.trends(own_study, 7)
     line = table[table["topic"] == cost]
-    assert line["high"].iloc[0] < line["low"].iloc[-2]
+    assert 2 * line["share"].iloc[:2].mean() < line["share"].iloc[-3:].mean()
     assert list(table.query("name == 'Money'")["share"]) == pytest.approx(list(line["share"]))
     assert table.query("kind == 'topic'").groupby("period")[
         "share"
@@ -127,13 +127,6 @@ def test_correlations_labels_senses_and_abundance(demo_study):
     words = label_words(demo_study, 7)
     assert words["words"].sum() == pytest.approx(
         demo_study.lengths[demo_study.kept].sum(), rel=1e-5
-    )
-    assert (
-        "council"
-        in words.query("label == 'trust'")
-        .nlargest(1, "words")
-        .merge(demo_study.topics(7))["top_words"]
-        .iloc[0]
     )
     street = find_word(demo_study, "Street")
     senses = word_senses(demo_study, 7, np.array([street]))

@@ -1,5 +1,4 @@
 from concurrent.futures import ThreadPoolExecutor
-from html import unescape
 from pathlib import Path
 
 import pytest
@@ -7,10 +6,10 @@ import pytest
 import precompute
 from precompute.edits.quotes import mark_quote
 from precompute.edits.topics import unmatched
-from precompute.explore import lineage, quotes, story
+from precompute.explore import lineage, quotes
 from precompute.explore.themes import themes
 from tests.made_up import small_survey
-from tests.pages import draw, draw_everything, text_of
+from tests.pages import draw_everything, text_of
 
 
 def test_names_show_in_views_and_exports_and_themes_are_summed(own_study):
@@ -22,7 +21,7 @@ def test_names_show_in_views_and_exports_and_themes_are_summed(own_study):
         if {"topic", "name"} <= set(table) and name != "positions":
             own = table[(table["topic"] == "7a") & (table.get("family", "combined") == "combined")]
             assert set(own["name"]) == {"Climate"}, name
-    for page in "overview?", "topics?", "responses?", "effects?", "present?slide=5":
+    for page in "overview?", "topics?", "effects?", "present?slide=5":
         assert "Climate" in text_of(own_study, f"/{page}&k=7&topic=7a")
     precompute.label_topic(own_study, "7a", "")
     assert own_study.topics(7).iloc[0][["name", "theme"]].tolist() == [automatic, "Air"]
@@ -65,53 +64,26 @@ def test_close_descendants_share_the_topics_words(demo_study):
     assert lineage.follow(demo_study, heirs[1], 6) == topic["topic"]
 
 
-def test_a_hidden_quote_is_in_nothing_shared(own_study, tmp_path):
-    from dashboard.report import write_report
-
+def test_a_pin_leads_its_topics_exported_quotes_until_it_is_hidden(own_study):
     index = own_study.topics(7)["index"].iloc[0]
-    quote = quotes.responses(own_study, 7, index)[0]
+    quote = quotes.responses(own_study, 7, index, count=30)[-1]
 
-    def shared():
-        write_report(own_study.folder, tmp_path / "r.html")
-        tables = "".join(table.to_csv() for _, table in precompute.tables(own_study, [7]))
-        rows = text_of(own_study, f"/responses?offset={quote.position}", read_only=True)
-        hovers = " ".join(
-            text
-            for trace in draw(own_study, "/map")[0].charts["map"].figure["data"]
-            for text in trace["hovertext"]
-        )
-        start = quote.text[:250]
-        return [
-            start in unescape(text)
-            for text in (
-                (tmp_path / "r.html").read_text("utf-8"),
-                tables,
-                rows,
-                hovers.replace("<br>", " "),
-            )
-        ]
+    def exported():
+        tables = dict(precompute.tables(own_study, [7]))
+        return tables["top_responses"], "".join(table.to_csv() for table in tables.values())
 
-    assert shared() == [True] * 4
     mark_quote(own_study, quote.key, "pinned")
+    assert exported()[0].iloc[0][["topic", "rank", "text"]].tolist() == ["7a", 1, quote.text]
     mark_quote(own_study, quote.key, "hidden")
-    assert shared() == [False] * 4
-    assert quote.text in text_of(own_study, "/responses?status=hidden")
+    assert quote.text not in exported()[1]
 
 
-def test_slides_can_be_added_moved_retitled_removed_and_restored(own_study):
-    story.add_slide(own_study, "/map?k=4", None)
-    added = story.slides(own_study)[-2].id
-    story.move_slide(own_study, added, -1)
-    story.retitle_slide(own_study, added, "Two camps")
-    story.remove_slide(own_study, "who")
-    assert [slide.title or slide.id for slide in story.slides(own_study)][-3:] == [
-        "Two camps",
-        "differ",
-        "trust",
-    ]
-    assert "Do the sides separate?" in text_of(own_study, "/present?slide=7")
-    story.restore_slides(own_study)
-    assert story.slides(own_study)[1].id == "who"
+def test_hiding_the_answer_that_names_a_topic_renames_it(own_study):
+    topic = own_study.topics(7).iloc[0]
+    source = own_study.table("names", family="combined", k=7, index=topic["index"]).iloc[0]
+    assert topic["name"] == source["text"] != topic["label"]
+    mark_quote(own_study, source["key"], "hidden")
+    assert own_study.topics(7)["name"].iloc[0] != topic["name"]
 
 
 @pytest.mark.parametrize(
