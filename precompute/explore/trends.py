@@ -89,15 +89,3 @@ def is_near_periods(study: Study, when: str) -> bool:
     first, last = starts[0], _time(study)[named.notna()].max()
     margin = (last - first) / 4
     return bool(first - margin <= place <= last + margin)
-
-
-def add_event(study: Study, when: str, what: str) -> None:
-    from precompute.edits import events  # moved there
-
-    events.add_event(study, when, what)
-
-
-def remove_event(study: Study, when: str, what: str) -> None:
-    from precompute.edits import events  # moved there
-
-    events.remove_event(study, when, what)
