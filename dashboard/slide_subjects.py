@@ -15,25 +15,27 @@ from precompute.study.notes import Banner
 class Redrawn(NamedTuple):
     """A chart whose slide is its own figure, drawn again for a room."""
 
-    reading: str
+    reading: str = ""  # in place of the page's, which may speak of clicking and hovering
     at_one_k: bool = True
     about_topic: bool = False  # whether it is of the selected topic
+    title: str = ""
 
 
-POINTS = "Each point is an answer. Answers that give a similar mix of reasons lie close together."
+POINTS = "Each point is one of a sample of the answers. Those with similar reasons lie close."
 HELD_OUT = "Higher means better at guessing words that were hidden from the computer."
-GUESSES = "How often a respondent's side is guessed correctly from what they wrote."
 REDRAWN = {
     "map": Redrawn(POINTS),
     "segments": Redrawn(POINTS),
-    "plane": Redrawn("Each point is an answer, placed by two of its reasons.", about_topic=True),
-    "correlations": Redrawn("Above zero, two reasons tend to be given together; below it, apart."),
+    "plane": Redrawn("Each point is one of a sample of the answers.", about_topic=True),
+    "correlations": Redrawn(
+        "Above zero, two reasons tend to be given together; below it, apart.",
+        title="The reasons that go together, or apart, most strongly",
+    ),
     "heldout": Redrawn(HELD_OUT, at_one_k=False),
     "heldout-sides": Redrawn(HELD_OUT, at_one_k=False),
-    "topic-accuracy": Redrawn(GUESSES),
     **dict.fromkeys(
         WORDING,
-        Redrawn("How the two sides compare, as the reasons are divided more finely.", False),
+        Redrawn(at_one_k=False),
     ),
 }
 
@@ -55,7 +57,7 @@ def subjects(view: View) -> dict[str, Subject]:
         offered["The verdicts, in plain words"] = {"show": "differ"}
     for chart in view.charts.values():
         if chart.id in REDRAWN and can_redraw(chart.figure):
-            offered[chart.title] = {"chart": chart.id}
+            offered[REDRAWN[chart.id].title or chart.title] = {"chart": chart.id}
         elif combined and (subject := _subject_of(chart)):
             offered[chart.title] = subject
     if view.page in ("", "topics") and combined:

@@ -1,6 +1,7 @@
 """The story as the dashboard shows it, and the button that adds a view to it."""
 
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
@@ -8,9 +9,9 @@ import dash_mantine_components as dmc
 
 from components.controls import act, action_id
 from components.markup import Content
-from components.slides.from_figure import redrawn
+from components.slides.from_figure import can_redraw, redrawn
 from dashboard.actions import Outcome, action
-from dashboard.slide_subjects import REDRAWN, subjects
+from dashboard.slide_subjects import REDRAWN, Redrawn, subjects
 from dashboard.view import View
 from precompute.edits.topics import blank_note
 from precompute.errors import UserError
@@ -86,21 +87,23 @@ def _draw(page: View, note: SlideNote) -> list[Slide]:
         route(page)[0].render(page)
     except UserError:
         return []
-    offered = list(subjects(page).values())
-    wanted = [subject for subject in offered if subject.get("chart") == page.params.get("chart")]
-    subject = next(iter(wanted if "chart" in page.params else offered), None)
-    if subject is None:  # format 1 could hold any page, such as a list of answers
-        subject = {"show": "reasons" if page.page == "responses" else "ranking"}
-        return [] if "chart" in page.params else outline.describe(study, note, subject)
+    subject = {"chart": page.params["chart"]} if "chart" in page.params else _main_subject(page)
     if "chart" not in subject:
         return outline.describe(study, note, subject)
-    chart = page.charts[subject["chart"]]
-    if not (isinstance(chart.figure, dict) and (body := redrawn(chart.figure))):
+    chart, about = page.charts.get(subject["chart"]), REDRAWN.get(subject["chart"], Redrawn())
+    if not (chart and isinstance(chart.figure, dict) and (body := redrawn(chart.figure))):
         return []
-    footer = wording.footer(study, f"{len(study.kept):,} written answers")
-    source = f"From a topic model with {page.k} topics." * REDRAWN[chart.id].at_one_k
+    source = f"From a topic model with {page.k} topics." if about.at_one_k else ""
+    footer = wording.footer(study, f"{len(study.kept):,} written answers", None, source)
     method = "\n".join(filter(None, [chart.technical, source]))
-    return [Slide(chart.title, body, REDRAWN[chart.id].reading, f"{footer} {source}", method)]
+    return [Slide(about.title or chart.title, body, about.reading or chart.reading, footer, method)]
+
+
+def _main_subject(page: View) -> outline.Subject:
+    """A study of format 1 keeps only a page's address, and it may be that of any page."""
+    figures = ({"chart": id} for id, chart in page.charts.items() if can_redraw(chart.figure))
+    without_chart = {"show": "reasons" if page.page == "responses" else "ranking"}
+    return next(chain(subjects(page).values(), figures), without_chart)
 
 
 def add_button(view: View) -> Content:

@@ -39,8 +39,9 @@ def redrawn(figure: Figure) -> Bars | Plot | None:
         return _bars(traces, _labels(up), "y", "x", _is_percent(across))
     if _labels(across):
         return _bars(traces, _labels(across), "x", "y", _is_percent(up))
+    step = math.ceil(max(len(trace["x"]) for trace in traces) / MOST_POINTS)
     return Plot(
-        tuple(_points(trace, place) for place, trace in enumerate(traces)),
+        tuple(_points(trace, place, step) for place, trace in enumerate(traces)),
         x_title=_title(across),
         y_title=_title(up),
         x_percent=_is_percent(across),
@@ -83,11 +84,11 @@ def _tone(trace: Trace, place: int) -> str:
     return f"group{place % 8}"
 
 
-def _points(trace: Trace, place: int) -> Series:
+def _points(trace: Trace, place: int, step: int) -> Series:
+    """Every cloud is thinned by the same `step`, so that their sizes can still be compared."""
     x, y = _numbers(trace["x"]), _numbers(trace["y"])
-    step = math.ceil(len(x) / MOST_POINTS)
     joined = "lines" in trace.get("mode", "lines")
-    name = _plain(trace.get("name", ""))
+    name, step = _plain(trace.get("name", "")), 1 if joined else step
     return Series(name, y[::step], _tone(trace, place), x=x[::step], joined=joined)
 
 

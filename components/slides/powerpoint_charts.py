@@ -27,6 +27,11 @@ from precompute.story.slide import Series
 
 NAMESPACES = nsdecls("c", "a")
 LABEL_GAP = 0.008  # of the chart's width; with less, an interval's line reads as a minus sign
+NO_LEADER_LINES = (  # from a bar to a label that has been moved
+    f'<c:extLst {NAMESPACES}><c:ext uri="{{CE6537A1-D6FC-4f65-9D91-7224C49458BB}}" '
+    'xmlns:c15="http://schemas.microsoft.com/office/drawing/2012/chart">'
+    '<c15:showLeaderLines val="0"/></c:ext></c:extLst>'
+)
 Cell = str | float | None
 
 
@@ -78,11 +83,12 @@ def _by_category(labels: Sequence[str], series: Sequence[Series], percent: bool)
 
 def _by_point(series: Sequence[Series]) -> _Points:
     """python-pptx looks for each series under the last, with a blank row between."""
-    data = _Points()
+    data, longest = _Points(), max(len(one.x) for one in series)
     rows: list[Sequence[Cell]] = []
     for one in series:
         added = data.add_series(one.name)
         points = list(zip(_numbers(one.x), _numbers(one.values), strict=True))
+        points += [(None, None)] * (longest - len(points))  # or LibreOffice drops the series
         for x, y in points:
             added.add_data_point(x, y)
         rows += [(None, one.name), *points, ()]
@@ -184,14 +190,17 @@ def add_bars(shapes: Any, placed: BarChart, pen: Pen, about: str) -> None:
 
 def _clear_intervals(labels: Any, series: Series, width_per_unit: float) -> None:
     """Move each number from the end of its bar to the end of its interval."""
+    for leader_lines in labels.xpath("c:showLeaderLines"):
+        labels.remove(leader_lines)
     settings = list(labels)
+    labels.append(parse_xml(NO_LEADER_LINES))
     ranges = zip(series.values, series.low, series.high, strict=False)
     for place, (value, low, high) in reversed(list(enumerate(ranges))):
         if math.isfinite(shift := (high if value >= 0 else low) - value):
             label = parse_xml(f'<c:dLbl {NAMESPACES}><c:idx val="{place}"/></c:dLbl>')
             across = shift * width_per_unit + math.copysign(LABEL_GAP, value)
             label.append(_manual_layout({"x": round(across, 5), "y": 0}))
-            label.extend(deepcopy(s) for s in settings if "LeaderLines" not in s.tag)
+            label.extend(map(deepcopy, settings))
             labels.insert(0, label)
 
 

@@ -228,4 +228,4 @@ def report(view: View) -> bytes:
     return report_html(view).encode()
 
 
-PAGE = Page("story", "Present", render, Section.PRESENT, has_coding=True, can_be_slide=False)
+PAGE = Page("story", "Present", render, Section.PRESENT, has_coding=True)

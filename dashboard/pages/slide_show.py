@@ -46,6 +46,6 @@ def for_printing(view: View) -> list[Content]:
 
 
 PAGES = [
-    Page("present", "Presentation", show, has_k=False, has_frame=False, can_be_slide=False),
-    Page("print", "Slides", for_printing, has_k=False, has_frame=False, can_be_slide=False),
+    Page("present", "Presentation", show, has_k=False, has_frame=False),
+    Page("print", "Slides", for_printing, has_k=False, has_frame=False),
 ]

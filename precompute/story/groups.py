@@ -93,7 +93,7 @@ def by_group(
     labels = (f"{level} ({base:,})" for level, base in table[["level", "base"]].to_numpy())
     reading = [
         wording.reading(coding, f"{people} in each group", "this reason"),
-        "The groups are made alike in the other respects that we know." * adjusted,
+        "Other known differences between the groups are held equal." * adjusted,
         wording.MARGINS,
     ]
     return Slide(
@@ -202,8 +202,8 @@ def _crosstab_block(study: Study, table: Crosstab, places: list[int]) -> Slide:
             (bases, *rows),
             (False, *(row.kind == "net" for row in table.rows[:-1])),
         ),
-        f"{wording.reading(table.coding, 'people in each group')} A letter marks a figure that is "
-        "clearly higher than that column's.",
+        f"{wording.reading(table.coding, 'people')} Letters name the "
+        "columns that a figure is clearly higher than.",
         wording.footer(
             study,
             "the answers in the first row",

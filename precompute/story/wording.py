@@ -17,7 +17,7 @@ LONGEST_NAME = 70  # characters, in a title
 MARGINS = "Thin lines show the margin of error."
 READINGS = {
     "share": "How much of what {who} wrote is about {what}.",
-    "main": "How many of {who} give {what} as their main one.",
+    "main": "How many {who} give {what} as their main one.",
     "mentions": "How many {who} mention {what}.",
 }
 METHODS = {
