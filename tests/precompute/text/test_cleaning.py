@@ -137,6 +137,7 @@ def test_any_dropped_word_can_be_put_back():
         ('<p><span style="font-family: Calibri;">Too dear.&nbsp;</span></p><p>No', "Too dear.\nNo"),
         ("gas &amp; oil, don&#39;t", "gas & oil, don't"),
         ("one_x000D_\ntwo<br>three", "one\ntwo\nthree"),
+        ("I can?t pay. Why?So?", "I can't pay. Why?So?"),
         ("donâ€™t, trÃ¨s", "don’t, très"),
         *((same, same) for same in ["<b>x</b> if a < b", "R&D", "déjà “vu”", "价格，太贵"]),
     ],
