@@ -68,6 +68,11 @@ def clean_answers(
     Also repairs each row's `text` (what was in the file is then in `unrepaired`), and sets its
     `language` and, if its answer is no use, its `status`.
     """
+    return _count(rows, _usable(rows, source, settings), settings, languages)
+
+
+def _usable(rows: pd.DataFrame, source: pd.Series, settings: Settings) -> pd.Series:
+    """Repair the rows' text and leave out those with no answer. Returns `source`, repaired."""
     precleaned, exported = settings.clean_text is not None, rows["text"].astype(str)
     rows["text"] = repaired(exported)
     rows["unrepaired"] = exported.where(exported != rows["text"], "")
@@ -80,6 +85,14 @@ def clean_answers(
         _leave_out(
             rows, "no spaces between words", _unspaced(source.where(rows["status"] == "", ""))
         )
+    return source
+
+
+def _count(
+    rows: pd.DataFrame, source: pd.Series, settings: Settings, languages: list[str] | None = None
+) -> tuple[Corpus, list[str]]:
+    """The words of the rows that are not left out."""
+    precleaned = settings.clean_text is not None
     texts, written = (
         text.where(rows["status"] == "", "").tolist() for text in (source, rows["text"])
     )
@@ -109,16 +122,17 @@ def account(table: Table, settings: Settings) -> Accounted:
         raise UserError("Name the column of answers with --text.")
     rows = respondents(table, settings)
     source = table[settings.clean_text] if settings.clean_text else rows["text"]
-    untrimmed, languages = clean_answers(rows, source, settings)
+    source = _usable(rows, source, settings)
     sided = (rows["stance"] != NEITHER).to_numpy() | (settings.stance is None)
     copies = _mark_campaigns(rows, sided, settings)
-    corpus = untrimmed.with_words(np.flatnonzero(presence(untrimmed.counts[sided & ~copies]) >= 2))
+    _leave_out(rows, CAMPAIGN_COPY, copies)
+    untrimmed, languages = _count(rows, source, settings)
+    corpus = untrimmed.with_words(np.flatnonzero(presence(untrimmed.counts[sided]) >= 2))
     if settings.clean_text:
         whole = rows["text"].mask(rows["cut"], rows["text"].str.replace(r"\S+$", "", regex=True))
         corpus = as_written(corpus, whole.tolist(), languages[0])
     # Whatever else is true of an answer on neither side, it was never going to be fitted.
-    rows.loc[~sided & ~rows["status"].isin(NOT_RESPONDENTS), "status"] = NEITHER_SIDE
-    rows.loc[copies, "status"] = CAMPAIGN_COPY
+    rows.loc[~sided & ~copies & ~rows["status"].isin(NOT_RESPONDENTS), "status"] = NEITHER_SIDE
     if not _by_meaning(settings):
         wordless = "no cleaned words" if settings.clean_text else "only function words"
         _leave_out(rows, wordless, lengths(untrimmed.counts) == 0)

@@ -166,9 +166,11 @@ def _listing(view: View, positions: np.ndarray, likeness: np.ndarray | None) -> 
         )
         searched = likeness is not None or view.params.get("q")
         return message("No answer matches", [remedy if searched else "Loosen a filter.", like])
+    rows = len(view.study.rows)
+    title = f"All {rows:,} rows" if total == rows else f"{total:,} of {rows:,} rows"
     return tag(
         "section",
-        tag("header", tag("h2", f"{total:,} of {len(view.study.rows):,} rows"), like),
+        tag("header", tag("h2", title), like),
         list_head(view, positions),
         response_grid(view, positions[page_of(view, total, PAGE_ROWS)], likeness),
         pager(view, total, PAGE_ROWS),

@@ -8,9 +8,10 @@ import regex
 # A character read in the wrong encoding becomes two or more.
 MAY_BE_GARBLED = "[^\x01-\x7f]{2}|[ÂÃ\x80-\x9f]|&[a-zA-Z]+;&"
 # An encoding that lacks the curly apostrophe saves a question mark in its place.
-LOST_APOSTROPHE = "([a-zA-Z])[?\ufffd]((?:t|s|re|ve|ll|d|m)(?:[ .,!]|$))"
+CONTRACTED = "(?:t|s|re|ve|ll|d|m)(?:[ .,!]|$)"
+LOST_APOSTROPHE = regex.compile(f"(?<=[a-zA-Z])[?\ufffd](?={CONTRACTED})")
 MAY_BE_DAMAGED = (
-    f"{MAY_BE_GARBLED}|{LOST_APOSTROPHE}|&#?[a-zA-Z0-9]+;|<[a-zA-Z/]|_x00"
+    f"{MAY_BE_GARBLED}|[?\ufffd]{CONTRACTED}|&#?[a-zA-Z0-9]+;|<[a-zA-Z/]|_x00"
     "|[\x01-\x08\x0b-\x1f\u00a0\u00ad\u200b\u2028\u2060\ufb00-\ufb06\ufeff]"
 )
 EXCEL_ESCAPE = regex.compile(r"_x(00[01][0-9A-F])_")  # how .xlsx stores a control character
@@ -57,7 +58,7 @@ def repair(text: str) -> str:
         uncurl_quotes=False,
         fix_character_width=False,
     )
-    text = regex.sub(LOST_APOSTROPHE, r"\1'\2", LINE_BREAK.sub("\n", text))
+    text = LOST_APOSTROPHE.sub("'", LINE_BREAK.sub("\n", text))
     if EDITOR_MARKUP.search(text):
         text = regex.sub(r"\s*\n\s*", "\n", "".join(_VisibleText(text).parts))
     return INVISIBLE.sub("", ODD_SPACE.sub(" ", text)).strip()
