@@ -42,8 +42,3 @@ def to_bytes(arrays: Arrays) -> bytes:
 def from_bytes(data: bytes) -> Arrays:
     with np.load(io.BytesIO(data), allow_pickle=False) as archive:
         return dict(archive)
-
-
-def write_file(path: Path, content: bytes) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    write_atomically(path, lambda to: to.write_bytes(content))

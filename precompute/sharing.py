@@ -30,8 +30,7 @@ class SharedStudy(Study):
 
     def table(self, name: str, /, **equal: Any) -> pd.DataFrame:
         if name != "rows":
-            table = self.original.table(name, **equal)
-            return without_small_groups(self, table) if name == "support" else table
+            return self.original.table(name, **equal)
         rows = self._shared_rows
         for column, value in equal.items():
             rows = rows[rows[column] == value]

@@ -12,6 +12,7 @@ from components.markup import Content, tag
 from components.widgets import go, side_mark, toolbar
 from dashboard.actions import Outcome, action
 from dashboard.callbacks import download
+from dashboard.pages.codebook.recoding import recode_bar
 from dashboard.view import View
 from precompute.edits import quotes as edits
 from precompute.errors import UserError
@@ -73,7 +74,7 @@ def list_head(view: View, positions: np.ndarray) -> Content:
         download=True,
         class_="link end control",
     )
-    return tag("div", split, link, class_="toolbar list-head")
+    return [tag("div", split, link, class_="toolbar list-head"), recode_bar(view, len(positions))]
 
 
 def page_of(view: View, total: int, size: int) -> slice:

@@ -93,7 +93,9 @@ def _tools(view: View, position: int, key: str, has_passages: bool) -> Content:
         "div",
         go("More like this", like=row, q=None, order=None, main=None, status=None),
         has_passages and go("Topic by passage", item=row, offset=offset),
-        view.editable and view.coding.kind == "codes" and go("Recode", page="teach", row=row),
+        view.editable
+        and view.coding.kind == "codes"
+        and go("Recode", page="codebook", step="teach", row=row),
         view.editable and marks,
         class_="quote-tools",
     )

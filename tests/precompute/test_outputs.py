@@ -1,12 +1,14 @@
 import csv
 import io
 
+import numpy as np
 import pandas as pd
 import pytest
+from python_calamine import CalamineWorkbook
 
-from precompute import UserError
+from precompute import UserError, spreadsheets
 from precompute.outputs import RECORD, write_output, write_outputs
-from precompute.spreadsheets import csv_bytes
+from precompute.spreadsheets import csv_bytes, workbook_bytes
 
 
 def contents(folder):
@@ -59,3 +61,30 @@ def test_numbers_stay_numbers_in_a_column_of_any_type():
         "-0.1689,-2e-07,-3",
         ",'-x,4",
     ]
+
+
+def test_a_workbook_reads_back_cell_for_cell_after_its_opening_sheet(monkeypatch):
+    monkeypatch.setattr(spreadsheets, "CELLS_AT_ONCE", 10)
+    monkeypatch.setattr(spreadsheets, "SHEET_ROWS", 3)
+    columns = {
+        "text": [" <b> & é\n", "a\x01_x0041_", "", "=1+1"],
+        "number": [-0.1689, np.nan, 1e-20, np.inf],
+        "count": pd.array([1, None, 3, 4], "Int8"),
+        "mixed": [1.5, "x", None, "007"],
+        "flag": [True, False, True, False],
+    }
+    tables = [("t", pd.DataFrame(columns)), ("none", pd.DataFrame({"a": []}))]
+    content = workbook_bytes(tables, lambda book: book.add_worksheet("first").write(0, 0, "hi"))
+    book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+    sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names)
+    assert {sheet.name: sheet.to_python() for sheet in sheets} == {
+        "first": [["hi"]],
+        "t": [
+            list(columns),
+            [" <b> & é\n", -0.1689, 1, 1.5, True],
+            ["a\x01_x0041_", "", "", "x", False],
+            ["", 1e-20, 3, "", True],
+        ],
+        "t 2": [list(columns), ["=1+1", "", 4, "007", False]],
+        "none": [["a"]],
+    }

@@ -5,6 +5,7 @@ import precompute
 from precompute.edits.quotes import mark_quote
 from precompute.explore import quotes
 from precompute.explore.accounting import non_answers
+from precompute.explore.support import support
 from precompute.sharing import HIDDEN, WITHHELD, quote_keys, shared, shared_passage
 from precompute.study.notes import quote_key
 from precompute.text.masking import mask
@@ -76,9 +77,9 @@ def test_a_shared_study_has_no_ids_identifying_answers_or_figures_of_one_person(
     assert public.rows["text"][4].endswith("dirty. […] The fumes cause asthma.")
     assert public.rows["text"][5:].equals(study.rows["text"][5:])
     assert list(public.rows["id"][:2]) == ["1", "2"]
-    levels = public.table("support", covariate="area").set_index("level")
+    levels = support(public, "area").set_index("level")
     assert levels["support"].isna().to_dict() == (levels["base"] == 1).to_dict()
-    assert study.table("support", level="Lighthouse")["support"].item() == 1
+    assert support(study, "area").set_index("level")["support"]["Lighthouse"] == 1
     assert [quote.position for quote in quotes.quotes_at(public, range(6), 9)] == [4, 5]
     assert shared_passage(study, 4, "The fumes cause asthma.") == "The fumes cause asthma."
     assert shared_passage(study, 4, "Ask Mr. Quill") is shared_passage(study, 1, "air") is None
