@@ -26,7 +26,7 @@ def check_size(chunks: Iterable[bytes]) -> None:
         pieces = chunk.split(b'"')
         outside = b"".join(pieces[quoted::2]) if len(pieces) > 1 or not quoted else b""
         quoted = (quoted + len(pieces) - 1) % 2
-        lines += outside.count(b"\n")
+        lines += max(outside.count(b"\n"), outside.count(b"\r"))
         cells += max(outside.count(mark.encode()) for mark in DELIMITERS)
         if lines > 2 * SHEET_ROWS:  # even with a blank line after every row
             limits.check_shape(lines, 1)
@@ -60,7 +60,7 @@ def _text(data: bytes) -> str:
     text = data.decode(encoding).lstrip("\ufeff") if encoding else "\0"
     if 100 * text.count("\0") > len(text) or text.lstrip()[:5].lower().startswith(NOT_TABLES):
         raise UserError(f"The file is not a table. Save the survey as {FORMATS}.")
-    if not str(encoding).lower().startswith("utf"):
+    if not (str(encoding).lower().startswith("utf") or text.isascii()):
         _refuse_mixed_encodings(data)
     return text.replace("\0", "")
 
