@@ -7,15 +7,24 @@ from components import theme
 from components.axes import axis, rows_axis, rows_height
 from components.chart import Chart
 from components.point_labels import point_labels
+from components.tables import Column
 from components.text import safe, shorten
 from components.theme import figure
 from components.traces import dots, hover, picks
 from precompute.level import Z
 
 NAMED_ROWS, MOST_DOTS, MOST_WORDS = 60, 400, 1000
+INTERVAL: dict[str, Column | str] = {"low": "95% interval from", "high": "to"}
+
+
+def drawn_error(table: pd.DataFrame, se: str) -> str:
+    """The column of standard errors that intervals come from: the resampled, if there is one."""
+    resampled = f"resampled_{se}"
+    return resampled if resampled in table and table[resampled].notna().any() else se
 
 
 def _with_intervals(table: pd.DataFrame, value: str, se: str) -> pd.DataFrame:
+    se = drawn_error(table, se)
     return table.assign(low=table[value] - Z * table[se], high=table[value] + Z * table[se])
 
 
@@ -74,8 +83,9 @@ def dot_chart(
             yaxis=rows,
             legend={"itemsizing": "constant"},
         ),
-        table.dropna(axis=1, how="all"),
+        _with_intervals(table, value, se).dropna(axis=1, how="all"),
         rows_height(len(shown)) if named else 480,
+        {"name": "Name", "answers": "Answers", value: meaning} | INTERVAL,
     )
 
 
@@ -113,23 +123,26 @@ def distribution_chart(table: pd.DataFrame) -> Chart:
         ),
         table.groupby("group")["position"].describe().reset_index(),
         130 + 70 * len(groups),
+        {"group": "Group", "count": "Members", "min": "Lowest", "25%": "First quarter up to"}
+        | {"50%": "Median", "75%": "Last quarter from", "max": "Highest"},
     )
 
 
-def pull_chart(features: pd.DataFrame, what: str, up: str, up_title: str) -> Chart:
-    """Words or accounts by position and by `up`. Those that pull hardest are named."""
-    shown = features.dropna(subset="position").nlargest(MOST_WORDS, "count")
+def pull_chart(features: pd.DataFrame, what: str, model: str) -> Chart:
+    """Words or accounts by position and by count. Those that pull hardest are named."""
+    across = "Weight" if model == "wordfish" else "Position"
+    shown = features[features["count"] > 0].dropna(subset="position").nlargest(MOST_WORDS, "count")
     offset = shown["position"] - shown["position"].median()
     pull = (offset.abs() * np.sqrt(shown["count"])).groupby(offset > 0).rank(ascending=False)
     shown = shown.loc[pull.sort_values().index]  # the two sides take turns
     labels = [shorten(name, 20) for name in shown["name"][:36]]
+    spread = shown["count"].max() / shown["count"].min()
     named, rest = shown[: len(labels)], shown[len(labels) :]
-    height = np.log10(shown[up]) if up == "count" else shown[up]
-    placed = point_labels(shown["position"], height, labels, (520, 300))
+    placed = point_labels(shown["position"], np.log10(shown["count"]), labels, (520, 300))
     traces = [
         {
             "x": own["position"].round(3).tolist(),
-            "y": own[up].round(3).tolist(),
+            "y": own["count"].round(3).tolist(),
             "mode": "markers",
             "marker": marker,
             **hover(map(safe, own["name"])),
@@ -149,17 +162,20 @@ def pull_chart(features: pd.DataFrame, what: str, up: str, up_title: str) -> Cha
         "",
         figure(
             traces,
-            xaxis=axis("Weight" if up == "frequency" else "Position", zeroline=True),
-            yaxis=axis(up_title, **({"type": "log", "dtick": 1} if up == "count" else {})),
+            xaxis=axis(across, zeroline=True),
+            yaxis=axis(COUNTED[model], type="log", dtick="D2" if spread < 100 else 1),
             showlegend=False,
             margin={"t": 20, "r": 50},
         ),
-        features.dropna(axis=1, how="all"),
+        features.dropna(axis=1, how="all").sort_values("count", ascending=False),
         460,
+        {"name": "Name", "position": across, "count": COUNTED[model]},
     )
 
 
-def quantile_chart(quantiles: pd.DataFrame, column: str, title: str, reading: str) -> Chart:
+def quantile_chart(
+    quantiles: pd.DataFrame, column: str, meaning: str, title: str, reading: str
+) -> Chart:
     table = _with_intervals(quantiles, column, f"{column}_se")
     labels = [
         f"{low:+.2f} to {high:+.2f} ({users:,})"
@@ -167,7 +183,7 @@ def quantile_chart(quantiles: pd.DataFrame, column: str, title: str, reading: st
     ]
     drawn = figure(
         [dots(table, (column, "low", "high"), labels, ".2f")],
-        xaxis=axis(column.capitalize(), zeroline=True),
+        xaxis=axis(meaning, zeroline=True),
         yaxis=rows_axis(labels) | axis("Users, left to right"),
         margin={"t": 10},
     )
@@ -177,8 +193,9 @@ def quantile_chart(quantiles: pd.DataFrame, column: str, title: str, reading: st
         reading,
         "95% intervals, clustered by user.",
         drawn,
-        quantiles,
+        table,
         rows_height(len(table)),
+        {"lowest": "Positions from", "highest": "to", "users": "Users", column: meaning} | INTERVAL,
     )
 
 
@@ -189,11 +206,10 @@ MODELS = {
     "news": "The news-sharing model",
 }
 
-HEIGHTS = {
-    "wordscores": ("count", "Uses"),
-    "wordfish": ("frequency", "Frequency (log scale)"),
-    "follow": ("popularity", "Popularity"),
-    "news": ("reputation", "Reputation"),
-}
+# What the count of a word, an account or an outlet is.
+COUNTED = {"wordscores": "Uses", "wordfish": "Uses", "follow": "Followers", "news": "Times shared"}
 
-WORD_ERRORS = "The intervals treat words as independent, so they are too narrow for real text."
+WORD_ERRORS = (
+    "With no sentences to resample, the intervals treat words as independent, so they are too "
+    "narrow for real text."
+)

@@ -4,19 +4,24 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from markupsafe import Markup
 
 from components import positions as charts
-from components.markup import embed, tag
-from components.positions import HEIGHTS, MODELS, WORD_ERRORS
+from components.controls import address_id, text_field
+from components.markup import Content, embed, tag
+from components.positions import COUNTED, MODELS, WORD_ERRORS, drawn_error
 from components.quotes import whole
 from components.text import shorten
-from components.widgets import message, table, text_field
+from components.widgets import go, message, table
+from dashboard.page import Page, Section
 from dashboard.pages.shared import beside, controls, grid, side_card
 from dashboard.view import View
-from precompute.study.reader import Study
+from precompute.explore.positions import shares_by_band
+from precompute.scaling.wordscores import ERRORS
+from precompute.study.reader import Study, remembered
+from precompute.text.search import folded, matches
 
 SCALES = {"position": "Raw score", "lbg": "Laver-Benoit-Garry", "mv": "Martin-Vanberg"}
+MOST_MATCHES, MOST_PARTNERS = 40, 15
 FACTS = "coverage", "reference", "interest", "popularity", "reputation", "quantile"
 DESCRIPTIVE = (
     "Positions were estimated from these same counts, so the weight of distance is descriptive: "
@@ -37,19 +42,20 @@ def render(view: View) -> list[Any]:
         "Scale", "scale", SCALES if model == "wordscores" and tab == "rows" else {"position": ""}
     )
     if tab == "rows":
-        se = "se" if scale == "position" else f"{scale}_se"
-        shown = [charts.dot_chart("positions", f"Where the {row_kind} stand", rows, scale, se)]
+        title = f"Where the {row_kind} stand"
+        shown = [charts.dot_chart("positions", title, rows, scale, ERRORS[scale])]
         if len(rows) > 20 or rows["group"].nunique() > 1:
             shown.append(charts.distribution_chart(rows.assign(position=rows[scale])))
     elif tab == "columns":
-        shown = [charts.pull_chart(columns, column_kind, *HEIGHTS[model])]
+        shown = [charts.pull_chart(columns, column_kind, model)]
         if row_kind == "users":
             title = f"Where the {column_kind} stand"
             shown.append(charts.dot_chart("column-positions", title, columns))
     else:
-        shown = _weights(study, columns)
+        shown = _weights(study, rows, columns)
     descriptive = model == "news" and study.table("quantiles")["descriptive"].any()
-    notes = " ".join([*study.manifest.notices, WORD_ERRORS if row_kind == "texts" else ""])
+    classical = row_kind == "texts" and drawn_error(rows, "se") == "se"
+    notes = " ".join([*study.manifest.notices, WORD_ERRORS if classical else ""])
     lede = tag(
         "div",
         tag("h1", study.title),
@@ -63,8 +69,8 @@ def render(view: View) -> list[Any]:
         download="tables.xlsx",
         class_="button small end",
     )
-    search = text_field("Find a name", view.params.get("q", ""), type="search", data_param="q")
-    detail = _detail(view, everything, rows if tab == "rows" else columns)
+    search = text_field("Find a name", view.params.get("q", ""), type="search", id=address_id("q"))
+    detail = _detail(view, everything, rows if tab == "rows" else columns, scale)
     return [
         embed(lede, descriptive and message("Keep in mind", DESCRIPTIVE, "caution")),
         controls(buttons, scales, search, download),
@@ -72,20 +78,30 @@ def render(view: View) -> list[Any]:
     ]
 
 
-def _weights(study: Study, outlets: pd.DataFrame) -> list[Any]:
+def _weights(study: Study, users: pd.DataFrame, outlets: pd.DataFrame) -> list[Any]:
     quantiles = study.table("quantiles")
     return [
         charts.quantile_chart(
             quantiles,
             "weight",
+            "Weight of distance",
             "How much does distance put people off?",
             "Further below zero, a band of users shares distant outlets less.",
         ),
         charts.quantile_chart(
+            shares_by_band(users, quantiles),
+            "shares",
+            "Links shared by the average user",
+            "Who shares most?",
+            "Further right, a band's users shared more links each.",
+        ),
+        charts.quantile_chart(
             quantiles,
             "attention",
-            "Who shares most?",
-            "Further right, a band of users shares more, whatever the outlet.",
+            "Attention",
+            "Who would share most from an outlet at their own position?",
+            "Further right, the model expects more shares from a band, once distance and "
+            "reputation are set aside. It is not a count.",
         ),
         charts.dot_chart(
             "reputation",
@@ -98,57 +114,88 @@ def _weights(study: Study, outlets: pd.DataFrame) -> list[Any]:
     ]
 
 
-def _detail(view: View, everything: pd.DataFrame, listed: pd.DataFrame) -> Markup:
-    study, size = view.study, view.study.counts.shape[0]
-    if (typed := view.params.get("q")) and "item" not in view.params:
-        matches = everything[everything["name"].str.contains(typed, case=False, regex=False)]
-        return side_card(
-            "Matches",
-            typed,
-            tag("h2", f"{len(matches):,} names match"),
-            _listing(matches.head(40), "count"),
-        )
-    item = view.number("item", int(listed["count"].idxmax()), 0, len(everything) - 1)
-    record = everything.iloc[item]
-    counts = (
-        (study.counts[[item]] if item < size else study.counts[:, [item - size]]).toarray().ravel()
+@remembered(1)
+def _searchable_names(study: Study) -> pd.Series:
+    return folded(study.table("positions")["name"])
+
+
+def _matches(view: View, everything: pd.DataFrame, typed: str, scale: str) -> Content:
+    """The last word may be unfinished."""
+    named = everything[matches(_searchable_names(view.study), typed + "*" * typed[-1].isalnum())]
+    count = "1 name matches" if len(named) == 1 else f"{len(named):,} names match"
+    return side_card(
+        "Matches",
+        typed,
+        tag("h2", count),
+        len(named) > MOST_MATCHES
+        and tag("p", f"The {MOST_MATCHES} with the largest counts.", class_="small"),
+        _listing(named.nlargest(MOST_MATCHES, "count"), "count", "Count", scale),
     )
-    partners = (everything[size:] if item < size else everything[:size]).assign(here=counts)[
-        counts > 0
-    ]
-    place = "unscored" if pd.isna(record["position"]) else f"position {record['position']:.3g}"
-    if pd.notna(record["se"]):
-        place += f" (standard error {record['se']:.2g})"
+
+
+def _detail(view: View, everything: pd.DataFrame, listed: pd.DataFrame, scale: str) -> Content:
+    study, size = view.study, view.study.counts.shape[0]
+    if (typed := view.params.get("q", "").strip()) and "item" not in view.params:
+        return _matches(view, everything, typed, scale)
+    item = view.number("item", int(listed["count"].idxmax()), 0, len(everything) - 1)
+    record, is_row = everything.iloc[item], item < size
+    scale = scale if is_row else "position"
+    place = "unscored" if pd.isna(record[scale]) else f"position {record[scale]:.3g}"
+    if pd.notna(error := record[drawn_error(everything.iloc[[item]], ERRORS[scale])]):
+        place += f" (standard error {error:.2g})"
     facts = [
         record["group"],
         place,
         *(f"{name} {record[name]:.3g}" for name in FACTS if pd.notna(record.get(name))),
     ]
-    texts: Any = ()
-    if item < size and study.has("texts"):
-        own = study.table("texts", place=item)["text"].head(5)
-        texts = tag(
-            "div",
-            (tag("blockquote", whole(shorten(text, 500), text)) for text in own),
-            class_="quotes",
-        )
+    texts = study.table("texts", place=item)["text"] if is_row and study.has("texts") else []
+    quotes = (tag("blockquote", whole(shorten(text, 500), text)) for text in texts[:5])
     head = tag(
         "header",
         tag("h2", record["name"]),
         tag("p", " · ".join(filter(None, facts)), class_="reading"),
     )
-    return side_card("Details", item, head, texts, _listing(partners.nlargest(15, "here"), "here"))
+    return side_card(
+        "Details",
+        item,
+        head,
+        len(texts) > 5 and tag("p", f"The first 5 of {len(texts):,} texts.", class_="small"),
+        tag("div", quotes, class_="quotes"),
+        _partners(study, everything, item, view.one_of("scale", SCALES)),
+    )
 
 
-def _listing(found: pd.DataFrame, count: str) -> Markup:
+def _partners(study: Study, everything: pd.DataFrame, item: int, scale: str) -> Content:
+    """A text's words or a user's accounts, or the other way round."""
+    size, model = study.counts.shape[0], study.manifest.kind
+    counts = study.counts[[item]] if item < size else study.counts[:, [item - size]]
+    others = everything[size:] if item < size else everything[:size]
+    partners = others.assign(here=counts.toarray().ravel()).query("here > 0")
+    kind = f"{others['kind'].iloc[0]}s"
+    if model == "follow":  # each is one follow, so their own counts rank them
+        column, heading = "count", "Followers" if item < size else "Follows"
+        which = "with most followers" if item < size else "who follow most accounts"
+    else:
+        column, heading, which = "here", COUNTED[model], "with the largest counts"
+    caption = f"Its {len(partners):,} {kind}"
+    if len(partners) > MOST_PARTNERS:
+        caption = f"Of its {len(partners):,} {kind}, the {MOST_PARTNERS} {which}"
+    return [
+        tag("h3", caption),
+        _listing(partners.nlargest(MOST_PARTNERS, column), column, heading, scale),
+    ]
+
+
+def _listing(named: pd.DataFrame, count: str, heading: str, scale: str) -> Content:
+    """Texts are on the chosen scale. Words have only their raw scores."""
+    places = named.get(scale, named["position"]).fillna(named["position"])
     rows = (
-        [
-            tag("button", name, class_="link", data_go={"item": item}),
-            "" if np.isnan(place) else f"{place:+.2f}",
-            f"{times:,.0f}",
-        ]
+        [go(name, item=item), "" if np.isnan(place) else f"{place:+.2f}", f"{times:,.0f}"]
         for item, name, place, times in zip(
-            found.index, found["name"], found["position"], found[count], strict=True
+            named.index, named["name"], places, named[count], strict=True
         )
     )
-    return table("Names", ["Name", "Position", "Count"], rows, [1, 2])
+    return table("Names", ["Name", "Position", heading], rows, [1, 2])
+
+
+PAGE = Page("positions", "Positions", render, Section.SEE, 0, has_k=False, can_be_slide=False)

@@ -11,17 +11,20 @@ from precompute import limits
 from precompute.errors import UserError
 from precompute.explore.effects import level_of
 from precompute.scaling.counts import pooled
-from precompute.scaling.wordfish import wordfish
+from precompute.scaling.resampling import resampled_se
+from precompute.scaling.wordfish import refitted_positions, wordfish
 from precompute.scaling.wordscores import text_scores, word_scores
+from precompute.sharing import without_small_groups
 from precompute.study.reader import Study, remembered
 from precompute.text.corpus import presence
+from precompute.withheld import Analysis
 
 SIDE_SCORES = np.array([-1.0, 1.0])  # support, oppose
 MOST_STEPS = 2000
 
 
 def models(study: Study) -> list[str]:
-    if "words" in study.manifest.withheld or not len(study.covariates.columns):
+    if study.why_not(Analysis.WORDS) or not len(study.covariates.columns):
         return []
     return ["wordscores", "wordfish"] if study.sided else ["wordfish"]
 
@@ -33,58 +36,68 @@ class Placed(NamedTuple):
 
 
 class Pooled:
-    """The fitted answers, added up by the levels of a covariate."""
+    """The fitted answers that have a level of a covariate, to be added up by it."""
 
     def __init__(self, study: Study, by: str) -> None:
         levels = level_of(study, by).cat
         self.study, self.by, self.names = study, by, list(levels.categories)
-        self.members, self.opposes = levels.codes.to_numpy(), study.opposes.astype(int)
-        self.sizes = np.bincount(self.members)
-        counts = study.counts[study.kept]
-        self.uses = counts.sum(axis=0)
-        # A row for each level and side.
-        self.cells = pooled(
-            counts,
-            2 * self.members.astype(int) + self.opposes,
-            2 * len(self.names),
-            study.weights[study.kept],
-        )
-        self.texts = csr_array(self.cells[::2] + self.cells[1::2])
+        known = levels.codes.to_numpy() >= 0
+        self.members = levels.codes.to_numpy()[known].astype(int)
+        self.opposes = study.opposes[known].astype(int)
+        self.sizes = np.bincount(self.members, minlength=len(self.names))
+        self.counts = csr_array(study.counts[study.kept[known]])
+        self.weights = study.weights[study.kept[known]]
 
-    def sides(self, without: int = -1) -> csr_array:
-        """The two sides' words, less one level's."""
-        level, side = np.divmod(np.arange(self.cells.shape[0]), 2)
-        return pooled(self.cells, np.where(level == without, -1, side), 2)
+    def by_level(self, drawn: np.ndarray | float = 1.0) -> csr_array:
+        """(levels, words), with each answer counted as often as it is `drawn`."""
+        return pooled(self.counts, self.members, len(self.names), self.weights * drawn)
+
+    def by_level_and_side(self, drawn: np.ndarray | float = 1.0) -> np.ndarray:
+        """(levels, 2, words)."""
+        cells, size = 2 * self.members + self.opposes, len(self.names)
+        sums = pooled(self.counts, cells, 2 * size, self.weights * drawn)
+        return np.asarray(sums.toarray().reshape(size, 2, -1))
 
 
 @remembered(16)
 def level_positions(study: Study, model: str, by: str, left: str = "") -> Placed:
     """For Wordfish, the level `left` is put on the left."""
     pool = Pooled(study, by)
-    found = _wordscores(pool) if model == "wordscores" else _wordfish(pool, left)
-    levels = pd.DataFrame({"kind": model, "name": pool.names}).join(found.levels)
-    words = pd.DataFrame({"kind": "word", "name": study.corpus.words, "count": pool.uses})
-    return Placed(
-        levels.assign(covariate=by, answers=pool.sizes), words.join(found.words), found.direction
-    )
+    placed = _wordscores(pool) if model == "wordscores" else _wordfish(pool, left)
+    levels = pd.DataFrame({"kind": model, "name": pool.names}).join(placed.levels)
+    levels = without_small_groups(study, levels.assign(covariate=by, answers=pool.sizes))
+    uses = pool.counts.sum(axis=0)
+    words = pd.DataFrame({"kind": "word", "name": study.corpus.words, "count": uses})
+    return Placed(levels, words.join(placed.words), placed.direction)
+
+
+def _scored_by_others(cells: np.ndarray) -> pd.DataFrame:
+    """Each level's score, with the two sides' words in the other levels as the references."""
+    references = (cells.sum(axis=0) - cells).round(9)  # so that a word only they use is at zero
+    scores = np.full(cells[:, 0].shape, np.nan)
+    for level, sides in enumerate(references):
+        if sides.any(axis=1).all():
+            scores[level] = word_scores(sides, SIDE_SCORES)
+    return text_scores(cells.sum(axis=1), scores)
 
 
 def _wordscores(pool: Pooled) -> Placed:
-    found = []
-    for level in range(len(pool.names)):
-        references = pool.sides(without=level)
-        if (references.sum(axis=1) > 0).all():
-            scores = word_scores(references, SIDE_SCORES)
-            found.append(text_scores(pool.texts[[level]], scores).set_axis([level]))
-    if not found:
+    cells = pool.by_level_and_side()
+    levels = _scored_by_others(cells)
+    if levels["position"].isna().all():
         raise UserError("Without a group's own answers, one side has none left to score it by.")
-    words = pd.DataFrame({"position": word_scores(pool.sides(), SIDE_SCORES), "se": np.nan})
+    levels["resampled_se"] = resampled_se(
+        pool.members,
+        lambda drawn: _scored_by_others(pool.by_level_and_side(drawn))["position"].to_numpy(),
+        levels["se"].to_numpy(),
+    )
+    words = pd.DataFrame({"position": word_scores(cells.sum(axis=0), SIDE_SCORES), "se": np.nan})
     first, second = pool.study.settings.side_names.values()
     direction = (
         f"Words of {first} score −1, and words of {second} +1. Each group is scored by the "
         "answers of the other groups."
     )
-    return Placed(pd.concat(found), words, direction)
+    return Placed(levels, words, direction)
 
 
 def _wordfish(pool: Pooled, left: str) -> Placed:
@@ -94,8 +107,14 @@ def _wordfish(pool: Pooled, left: str) -> Placed:
             f"Wordfish needs three groups of {limits.THIN} answers or more, and “{pool.by}” "
             f"has {len(large)}."
         )
-    names, used = [pool.names[i] for i in large], np.flatnonzero(presence(pool.texts[large]) >= 2)
-    fit = wordfish(pool.texts[large][:, used], MOST_STEPS)
+    names, texts = [pool.names[i] for i in large], pool.by_level()[large]
+    used = np.flatnonzero(presence(texts) >= 2)
+    fit = wordfish(texts[:, used], MOST_STEPS)
+    errors = resampled_se(
+        pool.members,
+        lambda drawn: refitted_positions(fit, pool.by_level(drawn)[large][:, used]),
+        fit.se,
+    )
     if left in names or not pool.study.sided:
         left = left if left in names else names[0]
         leaning, end = -fit.positions[names.index(left)], f"“{left}” lies on the left"
@@ -105,7 +124,9 @@ def _wordfish(pool: Pooled, left: str) -> Placed:
     sign = 1 if leaning >= 0 else -1
     words = {"position": sign * fit.weights, "se": fit.weight_se, "frequency": fit.frequency}
     return Placed(
-        pd.DataFrame({"position": sign * fit.positions, "se": fit.se}, large),
+        pd.DataFrame(
+            {"position": sign * fit.positions, "se": fit.se, "resampled_se": errors}, large
+        ),
         pd.DataFrame(words, used),
         f"The axis is the main difference in words, whatever that is; {end}. "
         f"Groups of under {limits.THIN} answers are unscored.",
@@ -114,9 +135,18 @@ def _wordfish(pool: Pooled, left: str) -> Placed:
 
 def all_level_positions(study: Study) -> pd.DataFrame:
     """For the export: every model and covariate that gives a result."""
-    tables = [pd.DataFrame(columns=["kind", "name", "position", "se", "covariate"])]
+    tables = []
     for model in models(study):
         for by in study.covariates:
             with suppress(UserError):  # too few groups, which its view explains
                 tables.append(level_positions(study, model, by)[0])
-    return pd.concat(tables)
+    columns = ["kind", "name", "position", "se", "covariate", "resampled_se", "answers"]
+    everything = pd.concat(tables) if tables else pd.DataFrame(columns=columns)
+    return everything[columns + [name for name in everything if name not in columns]]
+
+
+def shares_by_band(users: pd.DataFrame, bands: pd.DataFrame) -> pd.DataFrame:
+    """In a news study, how many links a user in each band of position has shared, on average."""
+    counts = users.groupby("quantile")["count"]
+    means = pd.DataFrame({"shares": counts.mean(), "shares_se": counts.sem()})
+    return bands[["quantile", "lowest", "highest", "users"]].join(means, on="quantile")

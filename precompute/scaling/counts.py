@@ -11,12 +11,16 @@ from scipy.sparse import block_array, csr_array, hstack
 
 from precompute.accounting import clean_answers
 from precompute.errors import UserError, quoted
+from precompute.scaling.resampling import Units
 from precompute.scaling.settings import TextScaling
 from precompute.settings import Cleaning, Settings
 from precompute.survey.amounts import parse_amounts
 from precompute.survey.table import Table
 from precompute.survey.values import UnclearCell, is_no_answer, levels
+from precompute.text.corpus import count_words, lengths
+from precompute.text.sentences import sentences
 
+MANY_ANSWERS = 10  # in the usual pooled text, for them to be resampled and not their sentences
 CELLS_AT_ONCE = 250_000
 DOMAIN = re.compile(r"[\w-]+(\.[\w-]+)*\.[a-z]{2,}(/.*)?", re.IGNORECASE)
 
@@ -28,13 +32,15 @@ class Counts:
     columns: np.ndarray
     row_of: np.ndarray  # for each row of the file, its row here, or -1
     notices: list[str] = field(default_factory=list)
+    units: Units | None = None  # where the file has more than the counts of each text
 
 
 def dense_blocks(matrix: csr_array) -> Iterator[tuple[slice, np.ndarray]]:
     """A few rows at a time, so that no dense matrix is ever held whole."""
     step = max(1, CELLS_AT_ONCE // matrix.shape[1])
     for first in range(0, matrix.shape[0], step):
-        yield slice(first, first + step), matrix[first : first + step].toarray()
+        block = matrix if step >= matrix.shape[0] else matrix[first : first + step]
+        yield slice(first, first + step), block.toarray()
 
 
 def pooled(
@@ -146,13 +152,22 @@ def text_counts(table: Table, settings: TextScaling, reference: str | None) -> C
             table, settings.name, settings.pool, [settings.group, reference, *settings.ignore]
         )
     cleaning = Settings(**settings.model_dump(include={*Cleaning.model_fields, "clean_text"}))
-    corpus = clean_answers(
-        pd.DataFrame({"text": table[source], "status": ""}), table[source], cleaning
-    )[0]
+    answers = pd.DataFrame({"text": table[source], "status": ""})
+    corpus = clean_answers(answers, table[source], cleaning)[0]
     row_of, rows = _named_rows(table, settings.name, settings.pool)
     blank = int((row_of < 0).sum())
     notices = [f"{blank:,} texts have no {settings.pool!r}, and are left out."] if blank else []
-    return Counts(pooled(corpus.counts, row_of, len(rows)), rows, corpus.words, row_of, notices)
+    used = np.flatnonzero((row_of >= 0) & (lengths(corpus.counts) > 0))
+    units = None
+    if len(used) and np.median(np.unique(row_of[used], return_counts=True)[1]) >= MANY_ANSWERS:
+        units = Units(csr_array(corpus.counts[used]), row_of[used], "answers")
+    elif len(used) and not settings.clean_text:
+        parts = answers["text"][used].map(sentences).explode()
+        languages = answers["language"][parts.index].tolist()
+        counted = count_words(parts.tolist(), languages, cleaning, False)
+        units = Units(counted.on_vocabulary(corpus.stems), row_of[parts.index], "sentences")
+    matrix = pooled(corpus.counts, row_of, len(rows))
+    return Counts(matrix, rows, corpus.words, row_of, notices, units)
 
 
 def one_each(values: pd.Series, place_of: np.ndarray, names: np.ndarray) -> np.ndarray:

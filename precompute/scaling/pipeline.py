@@ -9,6 +9,7 @@ import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from precompute.errors import UserError, quoted
+from precompute.keywords import with_keywords
 from precompute.scaling import results
 from precompute.scaling.counts import groups_of
 from precompute.scaling.networks import scale_follow, scale_news
@@ -27,8 +28,25 @@ FITS: dict[str, Callable[..., results.Result]] = {
 }
 
 
+@with_keywords(*MODELS.values())
 def scale(model: str, source: Source, out: str | PathLike[str], **options: Any) -> Study:
-    """Fit "wordscores", "wordfish", "follow" or "news", with the options of `stancetree scale`."""
+    """Place texts, users or accounts on one axis, and store the study.
+
+    Parameters
+    ----------
+    model : {"wordscores", "wordfish", "follow", "news"}
+        Each takes the options that `stancetree scale MODEL --help` lists.
+    source : path or DataFrame
+        The texts, the follows or the shares.
+    out : path
+        The study folder to write.
+    **options
+
+    Returns
+    -------
+    Study
+        Its table "positions" has a row for each text and word, or each user and account.
+    """
     if model not in MODELS:
         raise UserError(f"There is no scaling model {model!r}. There are {quoted(MODELS)}.")
     settings = MODELS[model].checked(**options)

@@ -15,6 +15,7 @@ from precompute.scaling.shared import NotConverged, cell_terms, estimate_dispers
 WEIGHT_PRECISION = 1 / 9  # a word's weight has the prior N(0, 3^2), as in quanteda
 SETTLED = 1e-6
 LONGEST_STEP = 1.0
+REFIT_STEPS = 4  # from a fit to the same texts, resampled
 DISPERSION_STEPS = 5, 10, 20  # at which the overdispersion is estimated anew
 
 
@@ -49,6 +50,31 @@ def _newton(
     return np.asarray(a / determinant)
 
 
+def _step(
+    counts: csr_array, by_word: csr_array, texts: np.ndarray, words: np.ndarray, dispersion: float
+) -> tuple[np.ndarray, np.ndarray]:
+    """Move the words' and then the texts' (intercept, slope). Returns their slopes' variances."""
+    word_variance = _newton(by_word, words, texts, WEIGHT_PRECISION, dispersion)
+    variance = _newton(counts, texts, words, 1.0, dispersion)
+    mean, sd = texts[1].mean(), texts[1].std(ddof=1)
+    if not sd > 1e-9:
+        raise NotConverged("the texts do not differ in their words")
+    texts[1] = (texts[1] - mean) / sd
+    words[0], words[1] = words[0] + mean * words[1], words[1] * sd
+    shift = words[1].mean()  # the counts cannot tell this shift; the prior wants it to be zero
+    words[1], texts[0] = words[1] - shift, texts[0] + shift * texts[1]
+    return variance, word_variance
+
+
+def refitted_positions(fit: Wordfish, counts: csr_array) -> np.ndarray:
+    """The positions for counts that are near those of the fit."""
+    texts, words = np.array([fit.length, fit.positions]), np.array([fit.frequency, fit.weights])
+    by_word = csr_array(counts.T)
+    for _ in range(REFIT_STEPS):
+        _step(counts, by_word, texts, words, 0.0)
+    return np.asarray(texts[1])
+
+
 def wordfish(counts: csr_array, max_steps: int, overdispersed: bool = False) -> Wordfish:
     """Alternating Newton steps. Every row and column must have a count."""
     if min(counts.shape) < 3:
@@ -67,15 +93,7 @@ def wordfish(counts: csr_array, max_steps: int, overdispersed: bool = False) -> 
                 counts,
                 lambda rows: texts[0, rows, None] + words[0] + texts[1, rows, None] * words[1],
             )
-        word_variance = _newton(by_word, words, texts, WEIGHT_PRECISION, dispersion)
-        variance = _newton(counts, texts, words, 1.0, dispersion)
-        mean, sd = texts[1].mean(), texts[1].std(ddof=1)
-        if not sd > 1e-9:
-            raise NotConverged("the texts do not differ in their words")
-        texts[1] = (texts[1] - mean) / sd
-        words[0], words[1] = words[0] + mean * words[1], words[1] * sd
-        shift = words[1].mean()  # the counts cannot tell this shift; the prior wants it to be zero
-        words[1], texts[0] = words[1] - shift, texts[0] + shift * texts[1]
+        variance, word_variance = _step(counts, by_word, texts, words, dispersion)
         moved = np.abs(np.r_[texts[1], words[1]] - before).max()
         if moved < settled and step > max(estimates, default=0):
             return Wordfish(

@@ -6,8 +6,10 @@ from scipy.sparse import csr_array
 
 from precompute.errors import UserError
 
+ERRORS = {"position": "se", "lbg": "lbg_se", "mv": "mv_se"}  # the column of each scale's
 
-def word_scores(references: csr_array, positions: np.ndarray) -> np.ndarray:
+
+def word_scores(references: csr_array | np.ndarray, positions: np.ndarray) -> np.ndarray:
     """Each word's mean reference position, by its relative frequency there; NaN if none uses it."""
     lengths = references.sum(axis=1)
     if len(np.unique(positions[lengths > 0])) < 2:
@@ -19,13 +21,19 @@ def word_scores(references: csr_array, positions: np.ndarray) -> np.ndarray:
         return np.asarray((positions * per_word) @ references / (per_word @ references))
 
 
-def text_scores(counts: csr_array, scores: np.ndarray) -> pd.DataFrame:
-    """A text with no scored word is blank. `coverage` is the share of its words that are scored."""
-    known, filled = ~np.isnan(scores), np.nan_to_num(scores)
-    scored = counts @ known.astype(float)
+def text_scores(counts: csr_array | np.ndarray, scores: np.ndarray) -> pd.DataFrame:
+    """A text with no scored word is blank. `coverage` is the share of its words that are scored.
+
+    `scores` has one for each word, or for dense counts a row of them for each text.
+    """
+
+    def total(values: np.ndarray) -> np.ndarray:
+        return np.asarray(counts @ values if values.ndim == 1 else (counts * values).sum(axis=1))
+
+    scored, filled = total(np.isfinite(scores).astype(float)), np.nan_to_num(scores)
     with np.errstate(invalid="ignore", divide="ignore"):
-        mean = counts @ filled / scored
-        variance = (counts @ filled**2 / scored - mean**2).clip(0)
+        mean = total(filled) / scored
+        variance = (total(filled**2) / scored - mean**2).clip(0)
         coverage = np.nan_to_num(scored / counts.sum(axis=1))
         return pd.DataFrame(
             {"position": mean, "se": np.sqrt(variance / scored), "coverage": coverage}
