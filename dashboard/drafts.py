@@ -1,44 +1,41 @@
-"""The settings that a user is putting together for an uploaded file."""
+"""The settings that a user is putting together for an uploaded file, and the edits to them."""
 
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
 from threading import Lock
 from typing import Any
 
 from dashboard.library import Draft, Entry
-from precompute.accounting import Accounted, account, proposed_ks
-from precompute.errors import UserError
-from precompute.explore.curation import toggled
-from precompute.options import Options
-from precompute.preparation import Prepared, complete
-from precompute.scaling.settings import MODELS
-from precompute.settings import FITTING, Settings
+from precompute.files import write_atomically
+from precompute.settings import Settings
 from precompute.survey import proposal
 from precompute.survey.reading import read_table
 from precompute.survey.respondents import SIDES
 from precompute.survey.table import Table
+from precompute.survey.values import key
+
+Choices = dict[str, Any]
 
 LISTS = {name for name, field in Settings.model_fields.items() if field.default == ()}
-# Settings that do not change which rows and words are counted.
-AFTER_COUNTING = {
-    *("title", "support_name", "oppose_name", "caption", "covariate", "categorical", "formula"),
-    *("time", "label", "translate", "translation_model", *FITTING),
-}
+OTHER_SHEETS = "sheets.json"  # the drafts for the workbook's sheets that are not on the screen
 
 _editing = Lock()
 
 
 @lru_cache(2)
-def _read(path: Path, sheet: str | None) -> tuple[Table, list[proposal.Column]]:
+def read(path: Path, sheet: str | None) -> tuple[Table, list[proposal.Column]]:
     table = read_table(path, sheet)
     return table, proposal.describe_columns(table)
 
 
 def table_of(entry: Entry) -> tuple[Table, list[proposal.Column]]:
-    return _read(entry.upload, entry.draft.options.get("sheet"))
+    return read(entry.upload, entry.draft.options.get("sheet"))
 
 
-def options_of(entry: Entry) -> dict[str, Any]:
+def options_of(entry: Entry) -> Choices:
     """The draft's options, with a list wherever there may be several values."""
     options = entry.draft.options
     return options | {
@@ -47,100 +44,82 @@ def options_of(entry: Entry) -> dict[str, Any]:
     }
 
 
-def begin(entry: Entry, path: Path, sheet: str | None = None) -> None:
-    options = proposal.propose(*_read(path, sheet)) | ({"sheet": sheet} if sheet else {})
-    entry.save(Draft(name=path.name, options=options))
+def begin(entry: Entry, path: Path) -> None:
+    entry.save(Draft(name=path.name, options=proposal.propose(*read(path, None))))
 
 
-def change(entry: Entry, field: str, value: Any, how: str = "set") -> None:
-    """`how` is "set", or for a list "add" or "remove". A blank sets the default."""
-    if field == "sheet":
-        begin(entry, entry.upload, value)
-        return
+@contextmanager
+def editing(entry: Entry) -> Iterator[Draft]:
+    """The draft, which is saved afterwards. Edits take turns."""
     with _editing:
-        draft, options = entry.draft, options_of(entry)
-        if field == "confirmed":
-            draft.confirmed = True
-        elif field in ("support", "oppose", "neither"):
-            for side in SIDES:
-                options[side] = toggled(options[side], value, side == field)
-            draft.confirmed = False
-        elif field in LISTS:
-            others = [] if how == "set" else options[field]
-            options[field] = toggled(others, value, bool(value) and how != "remove")
-        elif value in ("", None):
-            options.pop(field, None)
-        else:
-            options[field] = value
-        draft.options = options
-        _follow_up(entry, draft, field, value, how)
+        draft = entry.draft.model_copy(update={"options": options_of(entry)})
+        yield draft
         entry.save(draft)
 
 
-def _follow_up(entry: Entry, draft: Draft, field: str, value: Any, how: str) -> None:
-    """Propose again whatever hangs on the field that changed."""
-    options = draft.options
-    if field == "covariate":
-        coded = any(c.name == value and proposal.is_coded(c) for c in table_of(entry)[1])
-        options["categorical"] = toggled(options["categorical"], value, coded and how == "add")
-    if field == "text" and how == "set" and value:
+def change(entry: Entry, field: str, value: Any) -> None:
+    """Set an option that nothing else hangs on. A blank sets the default."""
+    with editing(entry) as draft:
+        if value in ("", None):
+            draft.options.pop(field, None)
+        else:
+            draft.options[field] = value
+
+
+def toggled(values: list[str], value: str, on: bool) -> list[str]:
+    return [other for other in values if key(other) != key(value)] + [value] * on
+
+
+def turn_to_sheet(entry: Entry, sheet: str) -> None:
+    """Each sheet has its own draft, which is there again on coming back."""
+    path = entry.path(OTHER_SHEETS)
+    with editing(entry) as draft:
+        drafts = json.loads(path.read_bytes()) if path.exists() else {}
+        drafts[table_of(entry)[0].sheets[0]] = draft.model_dump()
+        wanted = drafts.get(sheet) or {"options": proposal.propose(*read(entry.upload, sheet))}
+        write_atomically(path, lambda file: file.write_bytes(json.dumps(drafts).encode()))
+        title = {"title": draft.options["title"]} if "title" in draft.options else {}
+        draft.options = wanted["options"] | {"sheet": sheet} | title
+        draft.confirmed = wanted.get("confirmed", False)
+
+
+def choose_answers(entry: Entry, name: str) -> None:
+    """Another question may have another stance, which is then proposed for confirming."""
+    table, columns = table_of(entry)
+    with editing(entry) as draft:
+        options = draft.options
+        before = [proposal.propose_stance(table, columns, old)[1] for old in options["text"][:1]]
+        options["text"] = [name] if name else []
         options.pop("clean_text", None)
-        stance = proposal.propose_stance(*table_of(entry), value)[1]
-        if stance and stance != options.get("stance") and not draft.confirmed:
-            options["stance"], field = stance, "stance"
-    if field == "stance":
-        stance, draft.confirmed = options.get("stance"), False
-        options |= (
-            proposal.propose_sides(table_of(entry)[0], stance)
-            if stance
-            else {"support": [], "oppose": []}
-        )
-        options["covariate"] = [name for name in options["covariate"] if name != stance]
+        stance = proposal.propose_stance(table, columns, name)[1] if name else None
+        if stance and stance not in (*before, options.get("stance")):
+            _set_stance(draft, table, stance)
 
 
-@lru_cache(2)
-def _accounted(path: Path, settings: Settings) -> Accounted:
-    return account(_read(path, settings.sheet)[0], settings)
+def choose_stance(entry: Entry, name: str) -> None:
+    with editing(entry) as draft:
+        _set_stance(draft, table_of(entry)[0], name)
 
 
-def counted(entry: Entry) -> Accounted:
-    """The rows and words as the draft would count them; without the stance until it has sides."""
-    options = {
-        name: value
-        for name, value in options_of(entry).items()
-        if name in Settings.model_fields and name not in AFTER_COUNTING
-    }
-    if entry.draft.options.get("model") or not (options["support"] and options["oppose"]):
-        options |= {"stance": None, "support": [], "oppose": []}
-    return _accounted(entry.upload, Settings.checked(**options))
+def _set_stance(draft: Draft, table: Table, name: str) -> None:
+    options, draft.confirmed = draft.options, False
+    options["stance"] = name or None
+    options |= proposal.propose_sides(table, name) if name else {side: [] for side in SIDES}
+    options["covariate"] = [other for other in options["covariate"] if other != name]
 
 
-def checked(entry: Entry) -> tuple[Settings, Prepared]:
-    """The draft as settings that can be fitted, or the error that says why not."""
-    options = {
-        name: value for name, value in options_of(entry).items() if name in Settings.model_fields
-    }
-    if options.get("stance") and not (options["support"] and options["oppose"]):
-        raise UserError("Choose at least one value for each side, or choose no stance.")
-    found = counted(entry)
-    settings = Settings.checked(**{"k": proposed_ks(found), **options})
-    return settings, complete(table_of(entry)[0], settings, found)
+def said_of(options: Choices, table: Table, field: str, column: str) -> list[str]:
+    """The values of one column in an option such as `missing`, whose entries are COL=VALUE."""
+    pairs = map(table.column_and_value, options[field])
+    return [value for name, value in pairs if name == column]
 
 
-def scaling_settings(entry: Entry) -> Options:
-    options = options_of(entry)
-    if not options["text"]:
-        raise UserError("Choose the column that holds the texts.")
-    kind = MODELS[options["model"]]
-    own = {name: value for name, value in options.items() if name in kind.model_fields}
-    return kind.checked(**own | {"text": options["text"][0]})
+def say_of(options: Choices, table: Table, field: str, column: str, values: list[str]) -> None:
+    others = [entry for entry in options[field] if table.column_and_value(entry)[0] != column]
+    options[field] = others + [f"{column}={value}" for value in values]
 
 
-def ready_options(entry: Entry) -> dict[str, Any]:
-    """What the job is to run: the settings, and for scaling the model."""
-    if model := options_of(entry).get("model"):
-        return scaling_settings(entry).model_dump(mode="json") | {"model": model}
-    settings = checked(entry)[0]
-    if settings.stance and not entry.draft.confirmed:
-        raise UserError("Confirm first which values count for each side.")
-    return settings.model_dump(mode="json")
+def ready_options(entry: Entry) -> Choices:
+    from dashboard.readiness import ready_options
+
+    return ready_options(entry)

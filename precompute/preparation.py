@@ -49,8 +49,22 @@ def prepare(
 ) -> Prepared:
     """Account for the rows, read their meaning if that is wanted, and refuse what cannot be fitted.
 
-    `out` is the study's folder: a refit reads as the study there did. `report` is told the stage
-    and the fraction done of a download or of the encoding.
+    Parameters
+    ----------
+    table : Table
+        The survey, from `read_table`.
+    settings : Settings
+    out : path, optional
+        The study's folder. A refit reads by words if the study there did.
+    report : callable, optional
+        Is told the stage and the fraction done of a download or of the encoding.
+    threads : int, optional
+        For the encoding; by default all cores.
+
+    Returns
+    -------
+    Prepared
+        Each row's status, the counts, the covariates and how each was read, and notices.
     """
     _read_covariates(table, settings)  # any mistake in them is told before the slow part
     settings, notices = choose_reading(table, settings, out, report)
@@ -157,7 +171,7 @@ def _check_size(accounted: Accounted, settings: Settings) -> None:
     if by_words and not words and len(rows) >= limits.FEWEST_ANSWERS:
         raise UserError(
             f"No word is left: none occurs in two usable answers ({reasons}). "
-            "Check that --text names the open-ended answers."
+            "Check that --text is the column of open-ended answers."
         )
     if kept.sum() < limits.FEWEST_ANSWERS:
         raise UserError(
@@ -167,12 +181,14 @@ def _check_size(accounted: Accounted, settings: Settings) -> None:
         )
     for side in SIDES if settings.stance else ():
         if not (rows["stance"][kept] == side).any():
+            own = rows["status"][rows["stance"] == side].value_counts()
             raise UserError(
-                f"No usable answer is on the side --{side}. If that side was asked in its own "
-                "column, add that column with another --text."
+                f"None of the {own.sum():,} {settings.side_names[side]} has an answer that can be "
+                f"used ({listed(f'{n:,} {why}' for why, n in own.items())}). If that side was "
+                "asked in its own column, add that column to --text."
             )
     sizes = [(words, "distinct words")] * by_words + [(int(kept.sum()), "usable answers")]
     for size, what in sizes:
         if settings.k[-1] >= size:
-            remedy = f"Use --k 2-{size - 1} at most." if size > 3 else "Add more answers."
+            remedy = f"Set --k to 2-{size - 1} at most." if size > 3 else "Add more answers."
             raise UserError(f"--k {settings.k[-1]} is too many topics for {size} {what}. {remedy}")

@@ -2,13 +2,14 @@
 
 import re
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
 from precompute.errors import UserError
 from precompute.survey.columns import read_column
 from precompute.survey.covariates import looks_like_id
+from precompute.survey.respondents import RANGE
 from precompute.survey.scales import scale_order, side_of, words
 from precompute.survey.table import CellError, Table
 from precompute.survey.values import levels
@@ -107,7 +108,55 @@ def stance_values(table: Table, name: str) -> pd.Series:
     return counts[scale_order(by_side) or by_side]
 
 
+def slider_scores(table: Table, name: str) -> pd.Series | None:
+    """The column's numbers, if it has too many to give each a side."""
+    if table[name].nunique() <= MOST_STANCE_VALUES:
+        return None
+    try:
+        scores = read_column(table, name, role="score").values
+    except UserError:
+        return None
+    return scores if scores.nunique() > MOST_STANCE_VALUES else None
+
+
+class Cuts(NamedTuple):
+    """Two cut points on a slider. Those between them are on neither side."""
+
+    up_to: float  # the top of the low side
+    start: float  # the bottom of the high side
+    high_side: str = "support"
+
+    @classmethod
+    def of(cls, scores: pd.Series, sides: dict[str, Any]) -> "Cuts":
+        """Those in the options `support` and `oppose`, or else either side of the middle fifth."""
+        spans = {
+            side: (float(span[1]), float(span[2]))
+            for side in ("support", "oppose")
+            for value in sides.get(side, [])
+            if (span := RANGE.fullmatch(value))
+        }
+        if len(spans) == 2:
+            low, high = sorted(spans, key=spans.__getitem__)
+            return cls(spans[low][1], spans[high][0], high)
+        width = scores.max() - scores.min()
+        digits = 0 if width >= 10 else 2
+        return cls(*(round(float(scores.min() + at * width), digits) for at in (0.4, 0.6)))
+
+    def sides(self, scores: pd.Series) -> dict[str, list[str]]:
+        if not scores.min() <= self.up_to < self.start <= scores.max():
+            raise UserError(
+                f"The two cut points must lie from {scores.min():g} to {scores.max():g}, with the "
+                "low side's below the high side's."
+            )
+        low = [f"{scores.min():.15g}..{self.up_to:.15g}"]
+        high = [f"{self.start:.15g}..{scores.max():.15g}"]
+        support, oppose = (high, low) if self.high_side == "support" else (low, high)
+        return {"support": support, "oppose": oppose}
+
+
 def propose_sides(table: Table, name: str) -> dict[str, list[str]]:
+    if (scores := slider_scores(table, name)) is not None:
+        return Cuts.of(scores, {}).sides(scores)
     values = stance_values(table, name).index
     sides = {
         side: [value for value in values if side_of(value) == side]
@@ -128,6 +177,8 @@ def propose_stance(table: Table, columns: list[Column], text: str) -> tuple[floa
             scores.append(
                 (score + (0.9 if i < place else 0.5) / max(abs(place - i), 1), column.name)
             )
+        elif STANCE.search(column.hint) and slider_scores(table, column.name) is not None:
+            scores.append((1 + 0.4 / max(abs(place - i), 1), column.name))
     return max(scores, key=lambda pair: pair[0])
 
 

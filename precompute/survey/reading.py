@@ -42,6 +42,20 @@ Opener: TypeAlias = Callable[[], Any]  # gives a binary stream of the content, f
 
 
 def read_table(source: Source, sheet: str | None = None) -> Table:
+    """Read a survey as a table of text.
+
+    Parameters
+    ----------
+    source : path or DataFrame
+        A CSV, TSV, Excel, SPSS, Stata or Parquet file, perhaps gzipped or zipped.
+    sheet : str, optional
+        A workbook's sheet; by default the fullest visible one.
+
+    Returns
+    -------
+    Table
+        Its `cells`, and the `questions` of its columns where the file gives them.
+    """
     if isinstance(source, pd.DataFrame):
         table = typed.from_frame(source)
         table.checksum = hashlib.sha256(table.cells.to_csv(index=False).encode()).hexdigest()

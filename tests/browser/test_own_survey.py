@@ -25,7 +25,7 @@ def own_study(tmp_path):
 
 
 def give_side(page, value, side):
-    page.get_by_role("group", name=f"Side of {value}").get_by_role("button", name=side).click()
+    page.get_by_label(f"Side of {value}").get_by_text(side).click()
     settle(page)
 
 
@@ -51,6 +51,7 @@ def test_from_a_public_file_to_a_tree(
     expect(page.get_by_role("button", name="Fit the topics")).to_be_disabled()
     for value, side in zip(sides, ("Supporters", "Opponents"), strict=False):
         give_side(page, value, side)
+    press(page, "Words")
     press(page, "Confirm these sides")
     press(page, "Fit the topics")
     expect(page.locator(".tree")).to_be_visible()
@@ -76,6 +77,7 @@ def test_edit_fit_reload_cancel_restart_rename_refit_and_delete(
     survey.loc[:1, "why"] = "the polution is bad"
     survey.to_csv(tmp_path / "mine.csv", index=False)
     dropped(tmp_path / "mine.csv")
+    press(page, "Words")
     enter(page, "Call one side", "Backers")
     press(page, "Confirm these sides")
     for chip in "^council ", "polution → pollution", "^No idea":
@@ -127,6 +129,59 @@ def test_edit_fit_reload_cancel_restart_rename_refit_and_delete(
         )
         press(page, "Delete")
         assert bool(list((tmp_path / "home" / "studies").iterdir())) != accept
+
+
+def pick(page, label, *options):
+    page.locator("input").and_(page.get_by_label(label, exact=True)).first.click(force=True)
+    for option in options:
+        page.get_by_role("option", name=option, exact=True).click()
+        settle(page)
+    page.keyboard.press("Escape")
+
+
+def test_a_slider_a_missing_code_an_order_and_an_unclear_date(dropped, page, tmp_path):
+    survey = small_survey().rename(columns={"side": "support"})
+    survey["support"] = (
+        survey["support"].map({"for": 75, "unsure": 42, "against": 0}) + survey.index % 16
+    )
+    survey["Date"] = [f"0{1 + row % 3}/0{4 + row % 5}/2024" for row in survey.index]
+    survey.loc[:2, "age"] = 999
+    survey.to_csv(tmp_path / "mine.csv", index=False)
+    dropped(tmp_path / "mine.csv")
+    press(page, "Words")
+    enter(page, "Supporters: from", "70")
+    enter(page, "Opponents: up to", "20")
+    page.get_by_role("button", name="Confirm these sides").dblclick()
+    settle(page)
+
+    area, age = page.locator(".readings > li").all()
+    expect(age).to_contain_text("Missing: “999” (3)")
+    age.get_by_role("button", name="Change").click()
+    pick(page, "Counts as missing", "79")
+    area.get_by_role("button", name="Change").click()
+    pick(page, "Put first, in this order", "Outside the city", "Suburbs")
+    expect(area).to_contain_text("In the order 'Outside the city', 'Suburbs' and 'Inner city'")
+    press(page, "Done")
+
+    choose(page, "Time", "Date")
+    expect(page.locator(".unclear")).to_contain_text("could be 1 April 2024 or 4 January 2024")
+    expect(page.get_by_role("button", name="Fit the topics")).to_be_disabled()
+    choose(page, "Read as", "month-first")
+    choose(page, "Dropped words", "will")
+    press(page, "Advanced settings")
+    page.get_by_label("Let the columns of step 3 shape the topics").check()
+    for label, value in ("Held-out splits", "0"), ("Refits on shuffled answers", "0"):
+        enter(page, label, value)
+    enter(page, "Numbers of topics", "2-3")
+    page.get_by_role("button", name="Fit the topics").dblclick()
+    expect(page.locator(".tree")).to_be_visible()
+
+    study = own_study(tmp_path)
+    assert (study.settings.support, study.settings.oppose) == (("70..90",), ("0..20",))
+    assert (study.settings.joint, "will" in study.corpus.words) == (True, True)
+    assert study.covariates["age"].isna().tolist() == survey["age"].isin([79, 999]).tolist()
+    assert study.covariates["area"].cat.categories[0] == "Outside the city"
+    assert study.table("time").iloc[0, 0].month == 1
 
 
 @pytest.mark.parametrize("model", ["wordfish", "wordscores"])

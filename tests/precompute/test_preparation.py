@@ -82,7 +82,7 @@ def test_kept_plus_left_out_is_rows_read(records):
         (
             lambda s: s.assign(why=s["why"].where(s["side"] == "for")),
             {},
-            "add that column with another --text",
+            r"None of the \d+ Opponents has an answer .* blank answer",
         ),
         (lambda s: s, {"k": "1-4"}, "--k 1 is not possible"),
         (lambda s: s, {"k": "2-999999999"}, "Use 2 to 200 topics"),

@@ -1,0 +1,175 @@
+"""What a draft would fit, or what is in its way, in the words of the set-up page."""
+
+import re
+from functools import lru_cache
+from pathlib import Path
+
+from dashboard import drafts
+from dashboard.library import Entry
+from precompute.accounting import Accounted, account, proposed_ks
+from precompute.errors import UserError
+from precompute.meaning import model as language_model
+from precompute.meaning.choice import default_reading
+from precompute.options import Options
+from precompute.preparation import Prepared, complete
+from precompute.scaling.settings import MODELS
+from precompute.settings import FITTING, Settings
+from precompute.survey.respondents import SIDES
+from precompute.survey.table import CellError
+
+# Settings that do not change which rows and words are counted.
+AFTER_COUNTING = {
+    *("title", "support_name", "oppose_name", "caption", "covariate", "categorical", "formula"),
+    *("order", "time", "label", "encoder", "translate", "translation_model", *FITTING),
+}
+# The control for each setting.
+LABELS = {
+    "sheet": "Sheet",
+    "text": "Answers",
+    "stance": "Stance",
+    "support_name": "Call one side",
+    "oppose_name": "and the other",
+    "id": "Id",
+    "weight": "Weight",
+    "time": "Time",
+    "label": "Existing codes",
+    "language": "Language",
+    "drop_word": "Drop",
+    "keep_word": "Put back",
+    "merge_word": "Merge",
+    "phrase": "Join",
+    "non_answer": "Non-answer",
+    "read": "Read the answers by",
+    "encoder": "Folder with the language model",
+    "k": "Numbers of topics",
+    "splits": "Held-out splits",
+    "shuffles": "Refits on shuffled answers",
+    "seed": "Random seed",
+    "anchor_floor": "Anchor floor",
+    "sigma_prior": "Pull on topic correlations",
+    "max_steps": "Most steps in a fit",
+    "tolerance": "Tolerance",
+    "name": "Name",
+    "pool": "Add up by",
+    "group": "Colour by",
+    "reference": "Reference scores",
+    "left": "On the left",
+    "right": "On the right",
+}
+
+
+def in_page_words(message: str) -> str:
+    """A message of the command line's, with the page's controls in place of its options."""
+
+    def control(option: re.Match[str]) -> str:
+        name = option[1].replace("-", "_")
+        return f"“{LABELS[name]}”" if name in LABELS else option[0]
+
+    return re.sub(r"(?<![\w'])--([a-z][a-z-]*)", control, message)
+
+
+def explain(error: UserError) -> str:
+    if isinstance(error, CellError):
+        return f"{error.problem} Under “{error.column}”, say how to read it or mark it as missing."
+    return in_page_words(str(error))
+
+
+def _settings_of(entry: Entry) -> drafts.Choices:
+    options = drafts.options_of(entry)
+    return {name: value for name, value in options.items() if name in Settings.model_fields}
+
+
+def reading_of(entry: Entry) -> tuple[str, str]:
+    """Whether the answers are to be read by "meaning" or by "words", and why if by default."""
+    options = _settings_of(entry)
+    if entry.draft.options.get("model") or options.get("read"):
+        return options.get("read") or "words", ""
+    settings = Settings(text=options["text"], clean_text=options.get("clean_text"))
+    return default_reading(drafts.table_of(entry)[0], settings, entry.folder)
+
+
+def needs_download(entry: Entry) -> bool:
+    encoder = entry.draft.options.get("encoder")
+    return reading_of(entry)[0] == "meaning" and not language_model.is_ready(encoder)
+
+
+@lru_cache(2)
+def _accounted(path: Path, settings: Settings) -> Accounted:
+    return account(drafts.read(path, settings.sheet)[0], settings)
+
+
+def counted(entry: Entry) -> Accounted:
+    """The rows and words as the draft would count them; without the stance until it has sides."""
+    options = {n: value for n, value in _settings_of(entry).items() if n not in AFTER_COUNTING}
+    if entry.draft.options.get("model") or not (options["support"] and options["oppose"]):
+        options |= {"stance": None, "support": [], "oppose": []}
+    counting = tuple(f"{options.get(role)}=" for role in ("weight", "stance"))
+    for name in "read_as", "missing", "not_missing":
+        options[name] = [said for said in options[name] if said.startswith(counting)]
+    return _accounted(entry.upload, Settings.checked(**options | {"read": reading_of(entry)[0]}))
+
+
+def checked(entry: Entry) -> tuple[Settings, Prepared]:
+    """The draft as settings that can be fitted, or the error that says why not."""
+    options = _settings_of(entry)
+    _check_answers(entry)
+    if options.get("stance"):
+        _check_sides(entry, options)
+    accounted = counted(entry)
+    settings = Settings.checked(
+        **{"k": proposed_ks(accounted), **options, "read": reading_of(entry)[0]}
+    )
+    return settings, complete(drafts.table_of(entry)[0], settings, accounted)
+
+
+def _check_answers(entry: Entry) -> None:
+    if drafts.options_of(entry)["text"]:
+        return
+    if any(column.words for column in drafts.table_of(entry)[1]):
+        raise UserError("Choose the column that holds the answers, in step 1.")
+    raise UserError(
+        "No column looks like written answers: each holds numbers, single words or a few repeated "
+        "options. Choose one in step 1 all the same, or export the survey with its open question."
+    )
+
+
+def _check_sides(entry: Entry, options: drafts.Choices) -> None:
+    column = drafts.table_of(entry)[0][options["stance"]]
+    values = column[column != ""].unique()
+    if len(values) < 2:
+        same = f"says “{values[0]}”" if len(values) else "is blank"
+        raise UserError(
+            f"Every row of “{options['stance']}” {same}, so there are not two sides to compare. "
+            "In step 2, choose another column or “No stance”."
+        )
+    names = Settings().side_names
+    empty = [options.get(f"{side}_name") or names[side] for side in SIDES if not options[side]]
+    if empty:
+        raise UserError(
+            f"No value counts as {' or as '.join(empty)} yet. In step 2, give each side at least "
+            "one, or choose “No stance”."
+        )
+
+
+def scaling_settings(entry: Entry) -> Options:
+    _check_answers(entry)
+    options = drafts.options_of(entry)
+    kind = MODELS[options["model"]]
+    own = {name: value for name, value in options.items() if name in kind.model_fields}
+    return kind.checked(**own | {"text": options["text"][0]})
+
+
+def ready_options(entry: Entry, may_download: bool = False) -> drafts.Choices:
+    """What the job is to run: the settings, and for scaling the model."""
+    try:
+        if model := entry.draft.options.get("model"):
+            return scaling_settings(entry).model_dump(mode="json") | {"model": model}
+        settings = checked(entry)[0]
+    except UserError as error:
+        raise UserError(explain(error)) from error
+    if settings.stance and not entry.draft.confirmed:
+        raise UserError("Confirm first which values count for each side.")
+    agreed = may_download or (entry.job and entry.job.options.get("read") == "meaning")
+    if needs_download(entry) and not agreed:
+        raise UserError("Reading by meaning needs a download. Open Settings to allow it.")
+    return settings.model_dump(mode="json")
