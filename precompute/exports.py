@@ -23,6 +23,7 @@ from precompute.explore.codings import coding_of, codings
 from precompute.explore.correlations import correlations
 from precompute.explore.labels import label_words
 from precompute.explore.maps import principal_points
+from precompute.explore.questions import by_question, with_same_codes
 from precompute.explore.sides import prevalence, sides
 from precompute.explore.support import support_table
 from precompute.explore.themes import themes
@@ -33,6 +34,7 @@ from precompute.outputs import check_output, write_output, write_outputs
 from precompute.prose.summary import findings_table
 from precompute.sharing import shared
 from precompute.spreadsheets import csv_bytes, workbook_bytes
+from precompute.study.questions import question_folders
 from precompute.study.reader import Study
 from precompute.withheld import Analysis
 
@@ -44,6 +46,7 @@ AS_STORED = (
     *("background_check", "vocabulary", "predictive_words", "label_prediction"),
 )
 BY_TOPIC = "topic_words", "predictive_topics"
+MENTIONS = {"category": "code", "share": "mentions"}
 # Programs read these by position as well as by name, so a new column goes at the end.
 COLUMNS = {
     "topics": "family k topic name parent prevalence oppose_share exclusivity coherence top_words "
@@ -53,13 +56,20 @@ COLUMNS = {
     "effects": "k topic name level share low high reference difference difference_low "
     "difference_high p clear main main_low main_high base small_base covariate adjusted checked",
     "mentions": "code name covariate level mentions low high base checked",
+    "mentions_by_question": "code name question mentions low high base checked",
     "effect_curves": "k topic name value share low high covariate",
     "coefficients": "k topic name term estimate se low high p answers small_base",
     "trends": "kind topic name k period share low high answers small_base",
 }
 
 
-def export(study: Study | str | PathLike[str], to: str | PathLike[str], k: Ks = None) -> list[Path]:
+def export(
+    study: Study | str | PathLike[str],
+    to: str | PathLike[str],
+    k: Ks = None,
+    *,
+    question: str | None = None,
+) -> list[Path]:
     """Write a study's tables as CSV files or as one workbook.
 
     Parameters
@@ -70,14 +80,38 @@ def export(study: Study | str | PathLike[str], to: str | PathLike[str], k: Ks = 
         not write is never replaced.
     k : int, str or list of int, optional
         Make the tables that are made for each K only at these, such as ``"7,20"``.
+    question : str, optional
+        In a survey of several questions, export only this one. Otherwise a `Study` gives its own,
+        and a path gives them all: each further one in a folder or workbook named after it.
 
     Returns
     -------
     list of Path
         The files written.
     """
-    study, target = Study.of(study), Path(to)
-    if target.suffix.lower() == ".xlsx":
+    target = Path(to)
+    if isinstance(study, Study) and not question:
+        return _export(Study.of(study), target, k)
+    first = Study(study.folder if isinstance(study, Study) else study, question)
+    folders = list(question_folders(first.folder).values())
+    everything = not question and first.folder == first.survey
+    further = [other for other in map(Study, folders[1:]) if other.ks] if everything else []
+    for other in further:  # before anything is written
+        _asked(other, k)
+    written = _export(first, target, k)
+    for other in further:
+        name = other.folder.name
+        own = target.with_stem(f"{target.stem}-{name}") if _is_workbook(target) else target / name
+        written += _export(other, own, k)
+    return written
+
+
+def _is_workbook(target: Path) -> bool:
+    return target.suffix.lower() == ".xlsx"
+
+
+def _export(study: Study, target: Path, k: Ks) -> list[Path]:
+    if _is_workbook(target):
         check_output(target, "workbook")
         write_output(target, workbook(study, k), "workbook")
         return [target]
@@ -147,6 +181,9 @@ def tables(study: Study | str | PathLike[str], ks: Ks = None) -> Tables:
     if codes := code_coding(study):
         yield "codebook", codebook_table(study)
         yield "mentions", _mentions(public, codes)
+        if with_same_codes(study, codes):
+            across = by_question(public, codes).rename(columns=MENTIONS)
+            yield "mentions_by_question", _arranged("mentions_by_question", across)
         coded = coded_table(study)
         yield "coded", coded.assign(id=study.rows["id"].to_numpy()[coded["row"] - 1])
     yield from _whole_study(public)
@@ -254,7 +291,7 @@ def _mentions(study: Study, codes: Coding) -> pd.DataFrame:
     everyone = prevalence(study, codes).assign(covariate="(all)")
     groups = (effects.effects(study, codes, by) for by in effects.variables(study))
     table = pd.concat([everyone, *groups])
-    return _arranged("mentions", table.rename(columns={"category": "code", "share": "mentions"}))
+    return _arranged("mentions", table.rename(columns=MENTIONS))
 
 
 def _pins_first(study: Study, k: int, index: int) -> list[quotes.Quote]:

@@ -1,5 +1,6 @@
 """Who says what: a coding's percentages by stance, by any covariate, and over time."""
 
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import dash_mantine_components as dmc
@@ -20,30 +21,36 @@ from precompute.coding.estimator import NoAnswers
 from precompute.edits import events
 from precompute.explore import effects, trends
 from precompute.explore.positions import models
+from precompute.explore.questions import by_question, with_same_codes
 from precompute.explore.sides import groups_with_answers, mixed_answers
-from precompute.prose.findings import UNDERSTATED, UNSTEADY, footing, is_unsteady
-from precompute.prose.sentences import percent
+from precompute.prose.findings import UNDERSTATED, UNSTEADY, footing, is_unsteady, weighting
+from precompute.prose.sentences import percent, who
 from precompute.study.reader import Study
 from precompute.withheld import Analysis
 
+BY_CODES = (
+    "The groups come from the other question's codes as they stand, and the machine's mistakes "
+    "there blur the difference."
+)
 Tab = tuple[Content, list[Content]]  # its controls, and its content
 
 
 def applies(study: Study) -> bool:
-    return bool(effects.variables(study)) or study.has("time")
+    return bool(effects.all_variables(study)) or study.has("time")
 
 
 def render(view: View) -> list[Content]:
     study = view.study
     if study.why_not(Analysis.SHARES):
         return [not_ready(view, Analysis.SHARES, "Prevalence by group")]
-    compared = bool(effects.variables(study))
+    compared = bool(effects.all_variables(study))
     has_terms = bool(study.settings.formula) and len(study.arrays("design")["terms"]) > 1
     tabs = {
         "groups": ("By group", compared, _groups),
         "crosstab": ("All at once", compared, _grid),
         "formula": ("The formula", has_terms, _formula),
         "trends": ("Over time", study.has("time"), _trends),
+        "questions": ("By question", _shares_codes(view), _questions),
         "axis": ("On one axis", bool(models(study)), groups_tab),
     }
     titles = {name: title for name, (title, offered, _) in tabs.items() if offered}
@@ -67,7 +74,7 @@ class Split(NamedTuple):
 
 def _split(view: View) -> Split:
     """The groups to compare, and whom among."""
-    variables = effects.variables(view.study)
+    variables = effects.all_variables(view.study)
     by = view.one_of("by", variables)
     whom = {"all": "Everyone"}
     if view.study.sided and by != effects.STANCE:
@@ -109,6 +116,7 @@ def _groups(view: View) -> Tab:
         effects.untested(study, by) or "These are associations, not causes.",
         coding.measure == "share" and UNDERSTATED,
         is_unsteady(category) and UNSTEADY,
+        by not in effects.variables(study) and BY_CODES,
         how == "adjusted"
         and own["share"][~own["small_base"]].isna().any()
         and f"Where a figure is missing, {caption} cannot be told apart from the other covariates.",
@@ -132,6 +140,25 @@ def _grid(view: View) -> Tab:
         coding, note = coding.main_reasons(), f"In {mixed} of answers, that topic is half or less."
     chart = charts.grid_chart(table, coding, caption, footing(study, coding, among=among), note)
     return [menus, buttons], [view.card(chart)]
+
+
+def _shares_codes(view: View) -> bool:
+    return view.coding.kind == "codes" and bool(with_same_codes(view.study, view.coding))
+
+
+def _questions(view: View) -> Tab:
+    study, coding = view.study, view.coding
+    whom = {"all": "Everyone"} | view.sides
+    among = view.one_of("among", whom)
+    side = "" if among == "all" else among
+    table = by_question(study, coding, side).assign(covariate="", among=side, adjusted=False)
+    bases = table.drop_duplicates(["level", "basis"]).groupby("level", sort=False)["basis"]
+    notes = [f"{question}: {'; '.join(basis)}." for question, basis in bases]
+    small_print = " ".join(filter(None, [weighting(study), *notes]))
+    note = side and f"Among {who(study, side)}, by each question's own stance."
+    chart = charts.grid_chart(table, coding, "question", small_print, note)
+    menu = len(whom) > 1 and select("Among", whom, among, id=address_id("among"))
+    return menu, [view.card(replace(chart, id="by-question"))]
 
 
 def _formula(view: View) -> Tab:

@@ -9,6 +9,7 @@ from precompute.coding import Coding
 from precompute.coding.comparison import compare
 from precompute.coding.estimator import curve, long_table, regress
 from precompute.errors import UserError, nearest
+from precompute.explore.questions import code_groups, code_variables
 from precompute.explore.sides import stances
 from precompute.sharing import without_small_groups
 from precompute.study.reader import Study, remembered
@@ -27,6 +28,11 @@ def variables(study: Study) -> dict[str, str]:
     return stance | {name: study.caption(name) for name in study.covariates}
 
 
+def all_variables(study: Study) -> dict[str, str]:
+    """Those, and the codes of the survey's other questions."""
+    return variables(study) | code_variables(study)
+
+
 def side_names(study: Study) -> dict[str, str]:
     """The name of each stance, those on neither side among them."""
     names = study.settings.side_names
@@ -35,12 +41,22 @@ def side_names(study: Study) -> dict[str, str]:
 
 
 def groups_of(study: Study, by: str) -> pd.Series:
-    """Each row's group by a covariate or by "(stance)". Blank where it is in none."""
-    if by not in (known := variables(study)):
-        raise UserError(f"The study has no covariate {by!r}. The nearest are {nearest(by, known)}.")
-    if by == STANCE:
+    """Each row's group by one of `all_variables`. Blank where it is in none."""
+    if by == STANCE and study.sided:
         return stances(study).cat.rename_categories(side_names(study))
-    return study.levels(by)
+    if by in study.covariates:
+        return study.levels(by)
+    if (groups := code_groups(study, by)) is not None:
+        return groups
+    near = nearest(by, all_variables(study))
+    raise UserError(f"The study has no covariate {by!r}. The nearest are {near}.")
+
+
+def groups_version(study: Study, by: str) -> object:
+    """Something hashable that changes whenever `groups_of` does, to key a cache on."""
+    if by == STANCE or by in study.covariates:
+        return study.notes.groups.get(by)
+    return groups_of(study, by).cat.codes.to_numpy().tobytes()
 
 
 def level_of(study: Study, by: str) -> pd.Series:
@@ -66,15 +82,15 @@ def effects(
 ) -> pd.DataFrame:
     """A row for each category and level: its percentage, and its difference from the largest level.
 
-    `by` is a covariate or "(stance)". `adjusted` holds the other covariates equal. `among` keeps
+    `by` is one of `all_variables`. `adjusted` holds the other covariates equal. `among` keeps
     to one stance: "support", "oppose" or "neither".
     """
-    return _effects(study, coding, by, adjusted, among, study.notes.groups.get(by))
+    return _effects(study, coding, by, adjusted, among, groups_version(study, by))
 
 
 @remembered(32)
 def _effects(
-    study: Study, coding: Coding, by: str, adjusted: bool, among: str, grouping: object
+    study: Study, coding: Coding, by: str, adjusted: bool, among: str, version: object
 ) -> pd.DataFrame:
     _check_shares(study)
     table = compare(
@@ -103,7 +119,7 @@ def _among(study: Study, side: str) -> np.ndarray:
 
 
 def has_curve(study: Study, by: str) -> bool:
-    if by == STANCE or kind(column := study.covariates[by]) == "category":
+    if by not in study.covariates or kind(column := study.covariates[by]) == "category":
         return False
     return column.iloc[study.kept].nunique() > 2
 

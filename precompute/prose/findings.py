@@ -121,9 +121,14 @@ def _records(table: pd.DataFrame) -> list[Any]:
     return list(table.itertuples(index=False))
 
 
+def weighting(study: Study) -> str:
+    return "Percentages are weighted; counts of answers are not." if study.settings.weight else ""
+
+
 def footing(study: Study, coding: Coding, category: Category | None = None, among: str = "") -> str:
     """The small print under a figure: who is counted, how, and what the number rests on."""
-    weighted = study.settings.weight and "Percentages are weighted; counts of answers are not."
     basis = category.basis if category else ""
     rests_on = f"{basis[0].upper()}{basis[1:]}." if basis else coding.rests_on
-    return " ".join(filter(None, [among and f"Among {who(study, among)}.", weighted, rests_on]))
+    return " ".join(
+        filter(None, [among and f"Among {who(study, among)}.", weighting(study), rests_on])
+    )

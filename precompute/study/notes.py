@@ -18,10 +18,12 @@ from pydantic import BaseModel, ConfigDict, StringConstraints, ValidationError
 from precompute.errors import UserError, explain_system_error
 from precompute.files import write_json
 from precompute.study import folder as files
+from precompute.study.questions import survey_folder
 from precompute.survey.values import key
 
 SAME_TOPIC = 0.8  # the least cosine between top words
 LONGEST = 200
+OF_THE_SURVEY = "title", "slides", "groups", "banner", "events"  # the rest are one question's
 
 Short = Annotated[str, StringConstraints(strip_whitespace=True, max_length=LONGEST)]
 Long = Annotated[str, StringConstraints(strip_whitespace=True, max_length=10 * LONGEST)]
@@ -89,6 +91,16 @@ def quote_key(text: str) -> str:
 
 
 def read_notes(folder: Path) -> Notes:
+    """A question's own notes, with those that the whole survey shares."""
+    notes, survey = _read(folder), survey_folder(folder)
+    return notes if survey == folder else notes.model_copy(update=_survey_part(_read(survey)))
+
+
+def _survey_part(notes: Notes) -> dict[str, object]:
+    return {name: getattr(notes, name) for name in OF_THE_SURVEY}
+
+
+def _read(folder: Path) -> Notes:
     path = folder / files.NOTES
     try:
         return _parse(path.read_bytes()) if path.exists() else Notes()
@@ -99,17 +111,23 @@ def read_notes(folder: Path) -> Notes:
         ) from error
 
 
-@lru_cache(8)
+@lru_cache(16)
 def _parse(content: bytes) -> Notes:
     return Notes.model_validate_json(content)
 
 
 def edit_notes(folder: Path, change: Callable[[Notes], dict[str, object]]) -> None:
     """Apply a change to the notes as they stand on disk, so that two editors lose nothing."""
+    survey = survey_folder(folder)
     try:
-        with FileLock(folder / ".notes.lock", timeout=10):
+        with FileLock(survey / ".notes.lock", timeout=10):
             notes = read_notes(folder)
-            write_json(folder / files.NOTES, Notes.model_validate(dict(notes) | change(notes)))
+            changes = change(notes)
+            changed = Notes.model_validate(dict(notes) | changes)
+            homes = {name: survey if name in OF_THE_SURVEY else folder for name in changes}
+            for home in set(homes.values()):
+                own = {name: getattr(changed, name) for name in changes if homes[name] == home}
+                write_json(home / files.NOTES, _read(home).model_copy(update=own))
     except ValidationError as error:
         if most := error.errors()[0].get("ctx", {}).get("max_length"):
             raise UserError(f"That text is too long. Use at most {most:,} characters.") from error

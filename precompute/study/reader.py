@@ -23,6 +23,7 @@ from precompute.study import folder as files
 from precompute.study.grouping import regroup
 from precompute.study.model import Model, model_name
 from precompute.study.notes import Grouping, Notes, TopicNote, match_topics, read_notes
+from precompute.study.questions import find_question, question_folders, question_name, survey_folder
 from precompute.study.tables import COLUMNS, conformed
 from precompute.survey.respondents import KEPT, NOT_RESPONDENTS
 from precompute.survey.table import caption
@@ -65,10 +66,12 @@ class Study:
     ----------
     folder : str or path
         The folder that `fit`, `import_fits` or `scale` wrote.
+    question : str, optional
+        In a survey of several questions, the column of the one to open. By default, the first.
     """
 
-    def __init__(self, folder: str | PathLike[str]) -> None:
-        self.folder = Path(folder)
+    def __init__(self, folder: str | PathLike[str], question: str | None = None) -> None:
+        self.folder = find_question(Path(folder), question) if question else Path(folder)
         self.manifest = files.read_manifest(self.folder)
         self.memory: dict[Any, Any] = {}
 
@@ -87,6 +90,31 @@ class Study:
     def settings(self) -> Settings:
         with files.reading(self.folder / files.MANIFEST):
             return Settings.model_validate(self.manifest.settings)
+
+    @property
+    def survey(self) -> Path:
+        """The folder that holds every question."""
+        return survey_folder(self.folder)
+
+    @property
+    def questions(self) -> list[str]:
+        """The columns of the survey's questions, each of which `Study(folder, question)` opens."""
+        return list(question_folders(self.folder))
+
+    @property
+    def question_name(self) -> str:
+        """This one's entry in `questions`."""
+        return question_name(self.manifest)
+
+    @property
+    def question_caption(self) -> str:
+        """A short name for this question, which the survey's others do not have."""
+        captions = [
+            caption(name, files.read_manifest(folder).questions)
+            for name, folder in question_folders(self.folder).items()
+        ]
+        own = caption(self.question_name, self.manifest.questions)
+        return own if captions.count(own) == 1 else self.question_name
 
     @property
     def title(self) -> str:
@@ -357,3 +385,15 @@ class Study:
                 return int(worked_on.mode().iloc[0])
         nearest = min(self.ks, key=lambda k: abs(k - OPENING_K))
         return min(nearest, self.best_k() or nearest)
+
+
+def open_study(folder: Path, question: str | None = None) -> Study:
+    """The study as it stands: the same object, with all it remembers, until a fit changes it."""
+    folder = (find_question(folder, question) if question else folder).absolute()
+    with files.reading(folder / files.MANIFEST):
+        return _opened(folder, (folder / files.MANIFEST).read_bytes())
+
+
+@lru_cache(12)
+def _opened(folder: Path, manifest: bytes) -> Study:
+    return Study(folder)

@@ -17,8 +17,10 @@ from filelock import FileLock, Timeout
 from precompute.errors import UserError
 from precompute.files import from_bytes, to_bytes, write_atomically, write_json
 from precompute.models.fit import Arrays
+from precompute.options import quote
 from precompute.study import folder as files
 from precompute.study.folder import DamagedStudy, Manifest, read_manifest
+from precompute.study.questions import is_same_question, question_name
 from precompute.study.tables import conformed
 
 LIBRARIES = "numpy", "scipy", "numba", "pandas", "scikit-learn", "PyStemmer"
@@ -76,8 +78,9 @@ def is_being_written(folder: Path) -> bool:
 
 
 @contextmanager
-def writing(folder: Path, manifest: Manifest) -> Iterator[Writer]:
-    check_destination(folder, manifest)
+def writing(folder: Path, manifest: Manifest, related: bool = False) -> Iterator[Writer]:
+    """`related` is as in `check_destination`."""
+    check_destination(folder, manifest, related)
     folder.mkdir(parents=True, exist_ok=True)
     lock = FileLock(folder / files.LOCK, timeout=1)
     try:
@@ -88,7 +91,7 @@ def writing(folder: Path, manifest: Manifest) -> Iterator[Writer]:
         ) from None
     writer = None
     try:
-        writer = Writer(folder, manifest, check_destination(folder, manifest))
+        writer = Writer(folder, manifest, check_destination(folder, manifest, related))
         yield writer
         writer.publish(complete=True)
     finally:
@@ -114,8 +117,12 @@ def _is_results(path: Path) -> bool:
     )
 
 
-def check_destination(folder: Path, new: Manifest) -> Manifest | None:
-    """The study of the same file that is there, if any. Anything else there is refused."""
+def check_destination(folder: Path, new: Manifest, related: bool = False) -> Manifest | None:
+    """The study of the same question that is there, if any. Anything else there is refused.
+
+    It must be of the same file, unless the caller has found that the new one is `related` to it:
+    a corrected copy, or one with a further wave.
+    """
     if folder.exists() and not folder.is_dir():
         raise UserError(f"--out {str(folder)!r} is a file. Give a new folder.")
     others = [
@@ -136,11 +143,17 @@ def check_destination(folder: Path, new: Manifest) -> Manifest | None:
                     return None
     if previous is None:
         raise UserError(f"--out {str(folder)!r} holds files and is not a study. Give a new folder.")
-    if previous.checksum != new.checksum:
+    if previous.checksum != new.checksum and not related:
         raise UserError(
             f"--out {str(folder)!r} holds a study of other data ({previous.source!r}). "
-            "Give a new folder, or delete that one."
+            "Give a new folder for this file."
         )
     if previous.kind != new.kind:
         raise UserError(f"--out {str(folder)!r} holds a {previous.kind} study. Give a new folder.")
+    if previous.ks and not is_same_question(previous, new):
+        old, other = question_name(previous), question_name(new)
+        raise UserError(
+            f"--out {str(folder)!r} holds the question {old!r}, which {other!r} would replace. "
+            f"Add it beside that one with --question {quote(other)}, or give a new folder."
+        )
     return previous

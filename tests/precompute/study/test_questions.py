@@ -1,0 +1,80 @@
+import pandas as pd
+import pytest
+
+import precompute
+from precompute import Study, UserError
+from precompute.explore.effects import all_variables
+from precompute.study.notes import edit_notes
+from precompute.study.questions import folder_for
+from tests.made_up import QUICK, small_survey
+from tests.pages import draw
+
+SURVEY = small_survey().assign(**{"What else?": small_survey(seed=2)["why"]})
+
+
+@pytest.fixture(scope="module")
+def survey(tmp_path_factory):
+    """Two questions, whose codebooks have one name in common."""
+    folder = tmp_path_factory.mktemp("questions") / "survey"
+    for question in "why", "What else?":
+        options = QUICK | {"text": question, "k": 3}
+        study = precompute.fit(SURVEY, folder_for(folder, question), **options)
+        precompute.label_topic(study, "3a", "Air")
+        precompute.label_topic(study, "3b", f"Only in {question}")
+        precompute.codebook.draft_from_topics(study, 3)
+    return folder
+
+
+def test_a_question_is_opened_by_its_column(survey):
+    second = Study(survey, "what else?")
+    assert second.questions == Study(survey).questions == ["why", "What else?"]
+    assert (second.question_name, second.survey) == ("What else?", survey)
+    assert Study(second.folder, "why").folder == folder_for(survey, "why") == survey
+    assert folder_for(survey, "../a/b").name == "003-a-b"
+    with pytest.raises(UserError, match=r"no question 'how'\. It has 'why' and 'What else\?'"):
+        Study(survey, "how")
+
+
+def test_the_title_is_the_surveys_and_names_are_each_questions(survey):
+    first, second = Study(survey), Study(survey, "What else?")
+    edit_notes(second.folder, lambda _: {"title": "Both", "hidden": ["0123"]})
+    assert first.title == second.title == "Both"
+    assert (first.notes.hidden, second.notes.hidden) == ((), ("0123",))
+    assert [one.topics(3)["name"].iloc[1] for one in (first, second)] == [
+        "Only in why",
+        "Only in What else?",
+    ]
+
+
+def test_another_question_never_replaces_the_first(survey):
+    with pytest.raises(UserError, match=r"holds the question 'why'.*--question 'What else\?'"):
+        precompute.fit(SURVEY, survey, **QUICK | {"text": "What else?"})
+    assert Study(survey).question_name == "why"
+
+
+def test_one_questions_codes_are_groups_for_another(survey):
+    second = Study(survey, "What else?")
+    (by,) = (key for key, caption in all_variables(second).items() if caption == "“Air” in why")
+    table = precompute.effects(second, 3, by).query("topic == '3a'").set_index("level")
+    coded = dict(precompute.tables(survey))["coded"]
+    mention = coded["row"][coded["codes"].str.split(";").map(lambda names: "Air" in names)]
+    exported = dict(precompute.tables(second))
+    shares = pd.concat([exported["shares_k3"], exported["neither_shares_k3"]])
+    theirs = shares["3a"][shares["row"].isin(mention)]
+    assert table.loc["Mention it", ["share", "base"]].tolist() == pytest.approx(
+        [theirs.mean(), len(theirs)], abs=1e-6
+    )
+    assert "“Air” in why" in draw(second, f"/effects?by={by}")[0].charts["level-means"].title
+
+
+def test_shared_codes_stand_side_by_side_and_every_question_is_exported(survey, tmp_path):
+    precompute.export(survey, tmp_path)
+    own = [
+        pd.read_csv(folder / "mentions.csv").query("name == 'Air'")["mentions"].iloc[0]
+        for folder in (tmp_path, tmp_path / "002-what-else")
+    ]
+    across = pd.read_csv(tmp_path / "mentions_by_question.csv")
+    assert across.query("name == 'Air'")["mentions"].tolist() == own
+    assert across.query("name == 'Only in why'")["question"].tolist() == ["why"]
+    drawn = draw(Study(survey), "/effects?tab=questions")[0].charts["by-question"]
+    assert drawn.table.query("name == 'Air'")["share"].tolist() == pytest.approx(own)
