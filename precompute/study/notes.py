@@ -48,6 +48,7 @@ class Slide(Frozen):
     topic: TopicNote | None = None  # the added view's selected topic
     takeaway: Annotated[str, StringConstraints(strip_whitespace=True, max_length=300)] = ""
     reading: Short = ""  # how to read its chart
+    question: str = ""  # the column of the question that it is about; blank for the first
     coding: str = ""  # the key of the coding that it was made with
 
 
