@@ -1,6 +1,6 @@
 """Our engine beside topica: the same counts, design and threads, with the start included.
 
-python -m benchmarks.engine [speed] [heldout]
+python -m benchmarks.engine speed|heldout [PART OF A WORKLOAD'S NAME]
 """
 
 import sys
@@ -29,7 +29,8 @@ SMALL_SURVEYS = {
 
 
 def load(file, options):
-    prepared = precompute.prepare(precompute.read_table(file), Settings.checked(**options))
+    settings = Settings.checked(**options | {"read": "words"})
+    prepared = precompute.prepare(precompute.read_table(file), settings)
     return prepared.counts, prepared.design.matrix[prepared.kept]
 
 
@@ -79,24 +80,28 @@ def compare(name, data, ks, steps, repeats):
     print(f"{name:32} two threads give us {seconds[1] / seconds[2]:.2f}x")
 
 
-def workloads():
+def workloads(wanted):
     """Each one's name, data, Ks, steps, timed repeats, and splits: more where they are noisier."""
-    carbon = load(common.CARBON_FILE, common.CARBON)
-    ours(*carbon, [2], 1, 1)  # compiles, or loads what was compiled
-    for k in 7, 20:
-        yield f"carbon tax, K={k}, 50 steps", carbon, [k], 50, 3, 30
-    yield "carbon tax, K=2..24, own rule", carbon, SWEEP, None, 1, 10
-    for name, survey in SMALL_SURVEYS.items():
-        data = load(*survey)
-        for k in 7, 20:
-            yield f"{name}, K={k}, 50 steps", data, [k], 50, 3, 100
-    bailey = load(common.BAILEY_FILE, common.BAILEY)
-    for k in 20, 100:
-        yield f"Old Bailey, K={k}, 10 steps", bailey, [k], 10, 1, 3
+    carbon, bailey = (common.CARBON_FILE, common.CARBON_WORDS), (common.BAILEY_FILE, common.BAILEY)
+    every = [
+        *((f"carbon tax, K={k}, 50 steps", carbon, [k], 50, 3, 30) for k in (7, 20)),
+        ("carbon tax, K=2..24, own rule", carbon, SWEEP, None, 1, 6),
+        *(
+            (f"{name}, K={k}, 50 steps", survey, [k], 50, 3, 100)
+            for name, survey in SMALL_SURVEYS.items()
+            for k in (7, 20)
+        ),
+        *((f"Old Bailey, K={k}, 10 steps", bailey, [k], 10, 1, 3) for k in (20, 100)),
+    ]
+    for name, survey, *rest in every:
+        if wanted in name:
+            data = load(*survey)
+            ours(*data, [2], 1, 1)  # compiles, or loads what was compiled
+            yield name, data, *rest
 
 
-def speed():
-    for *work, repeats, _ in workloads():
+def speed(wanted=""):
+    for *work, repeats, _ in workloads(wanted):
         compare(*work, repeats)
 
 
@@ -122,12 +127,11 @@ def gap(name, data, ks, steps, splits):
     )
 
 
-def heldout():
-    for *work, _, splits in workloads():
+def heldout(wanted=""):
+    for *work, _, splits in workloads(wanted):
         gap(*work, splits)
 
 
 if __name__ == "__main__":
     threadpool_limits(1)  # for NumPy, as in a study; topica has its own threads
-    for part in sys.argv[1:] or ["speed", "heldout"]:
-        {"speed": speed, "heldout": heldout}[part]()
+    {"speed": speed, "heldout": heldout}[sys.argv[1]](*sys.argv[2:])
