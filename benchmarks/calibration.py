@@ -6,11 +6,13 @@ python -m benchmarks.calibration [simulated] [real] [effects]
 import runpy
 import sys
 from collections import Counter
+from contextlib import contextmanager
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
+from threadpoolctl import threadpool_limits
 
 import precompute
 from benchmarks import common
@@ -19,12 +21,13 @@ from precompute.analysis.measures import ANSWERS, CLOUDS
 from precompute.analysis.sample import COMBINED, Sample
 from precompute.coding import Coding
 from precompute.coding.comparison import compare
-from precompute.run.executor import executing
+from precompute.run.executor import Executor
 from precompute.run.first_step import fit_topics
 from precompute.run.pipeline import inputs_of
 from precompute.run.second_step import complete_model
 from precompute.run.tasks import Inputs
 from precompute.run.verdicts import ManyFits
+from precompute.run.workers import local_workers
 from precompute.settings import Settings
 from precompute.study.model import Model
 
@@ -54,22 +57,33 @@ def survey_inputs(source, **options):
     return inputs_of(prepared, prepared.settings)
 
 
-def running(inputs):
-    return executing(inputs, lambda *_: None)
+class TopicsInMemory(dict):
+    """A cache that keeps fits of topics alone, and is quicker than the one on disk."""
+
+    def put(self, key, result):
+        if "beta" in result:
+            self[key] = result
 
 
-def verdicts_of(inputs):
+@contextmanager
+def running(inputs, cache=None):
+    cache = TopicsInMemory() if cache is None else cache
+    with threadpool_limits(1), local_workers(inputs, None) as workers:
+        yield Executor(inputs, workers, cache, lambda *_: None)
+
+
+def verdicts_of(inputs, cache=None):
     """The product's own fits, shuffles and rule, at the one K of the inputs' settings."""
-    with running(inputs) as executor:
+    with running(inputs, cache) as executor:
         many = ManyFits(executor, inputs.settings.k[0])
         return pd.concat(map(many.verdicts, CLOUDS if inputs.has_covariates else [ANSWERS]))
 
 
-def count_verdicts(surveys):
+def count_verdicts(surveys, cache=None):
     """For each cloud, in how many of these inputs some measure is beyond chance."""
     counts = Counter()
     for inputs in surveys:
-        for cloud, own in verdicts_of(inputs).groupby("cloud"):
+        for cloud, own in verdicts_of(inputs, cache).groupby("cloud"):
             counts[cloud] += int(own["beyond_chance"].any())
             counts[f"{cloud}, some too close"] += int((own["finding"] == TOO_CLOSE).any())
     return dict(counts)
@@ -102,7 +116,7 @@ def real():
     """Real answers, under both readings, with nothing to find."""
     for read in "meaning", "words":
         inputs = survey_inputs(common.GERMANY_FILE, **common.GERMANY, read=read, k=7, shuffles=19)
-        counts = count_verdicts(with_random_respondents(inputs, SURVEYS))
+        counts = count_verdicts(with_random_respondents(inputs, SURVEYS), TopicsInMemory())
         print(f"wealth tax by {read}, K=7, {SURVEYS} random stances:", counts, flush=True)
 
 

@@ -14,10 +14,13 @@ import pandas as pd
 
 import precompute
 from benchmarks import common
-from precompute.analysis.measures import MEASURES, centred, measures
+from benchmarks.calibration import CARBON_WORDS
+from precompute.analysis.measures import MEASURES, centred, measure_sides
 from precompute.analysis.prediction import accuracy_curve
 from precompute.examples.catalogue import EXAMPLES
+from precompute.explore.support import support
 
+PAPER = CARBON_WORDS | {"joint": True}
 KS = 16, 18, 20, 22, 24
 
 
@@ -26,9 +29,9 @@ def accuracy(study, features, **equal):
 
 
 def as_published(study):
-    """The product's defaults, figure by figure."""
-    support = study.table("support").set_index(["covariate", "level"])[["support", "oppose"]]
-    print("Figure 2\n", support.loc[["agedec", "partisanship", "partyvote"]].round(2))
+    """The joint fit on the authors' cleaned words, figure by figure."""
+    for name in "agedec", "partisanship", "partyvote":
+        print("Figure 2", support(study, name).set_index("level")["support"].round(2).to_dict())
     words = study.table("vocabulary").set_index("word")
     print(
         "Figure 3a",
@@ -63,7 +66,7 @@ def as_published(study):
         accuracy(study, "covariates").round(3).tolist(),
     )
     print("Figure 6e, j", {family: study.best_k(family) for family in study.families})
-    print("Figure 6a-d\n", study.table("verdicts").iloc[:, :9].to_string())
+    print("Figure 6a-d\n", study.table("verdicts").iloc[:, :10].to_string())
     separate = study.table("measures", family="separate", cloud="background").set_index(
         ["measure", "k"]
     )
@@ -88,26 +91,26 @@ def notebook_measures(mu):
 
 
 def our_measures(mu):
-    return measures(centred(mu), np.ones(len(mu)), np.ones((1, len(mu)), bool))[0]
+    return measure_sides(mu, np.ones(len(mu)), np.zeros(len(mu), bool))[0]
 
 
 def gaps(study, formula, shuffle=False, reference=-1):
     """Oppose minus support in the background cloud, over K = 16 to 24."""
-    opposes, found = study.opposes, []
+    opposes, values = study.opposes, []
     opposes = np.random.default_rng(0).permutation(opposes) if shuffle else opposes
     for k in KS:
         logs = centred(study.arrays("design")["matrix"][study.kept] @ study.model(k).fit.gamma)
         mu = np.delete(logs - logs[:, [reference]], reference, axis=1)
-        found.append(np.subtract(formula(mu[opposes]), formula(mu[~opposes])))
-    return np.mean(found, axis=0)
+        values.append(np.subtract(formula(mu[opposes]), formula(mu[~opposes])))
+    return np.mean(values, axis=0)
 
 
 def variants(file, folder, default):
     def refit(name, **changes):
-        options = common.CARBON | {"k": [7, *KS], "splits": 0} | changes
+        options = PAPER | {"k": [7, *KS], "splits": 0} | changes
         return precompute.fit(file, folder / name, **options)
 
-    told = [*common.CARBON["covariate"], "restype"]
+    told = [*PAPER["covariate"], "restype"]
     studies = {"defaults": default} | {
         f"sigma prior {prior}": refit(f"s{prior}", sigma_prior=prior) for prior in (0, 1)
     }
@@ -157,7 +160,7 @@ def main(file=None):
         file = Path(file or common.CARBON_FILE)
         if not file.exists():
             EXAMPLES["carbon-tax"].write(file := folder / "carbon.csv")
-        study = precompute.fit(file, folder / "default", **common.CARBON)
+        study = precompute.fit(file, folder / "default", **PAPER)
         as_published(study)
         variants(file, folder, study)
 

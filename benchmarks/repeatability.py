@@ -11,7 +11,14 @@ import pandas as pd
 
 import precompute
 from benchmarks import common
-from benchmarks.calibration import CARBON_MEANING, CARBON_WORDS, model_of, running, survey_inputs
+from benchmarks.calibration import (
+    CARBON_MEANING,
+    CARBON_WORDS,
+    TopicsInMemory,
+    model_of,
+    running,
+    survey_inputs,
+)
 from precompute import coding
 from precompute.analysis.chance import BEYOND, TOO_CLOSE, UNCLEAR
 from precompute.analysis.measures import ANSWERS, CLOUDS
@@ -38,9 +45,9 @@ SURVEYS = {
 }
 
 
-def study_verdicts(inputs, clouds=CLOUDS):
+def study_verdicts(inputs, cache, clouds=CLOUDS):
     """What a whole study would find, without its other stages."""
-    with running(inputs) as executor:
+    with running(inputs, cache) as executor:
         curve = Refits.run(executor, COMBINED).heldout_curve()
         many = ManyFits(executor, int(curve["k"][curve["best"]].iloc[0]))
         return pd.concat(map(many.verdicts, clouds)).set_index(["cloud", "measure"])
@@ -57,9 +64,9 @@ def verdicts(names=(("carbon tax", "words"), ("wealth tax", "words"), ("wealth t
         tables, unchanged = {}, 0
         for seed in range(SEEDS):
             inputs = survey_inputs(file, **options, seed=seed)
-            table = study_verdicts(inputs)
+            table = study_verdicts(inputs, cache := TopicsInMemory())
             tables[f"seed {seed}, K {table['k_from'].iloc[0]}-{table['k_to'].iloc[0]}"] = table
-            plain = study_verdicts(without_covariates(inputs), [ANSWERS])
+            plain = study_verdicts(without_covariates(inputs), cache, [ANSWERS])
             unchanged += plain.equals(table.loc[[ANSWERS]])
         shown = {
             seed: table["difference"].map("{:+.4f}".format)

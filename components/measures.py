@@ -12,7 +12,7 @@ from components.text import safe
 from components.theme import figure
 from components.traces import across_k, band, hover
 from precompute.analysis.chance import ERRORS_FROM_EDGE
-from precompute.prose.ideology import WORDING
+from precompute.prose.ideology import WORDING, has_range
 from precompute.prose.sentences import percent
 
 HEIGHT = 240
@@ -156,7 +156,7 @@ def difference_chart(
 ) -> Chart:
     """Oppose minus support in the model of both sides, with the measure's row of the verdicts."""
     traces, k_scale = [], k_axis(curve["k"])
-    if hasattr(verdict, "chance_low"):
+    if verdict and has_range(verdict):
         traces, k_scale = _tested_mean(verdict, k_scale)
     elif len(tested := curve.dropna(subset="chance_low")):  # format 1 has a range at each K
         traces = [band(tested["k"], tested["chance_low"], tested["chance_high"], CHANCE)]

@@ -10,7 +10,7 @@ from dashboard.pages.shared import controls, grid, not_ready
 from dashboard.view import View
 from precompute.analysis.measures import ANSWERS, BACKGROUND
 from precompute.analysis.sample import COMBINED, SEPARATE
-from precompute.prose.ideology import WORDING, headline, verdict_finding, verdicts_on
+from precompute.prose.ideology import WORDING, has_range, headline, verdict_finding, verdicts_on
 from precompute.study.reader import Study
 from precompute.withheld import Analysis
 
@@ -94,8 +94,8 @@ def measure_charts(
     if study.has("measures_by_split"):
         fits = study.table("measures_by_split", cloud=cloud, family=model)
     charts = []
-    if verdicts and "chance_low" in (table := study.table("verdicts", cloud=cloud)):
-        charts.append(verdict_chart(table, names))
+    if verdicts and all(map(has_range, verdicts.values())):
+        charts.append(verdict_chart(study.table("verdicts", cloud=cloud), names))
     for measure in WORDING:
         curve, verdict = curves[curves["measure"] == measure], verdicts.get(measure)
         if zoomed and verdict:

@@ -22,6 +22,7 @@ class Sample:
     opposes: np.ndarray
     tokens: csr_array | None = None  # (rows, meaning tokens), where answers are read by meaning
     pull: np.ndarray | None = None  # under 1 for an answer so long that it would sway a fit
+    languages: np.ndarray | None = None  # of the study's words, where no topic may favour one
 
     @cached_property
     def terms(self) -> csr_array:
@@ -39,6 +40,7 @@ class Sample:
             self.opposes[chosen],
             None if self.tokens is None else csr_array(self.tokens[chosen]),
             None if self.pull is None else self.pull[chosen],
+            self.languages,
         )
 
     def select(self, chosen: np.ndarray, fewest_answers: int) -> "Sample":

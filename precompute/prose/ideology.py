@@ -1,5 +1,6 @@
 """The measures of ideology, and the verdicts on them, in plain words."""
 
+import math
 from typing import Any, NamedTuple
 
 from precompute.analysis.chance import BEYOND, DEPENDS, TOO_CLOSE, UNCLEAR
@@ -64,6 +65,11 @@ def verdicts_on(study: Study, cloud: str) -> list[Any]:
     return sorted(rows, key=lambda verdict: STRONGEST_FIRST.index(str(verdict.finding)))
 
 
+def has_range(verdict: Any) -> bool:
+    """Whether it comes with its range of chance, which a study of format 1 did not store."""
+    return not math.isnan(verdict.chance_low)
+
+
 def tested_span(verdict: Any) -> str:
     ks = format_ks(tuple(parse_ks(verdict.ks)))
     return f"{ks.replace('-', ' to ').replace(',', ', ')} topics"
@@ -78,7 +84,7 @@ def _higher_side(verdict: Any) -> str:
 
 def _strength(verdict: Any) -> float:
     """How many widths of the range of chance lie between its middle and the difference."""
-    if not hasattr(verdict, "chance_low"):  # a study of format 1
+    if not has_range(verdict):
         return float(1 - verdict.p)
     middle = (verdict.chance_low + verdict.chance_high) / 2
     return float(abs(verdict.difference - middle) / (verdict.chance_high - verdict.chance_low))
@@ -93,12 +99,13 @@ def verdict_finding(study: Study, verdict: Any) -> Finding:
     wording, background = WORDING[verdict.measure], verdict.cloud == BACKGROUND
     aspect = wording.aspect + (", judged by backgrounds alone" if background else "")
     by_chance = ""
-    if hasattr(verdict, "chance_low"):  # not in a study of format 1
+    if has_range(verdict):
         by_chance = f", where chance gives {verdict.chance_low:+.2g} to {verdict.chance_high:+.2g}"
     evidence = (
         f"In {wording.name}, {who(study, 'oppose')} minus {who(study, 'support')} is "
         f"{verdict.difference:+.2g} over {tested_span(verdict)}{by_chance} "
-        f"(p = {verdict.p:.2g}). {verdict.splits_agreeing} of {verdict.splits} fits agree on its sign."
+        f"(p = {verdict.p:.2g}). {verdict.splits_agreeing} of {verdict.splits} fits agree on "
+        "its sign."
     )
     if side := _higher_side(verdict):
         subject = study.settings.side_names[side]

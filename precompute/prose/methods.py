@@ -139,7 +139,7 @@ def _covariates(study: Study) -> str:
         return "There were no covariates."
     formula = f" (as {study.settings.formula})" if study.settings.formula else ""
     covariates = f"{listed(map(study.caption, study.covariates))}{formula}"
-    if study.settings.joint or study.manifest.format == 1:
+    if study.settings.joint:
         return f"The topics were fitted jointly with the effects of {covariates}."
     return f"The topics were fitted to the text alone, and then held to fit {covariates}."
 

@@ -22,8 +22,10 @@ def fit_cost(sample: Sample, k: int) -> float:
 
 
 def fit_topics(training: Training, threads: int, k: int, anchor_floor: float) -> Arrays:
-    """The topics that people read."""
-    return training.fit(k, training.standard_start(anchor_floor), threads).arrays()
+    """The topics that people read. Eta is kept where it is another engine's, or a joint fit's."""
+    fit = training.fit(k, training.standard_start(anchor_floor), threads)
+    can_be_inferred = training.settings.engine == "native" and len(fit.gamma) == 1
+    return (replace(fit, eta=fit.eta[:0]) if can_be_inferred else fit).arrays()
 
 
 def varied_start(training: Training, k: int, number: int) -> StartAtK:

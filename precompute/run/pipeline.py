@@ -10,6 +10,7 @@ import numpy as np
 from precompute.analysis.sample import COMBINED, Sample, separate_samples
 from precompute.errors import UserError
 from precompute.keywords import with_keywords
+from precompute.meaning.languages import word_languages
 from precompute.preparation import Prepared, prepare
 from precompute.run.eligibility import withheld
 from precompute.run.executor import Stage, executing
@@ -120,6 +121,7 @@ def run(
 def inputs_of(prepared: Prepared, settings: Settings) -> Inputs:
     """The families' samples. Also records in `prepared` which analyses they cannot bear."""
     rows, corpus = prepared.rows, prepared.corpus
+    in_own_languages = prepared.meaning and not settings.translate
     everyone = Sample(
         np.arange(len(rows)),
         np.arange(len(corpus.stems)),
@@ -129,6 +131,7 @@ def inputs_of(prepared: Prepared, settings: Settings) -> Inputs:
         (rows["stance"] == "oppose").to_numpy(),
         prepared.meaning.tokens if prepared.meaning else None,
         None if settings.engine == "r" else prepared.pull,  # R takes whole counts only
+        word_languages(corpus.counts, rows["language"]) if in_own_languages else None,
     )
     samples = {COMBINED: everyone.take(np.flatnonzero(prepared.kept))}
     if settings.stance and Analysis.SEPARATE_FITS not in prepared.withheld:

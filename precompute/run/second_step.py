@@ -14,7 +14,7 @@ from precompute.models.fit import Arrays, Fit
 from precompute.models.shares import new_mixtures, shares, without_covariates
 from precompute.models.stm.em import infer
 from precompute.models.stm.engine import fit_covariates
-from precompute.run.first_step import varied_start
+from precompute.run.first_step import fit_topics, varied_start
 from precompute.run.tasks import Inputs
 from precompute.run.training import Training
 from precompute.study.model import Model, without_tokens
@@ -59,9 +59,10 @@ def complete_model(
 ) -> Arrays:
     """The arrays of the model that people read, and its measures."""
     sample, text = inputs.samples[family], inputs.training(family, text_only=True)
-    first = Fit.from_arrays(topics)
+    first = _with_eta(text, topics)
     if inputs.joint:
-        answers, fit = text.fit(first.k, text.standard_start(anchor_floor), threads), first
+        answers = _with_eta(text, fit_topics(text, threads, first.k, anchor_floor))
+        fit = first
     else:
         answers, fit = first, _add_covariates(inputs, text, first, sample.design, threads)
     model = as_model(inputs, family, fit, _one_prior(first, sample))
@@ -145,6 +146,8 @@ def _one_prior(fit: Fit, sample: Sample) -> Fit:
 
 def _with_eta(text: Training, topics: Arrays) -> Fit:
     fit = Fit.from_arrays(topics)
+    if len(fit.eta):
+        return fit
     if fit.is_lda:
         logs = np.log(new_mixtures(fit, text.documents, text.design))
         return replace(fit, eta=logs[:, :-1] - logs[:, -1:])

@@ -1,7 +1,9 @@
 """The stages that fill a study, in the order that a reader needs them."""
 
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from zipfile import BadZipFile
 
 import numpy as np
 import pandas as pd
@@ -15,6 +17,7 @@ from precompute.analysis.measures import (
 )
 from precompute.analysis.quality import quality_scores
 from precompute.analysis.sample import COMBINED, SEPARATE
+from precompute.files import from_bytes
 from precompute.models.fit import Arrays
 from precompute.preparation import Prepared
 from precompute.run.executor import Executor, Stage
@@ -105,12 +108,27 @@ class Stages:
     def _models(self, executor: Executor, family: str) -> Iterator[Arrays]:
         floor, count = self.settings.anchor_floor, len(self.ks)
         costs = {k: fit_cost(self.inputs.samples[family], k) for k in self.ks}
-        first = (TopicTask(fit_topics, (k, floor), costs[k], family) for k in self.ks)
+        first = [TopicTask(fit_topics, (k, floor), costs[k], family) for k in self.ks]
         second = (
             Task(complete_model, (family, topics, floor), COMPLETION_COST * costs[k])
-            for k, topics in zip(self.ks, executor.run(first, count), strict=True)
+            for k, topics in zip(self.ks, self._kept_in_study(executor, first), strict=True)
         )
         return executor.run(second, count)
+
+    def _kept_in_study(self, executor: Executor, tasks: Sequence[Task]) -> Iterator[Arrays]:
+        """Run tasks whose results the study keeps, under their keys, for its next fit.
+
+        Another covariate then leaves the tree as it is, on any computer and with an empty cache.
+        """
+        keys = [task.key(self.inputs) for task in tasks]
+        earlier = (self.writer.previous or self.writer.manifest).results
+        for key in keys:
+            path = self.writer.folder / earlier / f"{_first_step_name(key)}.npz"
+            with suppress(OSError, ValueError, EOFError, BadZipFile):  # then it is fitted again
+                executor.cache.put(key, from_bytes(path.read_bytes()))
+        for key, result in zip(keys, executor.run(tasks, len(tasks)), strict=True):
+            self.writer.arrays(_first_step_name(key), result)
+            yield result
 
     def _describe(self, family: str, models: Iterable[Arrays]) -> Measured:
         """Store and describe a family's models. The combined tree is shown as it grows."""
@@ -169,6 +187,10 @@ class Stages:
             tested = curves["k"].between(verdicts["k_from"], verdicts["k_to"])
             curves[ranges] = verdicts[ranges][tested & (curves["family"] == COMBINED)]
         self.writer.table("measures", curves)
+
+
+def _first_step_name(key: str) -> str:
+    return f"first-step-{key[:20]}"
 
 
 def _measure_table(measured: Measured) -> pd.DataFrame:

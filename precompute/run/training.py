@@ -5,6 +5,7 @@ or weights neither moves a topic nor costs a refit.
 """
 
 from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import cached_property
 from threading import RLock
 from typing import Any
@@ -15,6 +16,7 @@ from scipy.sparse import csr_array
 
 from precompute.analysis.sample import Sample
 from precompute.cache import digest
+from precompute.meaning.languages import term_groups
 from precompute.meaning.start import WardStart
 from precompute.models import engines
 from precompute.models.documents import Documents
@@ -52,36 +54,39 @@ class TaskInput:
             return self._shared[make, args]
 
 
+@dataclass(eq=False)
 class Training(TaskInput):
-    def __init__(
-        self, terms: csr_array, words: int, pull: np.ndarray, design: np.ndarray, settings: Settings
-    ) -> None:
-        """The first `words` columns of `terms` are words, and the rest are meaning tokens.
+    terms: csr_array  # the words, and then any meaning tokens
+    words: int  # how many of the columns are words
+    groups: np.ndarray | None  # each term's language, where no topic may favour one
+    pull: np.ndarray  # what each answer's terms are scaled by in a fit
+    design: np.ndarray  # the intercept alone, except in a joint fit
+    settings: Settings
 
-        In a fit, each answer's terms are scaled by its `pull`. Except in a joint fit, the design is
-        the intercept alone.
-        """
-        super().__init__(settings)
-        self.terms, self.words, self.pull, self.design = terms, words, pull, design
-        self.documents = Documents(csr_array(terms * pull[:, None]) if (pull < 1).any() else terms)
+    def __post_init__(self) -> None:
+        super().__init__(self.settings)
+        scaled = csr_array(self.terms * self.pull[:, None]) if (self.pull < 1).any() else self.terms
+        self.documents = Documents(scaled, self.groups)
 
     @classmethod
     def of(cls, sample: Sample, settings: Settings, joint: bool) -> "Training":
-        ones = np.ones(len(sample.rows))
+        ones, words = np.ones(len(sample.rows)), len(sample.words)
+        languages = None if sample.languages is None else sample.languages[sample.words]
+        groups = term_groups(languages, sample.terms.shape[1] - words)
         pull = ones if sample.pull is None else sample.pull
         design = sample.design if joint else ones[:, None]
-        return cls(sample.terms, len(sample.words), pull, design, settings)
+        return cls(sample.terms, words, groups, pull, design, settings)
 
     @cached_property
     def digest(self) -> str:
         terms = self.terms.shape, self.terms.data, self.terms.indices, self.terms.indptr
         versions = engines.VERSION, TASKS_VERSION
         settings = self.settings.model_dump_json(include=MODEL_SETTINGS)
-        return digest(versions, settings, self.words, self.pull, self.design, *terms)
+        return digest(versions, settings, self.words, self.groups, self.pull, self.design, *terms)
 
     def of_rows(self, rows: np.ndarray) -> "Training":
         terms = csr_array(self.terms[rows])
-        return Training(terms, self.words, self.pull[rows], self.design[rows], self.settings)
+        return replace(self, terms=terms, pull=self.pull[rows], design=self.design[rows])
 
     @cached_property
     def _ward(self) -> WardStart | None:

@@ -1,9 +1,8 @@
 import numpy as np
 import pytest
 
-from benchmarks import calibration
 from precompute.analysis import chance
-from tests.made_up import planted_counts
+from precompute.analysis.steadiness import match_topics
 
 EVERY_K = tuple(range(2, 25))
 
@@ -11,11 +10,10 @@ EVERY_K = tuple(range(2, 25))
 @pytest.mark.parametrize(
     ("ks", "best", "expected"),
     [
-        (EVERY_K, 20, (16, 18, 20, 22, 24)),
-        (EVERY_K, 23, (16, 18, 20, 22, 24)),
-        (EVERY_K, 2, (2, 4, 6, 8, 10)),
-        ((2, 3, 4), 3, (2, 3, 4)),
-        ((5, 10, 15, 20, 30, 60), 30, (5, 10, 15, 20, 30)),
+        (EVERY_K, 21, tuple(range(11, 25))),
+        (EVERY_K, 2, (2, 3, 4)),
+        ((5, 10, 15, 20, 30, 60, 61), 30, (15, 20, 30, 60)),
+        ((7,), 7, (7,)),
     ],
 )
 def test_which_ks_are_tested(ks, best, expected):
@@ -30,50 +28,50 @@ def test_stance_is_shuffled_only_among_answers_of_like_length():
     assert shuffled[:, 20:].mean(axis=0) == pytest.approx(0.5, abs=0.08)
 
 
+@pytest.mark.parametrize("shuffles", [19, 50, 999])
+def test_max_t_keeps_its_level_and_agrees_with_its_own_range(shuffles):
+    rng, passed = np.random.default_rng(0), []
+    for _ in range(600):
+        real, *shuffled = rng.normal(size=(shuffles + 1, 5)) * [1, 2, 3, 4, 5]
+        test = chance.max_t(real, np.array(shuffled))
+        assert ((test.p <= 0.05) == ((real < test.low) | (real > test.high))).all()
+        passed.append((test.p <= 0.05).any())
+    assert 0.02 < np.mean(passed) < 0.075
+
+
+def test_a_measure_that_no_shuffle_moves_is_no_finding():
+    assert (chance.max_t(np.full(5, 1e-7), np.zeros((999, 5))).p == 1).all()
+
+
 @pytest.mark.parametrize(
-    ("answers_mean", "stance_mean", "agreeing", "expected"),
+    ("difference", "scatter", "stance_mean", "answers_mean", "expected"),
     [
-        (0, 0, 9, chance.BEYOND),
-        (0, 0, 8, chance.DEPENDS),
-        (8, 0, 10, chance.UNCLEAR),
-        (0, 8, 10, chance.UNCLEAR),
-        (0, 16, 10, chance.UNCLEAR),
+        (8, 1, 0, None, chance.BEYOND),
+        (8, 1, 0, 0, chance.BEYOND),
+        (1, 1, 0, None, chance.UNCLEAR),
+        (8, 1, 8, None, chance.UNCLEAR),  # the answers' lengths give as much
+        (8, 1, 0, 8, chance.UNCLEAR),  # so do shuffled answers
+        (8, 1, 0, 16, chance.UNCLEAR),  # the two tests point opposite ways
+        (3, 3, 0, None, chance.TOO_CLOSE),  # just outside the range
+        (2.2, 3, 0, None, chance.TOO_CLOSE),  # just inside it
+        (10, 24, 0, None, chance.TOO_CLOSE),  # clear of it, but under three errors from its middle
     ],
 )
-def test_a_verdict_needs_all_three_checks(answers_mean, stance_mean, agreeing, expected):
-    rng, real = np.random.default_rng(0), np.zeros((1, 2, 5))
-    real[0, 0, 0] = 8
-    shuffles = [
-        rng.normal(size=(count, 1, 2, 5)) + mean * (real > 0)
-        for count, mean in ((99, answers_mean), (999, stance_mean))
-    ]
-    splits = np.where(np.arange(10) < agreeing, 1, -1)[:, None, None, None] * np.ones((1, 2, 5))
-    table = chance.verdicts(chance.Differences((4,), real, *shuffles, splits))
-    assert list(table["finding"]) == [expected] + [chance.UNCLEAR] * 9
-    assert table["splits_agreeing"][0] == agreeing
+def test_the_rule_for_a_verdict(difference, scatter, stance_mean, answers_mean, expected):
+    """By chance, each measure's mean over 46 fits has an sd of 1. Only the first one differs."""
+    rng, first = np.random.default_rng(0), np.eye(5)[0]
+    real = (difference + scatter * np.tile([-1, 1], 23)[:, None]) * first
+    stance = np.tile(rng.normal(size=(999, 5)) + stance_mean * first, (46, 1, 1))
+    answers = None if answers_mean is None else rng.normal(size=(99, 5)) + answers_mean * first
+    table = chance.verdicts(real, stance, answers)
+    assert list(table["finding"]) == [expected] + [chance.UNCLEAR] * 4
+    outside = ~table["difference"].between(table["chance_low"], table["chance_high"])
+    assert (outside == (table["p"] <= 0.05)).all()
+    assert table["splits_agreeing"][0] == (46 if difference > scatter else 23)
 
 
-def test_a_planted_difference_is_found_and_a_random_stance_is_not():
-    planted = null = 0
-    for seed in range(6):
-        counts, design, _ = planted_counts(600, seed=seed)
-        sides = design[:, 1] > 0, np.random.default_rng([9, seed]).random(600) < 0.5
-        real, random = (
-            calibration.verdicts_of(calibration.as_inputs(counts, design[:, :1], side, seed))
-            for side in sides
-        )
-        planted += real.set_index("measure")["beyond_chance"]["specificity"]
-        null += random["beyond_chance"].any()
-    assert planted >= 4
-    assert null <= 1
-
-
-@pytest.mark.parametrize("number", range(7))
-def test_the_seven_simulations_in_small(shared, number):
-    kinds, simulate = calibration.simulations()
-    found = calibration.count_verdicts(kinds[number], simulate, 6)
-    if number < 4:
-        assert max(found["answers", "verdict"], found["background", "verdict"]) <= 1
-    else:
-        assert found["answers", "both shuffles"] >= 5
-        assert found["answers", "verdict"] >= 3
+def test_topics_are_matched_one_to_one_by_their_answers():
+    main, refit = [0, 0, 0, 0, 1, 1, 2, 2], [2, 2, 2, 1, 2, 0, 1, 1]
+    partners, overlap = match_topics(np.eye(3)[main], np.eye(3)[refit])
+    assert list(partners) == [2, 0, 1]
+    assert overlap == pytest.approx([3 / 5, 1 / 2, 2 / 3])

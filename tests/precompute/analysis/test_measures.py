@@ -1,12 +1,13 @@
 import numpy as np
 import pytest
 
-from precompute.analysis.measures import background_check, centred, measures
+from precompute.analysis.measures import background_check, centred, differences, measure_sides
 
 
 def of(cloud, weights=None):
+    """The measures of a cloud that is given in centred coordinates."""
     weights = np.ones(len(cloud)) if weights is None else weights
-    return measures(cloud, weights, np.ones((1, len(cloud)), bool))[0]
+    return measure_sides(cloud[:, :-1] - cloud[:, -1:], weights, np.zeros(len(cloud), bool))[0]
 
 
 def test_a_round_cloud():
@@ -43,19 +44,21 @@ def test_weights_and_many_groups_agree_with_numpy():
     cloud = centred(rng.normal(size=(90, 3)))
     weights = rng.uniform(0.2, 3, 90)
     members = rng.random((7, 90)) < 0.5
-    for group, found in zip(members, measures(cloud, weights, members), strict=True):
+    gaps = differences(cloud[:, :-1] - cloud[:, -1:], weights, members)
+    for group, gap in zip(members, gaps, strict=True):
         covariance = np.cov(cloud[group], rowvar=False, aweights=weights[group])
-        assert found[1] == pytest.approx(np.sqrt(np.trace(covariance)) / 3)
-        assert found == pytest.approx(of(cloud[group], weights[group]))
+        oppose, support = of(cloud[group], weights[group]), of(cloud[~group], weights[~group])
+        assert oppose[1] == pytest.approx(np.sqrt(np.trace(covariance)) / 3)
+        assert gap == pytest.approx(oppose - support, abs=2e-6)
 
 
 def test_the_background_check_on_two_groups():
     """Sigma is 2 on the one log ratio, so 1 in centred coordinates; the groups lie 1.2 apart."""
-    found = background_check(
+    check = background_check(
         np.repeat([[0], [1.2 * np.sqrt(2)]], 2, axis=0), np.array([[2.0]]), np.ones(4)
     )
     assert (
-        found["variance_per_dimension"],
-        found["beyond_variance"],
-        found["beyond_scatter"],
+        check["variance_per_dimension"],
+        check["beyond_variance"],
+        check["beyond_scatter"],
     ) == pytest.approx((1, 4 / 6, 0))

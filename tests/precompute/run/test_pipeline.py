@@ -5,7 +5,8 @@ from sklearn.metrics import adjusted_rand_score
 
 import precompute
 from precompute.examples import demo
-from precompute.explore.findings import findings
+from precompute.explore.support import support
+from precompute.prose.ideology import headline
 from precompute.run.training import Training
 from precompute.text.languages import language
 from precompute.text.non_answers import is_stock_phrase
@@ -88,27 +89,29 @@ def test_the_separate_families_have_equal_samples(demo_study):
     assert [set(demo_study.stances[own]) for own in rows.values()] == [{"support"}, {"oppose"}]
 
 
-def test_with_the_stance_as_a_covariate_nothing_predicts_or_tests_it(fit):
-    study = fit(**FULL | {"covariate": ["area", "side"]})
+def test_a_joint_fit_that_is_told_the_stance_neither_predicts_nor_tests_it(fit):
+    study = fit(**FULL | {"covariate": ["area", "side"], "joint": True})
     tables = dict(precompute.tables(study))
     assert not {"accuracy", "accuracy_curves", "verdicts", "predictive_topics"} & set(tables)
     assert tables["measures"]["chance_low"].isna().all()
     assert set(tables["topics"]["leans"]) == {""}
-    for address in (
-        "/overview",
-        "/ideology",
-        "/map?tab=prediction",
-        "/map?tab=plane",
-        "/present?slide=7",
-    ):
+    for address in "/overview", "/ideology", "/map?tab=prediction", "/map?tab=plane":
         assert "gives away the stance" in text_of(study, address)
     assert "This separation is built in" in text_of(study, "/map")
+
+
+def test_in_two_steps_only_what_has_seen_the_stance_is_withheld(fit):
+    study = fit(**FULL | {"covariate": ["area", "side"]})
+    assert not study.has("accuracy")
+    assert set(study.table("verdicts")["cloud"]) == {"answers"}
+    assert "gives away the stance" in text_of(study, "/ideology?cloud=background")
 
 
 def test_thin_data_is_said_to_be_thin(fit):
     study = fit(small_survey(24), **FULL)
     assert not study.has("verdicts")
-    assert sum("too few to compare the sides" in text for text in findings(study, 3)["detail"]) == 2
+    assert "too few to compare the sides" in headline(study).detail
+    assert "too few to compare the sides" in text_of(study, "/overview")
     assert "tree" in draw_everything(study)
 
 
@@ -173,7 +176,7 @@ def test_weights_enter_the_summaries_and_not_the_fit(fit):
     assert pies["prevalence"] @ pies["oppose_share"] == pytest.approx(
         3 * opponents / (2 * opponents + len(weighted.kept)), abs=1e-6
     )
-    assert weighted.table("support")["oppose"][0] == pytest.approx(
+    assert support(weighted)["oppose"].iloc[0] == pytest.approx(
         np.average(survey["side"] == "against", weights=survey["w"])
     )
     assert "effective sample size" in text_of(weighted, "/overview")
@@ -196,7 +199,12 @@ def test_the_study_holds_only_the_chosen_columns(fit):
 def test_topics_predict_the_carbon_tax_stance_better_than_covariates(shared, tmp_path):
     from precompute.examples.catalogue import EXAMPLES
 
-    options = EXAMPLES["carbon-tax"].options | {"k": 20, "splits": 0}
+    options = EXAMPLES["carbon-tax"].options | {
+        "k": 20,
+        "splits": 0,
+        "clean_text": "resclean",
+        "read": "words",
+    }
     study = precompute.fit(
         shared / "data/carbon_tax/carbontax_q3_2019data.csv", tmp_path / "s", **options
     )
@@ -217,7 +225,9 @@ def test_topics_predict_the_carbon_tax_stance_better_than_covariates(shared, tmp
     ],
 )
 def test_shares_predict_published_labels(shared, tmp_path, file, options, score, least):
-    study = precompute.fit(shared / "data" / file, tmp_path / "s", splits=0, **options)
+    study = precompute.fit(
+        shared / "data" / file, tmp_path / "s", splits=0, read="words", **options
+    )
     assert study.table("label_prediction", features="topics", score=score)["mean"].min() >= least
     top = {word for words in study.topics()["top_words"] for word in words.split(", ")}
     spoken = language(study.manifest.languages[0])
