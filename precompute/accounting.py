@@ -93,9 +93,9 @@ def _count(
 ) -> tuple[Corpus, list[str]]:
     """The words of the rows that are not left out."""
     precleaned = settings.clean_text is not None
-    texts, written = (
-        text.where(rows["status"] == "", "").tolist() for text in (source, rows["text"])
-    )
+    # Non-answers are split too, and then not counted, so that editing them splits nothing again.
+    read, usable = rows["status"].isin(["", NON_ANSWER]), (rows["status"] == "").to_numpy()
+    texts, written = (text.where(read, "").tolist() for text in (source, rows["text"]))
     languages = (languages or languages_of(written, settings))[: 1 if precleaned else None]
     rows["language"] = counted_as = assign_languages(texts, languages)
     if settings.translate:
@@ -104,7 +104,7 @@ def _count(
         from precompute.meaning.unspaced import spaced
 
         texts = spaced(texts)
-    return count_words(texts, counted_as, settings, precleaned), languages
+    return count_words(texts, counted_as, settings, precleaned, usable), languages
 
 
 def _by_meaning(settings: Settings) -> bool:
@@ -146,8 +146,9 @@ def _mark_campaigns(rows: pd.DataFrame, sided: np.ndarray, settings: Settings) -
 
     The one that is counted is on the side that most senders took, and as near the letter as any.
     """
-    texts = rows["text"].where((rows["status"] == "") & (not settings.keep_copies), "")
-    rows["campaign"], is_letter = find_campaigns(texts.tolist())
+    searched = rows["status"].isin(["", NON_ANSWER]) & (not settings.keep_copies)
+    campaign, is_letter = find_campaigns(rows["text"].where(searched, "").tolist())
+    rows["campaign"] = np.where(rows["status"] == "", campaign, 0)
     senders = rows[["campaign", "stance"]].assign(sided=sided, letter=is_letter)
     senders = senders[senders["campaign"] > 0]
     senders["alike"] = senders.groupby(["campaign", "stance"])["letter"].transform("size")
@@ -163,7 +164,7 @@ def _in_english(texts: list[str], languages: list[str], settings: Settings) -> l
 
 
 def _unspaced(texts: pd.Series) -> pd.Series:
-    scripts = texts.map(unspaced_script)
+    scripts = texts[~texts.str.isascii()].map(unspaced_script).reindex(texts.index)
     if scripts.notna().sum() > 0.2 * (texts != "").sum():
         raise UserError(
             f"The answers are in {scripts.mode()[0]}, written without spaces between words. "

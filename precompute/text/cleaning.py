@@ -87,13 +87,11 @@ class Cleaner:
             form for word in _listed(cleaning.drop_word) for form in (word, self.stem(word))
         }
         self.put_back = set(_listed(cleaning.keep_word))
-        self.phrases: dict[str, list[tuple[list[str], str]]] = {}
+        self.phrases: list[list[str]] = []  # the longest first
         for phrase in sorted(cleaning.phrase, key=len, reverse=True):
             if len(parts := split_words(phrase, code)) < 2:
                 raise UserError(f"--phrase {phrase!r} needs at least two words.")
-            stems = [self.stem(part) for part in parts]
-            self.phrases.setdefault(stems[0], []).append((stems, " ".join(parts)))
-        self._stems: dict[str, str] = {}
+            self.phrases.append(parts)
 
     def stem(self, word: str) -> str:
         return " ".join(map(self.stemmer, word.split(" ")))
@@ -101,31 +99,16 @@ class Cleaner:
     def words(self, text: str) -> list[str]:
         """An answer's words in lower case, but for function words used as content: "US"."""
         if self.precleaned:
-            words = text.split()
-        else:
-            first, *rest = self.content_uses.split(text) if self.content_uses else [text]
-            words = split_words(first, self.code)
-            for word, following in zip(rest[::2], rest[1::2], strict=True):
-                words += [word.replace(".", "").upper(), *split_words(following, self.code)]
-        return self._join_phrases(words) if self.phrases else words
+            return text.split()
+        first, *rest = self.content_uses.split(text) if self.content_uses else [text]
+        words = split_words(first, self.code)
+        for word, following in zip(rest[::2], rest[1::2], strict=True):
+            words += [word.replace(".", "").upper(), *split_words(following, self.code)]
+        return words
 
-    def _join_phrases(self, words: list[str]) -> list[str]:
-        stems = words if self.precleaned else [self._part(word) for word in words]
-        joined, i = [], 0
-        while i < len(words):
-            options = self.phrases.get(stems[i], ())
-            parts, word = next(
-                (option for option in options if stems[i : i + len(option[0])] == option[0]),
-                ([stems[i]], words[i]),
-            )
-            joined.append(word)
-            i += len(parts)
-        return joined
-
-    def _part(self, word: str) -> str:
-        if word not in self._stems:
-            self._stems[word] = self.stem(self._spelling(word.lower()))
-        return self._stems[word]
+    def in_phrase(self, word: str) -> str:
+        """The form in which one of `words` is compared with the stems of a phrase."""
+        return word if self.precleaned else self.stem(self._spelling(word.lower()))
 
     def _spelling(self, word: str) -> str:
         """The word without an article or a verb that is written onto it, after any merge."""

@@ -3,8 +3,9 @@
 from array import array
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import count
 
 import numpy as np
@@ -17,6 +18,10 @@ from precompute.text.cleaning import Cleaner, split_words
 from precompute.text.known_words import count_known_words as count_known_words
 
 LONGEST_PULL = 3  # times the length that nine answers in ten stay within
+
+Form = tuple[str, str]  # a language, and a word as it is written
+# The distinct forms and, for every word of every answer in turn, its form's and its answer's number.
+Tokens = tuple[list[Form], np.ndarray, np.ndarray]
 
 
 @dataclass(frozen=True)
@@ -60,38 +65,76 @@ def _mapping(targets: np.ndarray, size: int) -> csr_array:
 
 
 def count_words(
-    texts: Sequence[str], languages: Sequence[str], cleaning: Cleaning, precleaned: bool = False
+    texts: Sequence[str],
+    languages: Sequence[str],
+    cleaning: Cleaning,
+    precleaned: bool = False,
+    chosen: np.ndarray | None = None,
 ) -> Corpus:
-    """Count words as written, then clean each distinct one once."""
+    """Split the texts into words, and then clean each distinct word once.
+
+    With `chosen`, the other texts are counted as blank.
+    """
     cleaners = {code: Cleaner(code, cleaning, precleaned) for code in sorted(set(languages))}
+    forms, tokens, answers = _tokens(tuple(texts), tuple(languages), precleaned)
+    if chosen is not None:
+        tokens, answers = tokens[chosen[answers]], answers[chosen[answers]]
+    if cleaning.phrase:
+        forms, tokens, answers = _join_phrases(forms, tokens, answers, cleaners)
+    uses = np.bincount(tokens, minlength=len(forms)).tolist()
+    spellings: dict[str, dict[str, int]] = defaultdict(dict)
+    stem_of: list[str | None] = [None] * len(forms)
+    for number, (code, word) in enumerate(forms):
+        if uses[number] and (term := cleaners[code].term(word)):
+            stem_of[number], shown = term
+            own = spellings[term[0]]
+            own[shown] = own.get(shown, 0) + uses[number]
+    stems = np.array(sorted(spellings), object)
+    columns = pd.Index(stems).get_indexer(pd.Index(stem_of)).astype(np.int32)[tokens]
+    places = answers[columns >= 0], columns[columns >= 0]
+    counts = csr_array((np.ones(len(places[0])), places), (len(texts), len(stems)))
+    return Corpus(counts, stems, np.array([_commonest(spellings[s]) for s in stems], object))
+
+
+@lru_cache(1)  # so that an edit in the cleaning panel splits nothing again
+def _tokens(texts: tuple[str, ...], languages: tuple[str, ...], precleaned: bool) -> Tokens:
+    cleaners = {code: Cleaner(code, Cleaning(), precleaned) for code in set(languages)}
     fresh = count()
     numbers = {code: defaultdict[str, int](fresh.__next__) for code in cleaners}
     tokens, ends = array("i"), array("q", [0])
     for text, code in zip(texts, languages, strict=True):
         tokens.extend(map(numbers[code].__getitem__, cleaners[code].words(text)))
         ends.append(len(tokens))
-    forms = next(fresh)
-    written = csr_array(
-        (np.ones(len(tokens), np.float32), np.array(tokens), np.array(ends)), (len(texts), forms)
+    forms = {number: (code, word) for code in numbers for word, number in numbers[code].items()}
+    answers = np.repeat(np.arange(len(texts), dtype=np.int32), np.diff(ends))
+    return [forms[number] for number in range(len(forms))], np.array(tokens), answers
+
+
+def _join_phrases(
+    forms: list[Form], tokens: np.ndarray, answers: np.ndarray, cleaners: dict[str, Cleaner]
+) -> Tokens:
+    """Each run of words that makes one of the user's phrases becomes one token of a new form."""
+    compared = np.array(
+        [f"{code} {cleaners[code].in_phrase(word)}" for code, word in forms], object
     )
-    written.sum_duplicates()
-    uses = written.sum(axis=0)
-    spellings: dict[str, Counter[str]] = defaultdict(Counter)
-    stem_of: list[str | None] = [None] * forms
+    forms, tokens, free = list(forms), tokens.copy(), np.ones(len(tokens), bool)
+    written, joined = tokens.copy(), np.zeros(len(tokens), bool)
     for code, cleaner in cleaners.items():
-        for word, number in numbers[code].items():
-            if term := cleaner.term(word):
-                stem_of[number] = term[0]
-                spellings[term[0]][term[1]] += uses[number]
-    stems = np.array(sorted(spellings), object)
-    counts = csr_array(
-        written @ _mapping(pd.Index(stems).get_indexer(pd.Index(stem_of)), len(stems))
-    )
-    counts.sort_indices()
-    return Corpus(counts, stems, np.array([_commonest(spellings[s]) for s in stems], object))
+        for phrase in cleaner.phrases:
+            fits = [compared == f"{code} {cleaner.stem(word)}" for word in phrase]
+            starts = np.flatnonzero(fits[0][written[: max(len(tokens) - len(phrase) + 1, 0)]])
+            for step, fit in enumerate(fits):
+                at = starts + step
+                starts = starts[fit[written[at]] & free[at] & (answers[at] == answers[starts])]
+            starts = starts[np.diff(starts, prepend=-len(phrase)) >= len(phrase)]  # no overlaps
+            rest = (starts[:, None] + np.arange(1, len(phrase))).ravel()
+            free[starts], free[rest], joined[rest] = False, False, True
+            tokens[starts] = len(forms)
+            forms.append((code, " ".join(phrase)))
+    return forms, tokens[~joined], answers[~joined]
 
 
-def _commonest(spellings: Counter[str]) -> str:
+def _commonest(spellings: Mapping[str, int]) -> str:
     return min(spellings, key=lambda word: (-spellings[word], len(word), word))
 
 
@@ -100,7 +143,7 @@ def as_written(corpus: Corpus, texts: Sequence[str], code: str) -> Corpus:
 
     Of two stems that would show as one word, the rarer takes another form where there is one.
     """
-    uses = Counter(word for text in texts for word in split_words(text, code))
+    uses = _word_uses(tuple(texts), code)
     cleaner, written = Cleaner(code, Cleaning()), sorted(uses)
     by_stem: dict[str, Counter[str]] = defaultdict(Counter)
     porter = Stemmer.Stemmer("porter")  # what most other tools stem English with
@@ -118,3 +161,8 @@ def as_written(corpus: Corpus, texts: Sequence[str], code: str) -> Corpus:
             words[place] = _commonest(free or options)
         taken.add(words[place])
     return Corpus(corpus.counts, corpus.stems, words)
+
+
+@lru_cache(1)
+def _word_uses(texts: tuple[str, ...], code: str) -> Counter[str]:
+    return Counter(word for text in texts for word in split_words(text, code))

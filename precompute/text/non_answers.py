@@ -1,5 +1,7 @@
 """Answers that decline to answer, such as "Don't know" and "n/a"."""
 
+from functools import lru_cache
+
 import regex
 
 from precompute.settings import Cleaning
@@ -46,9 +48,14 @@ def is_stock_phrase(text: str) -> bool:
 def find_non_answers(texts: list[str], cleaning: Cleaning, built_in: bool = True) -> set[str]:
     """Those of the texts that are non-answers, after the user's additions and exceptions."""
     added, kept = set(map(gist, cleaning.non_answer)), set(map(gist, cleaning.keep_answer))
-    return {
-        text
-        for text in set(texts)
-        if ((built_in and is_stock_phrase(text)) or (added and gist(text) in added))
-        and gist(text) not in kept
-    }
+    distinct = tuple(dict.fromkeys(texts))
+    declined = set(_stock_phrases(distinct)) if built_in else set()
+    if added:
+        longest = 2 * max(map(len, added)) + LONGEST  # with room for punctuation
+        declined |= {text for text in distinct if len(text) <= longest and gist(text) in added}
+    return {text for text in declined if gist(text) not in kept}
+
+
+@lru_cache(1)
+def _stock_phrases(texts: tuple[str, ...]) -> list[str]:
+    return list(filter(is_stock_phrase, texts))

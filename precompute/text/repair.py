@@ -1,5 +1,6 @@
 """Undoing what a web form or a spreadsheet did to an answer, to get back what was typed."""
 
+from functools import lru_cache
 from html.parser import HTMLParser
 
 import pandas as pd
@@ -67,6 +68,10 @@ def repair(text: str) -> str:
 def repaired(texts: pd.Series) -> pd.Series:
     """`repair` for a column, which does each distinct answer that may need it once."""
     texts = texts.astype(str)
-    suspects = texts[texts.str.contains(MAY_BE_DAMAGED)]
-    fixed = {text: repair(text) for text in suspects.unique().tolist()}
-    return texts.mask(texts.index.isin(suspects.index), suspects.map(fixed)) if fixed else texts
+    damaged = texts.str.contains(MAY_BE_DAMAGED)
+    return texts.mask(damaged, texts[damaged].map(_repairs(tuple(texts[damaged].unique()))))
+
+
+@lru_cache(1)
+def _repairs(texts: tuple[str, ...]) -> dict[str, str]:
+    return {text: repair(text) for text in texts}

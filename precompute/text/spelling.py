@@ -1,5 +1,7 @@
 """Likely misspellings, offered to the user and never applied without them."""
 
+from functools import lru_cache
+
 import numpy as np
 import pandas as pd
 from rapidfuzz.distance import OSA
@@ -22,7 +24,7 @@ def misspellings(corpus: Corpus, languages: list[str], most: int = 40) -> pd.Dat
     """
     found = []
     if set(languages) <= FULL_DICTIONARY:
-        dictionary = SpellChecker(language=languages)
+        dictionary = _dictionary(tuple(languages))
         answers = presence(corpus.counts)
         order = np.argsort(-answers, kind="stable")
         words, answers = corpus.words[order], answers[order]
@@ -34,3 +36,8 @@ def misspellings(corpus: Corpus, languages: list[str], most: int = 40) -> pd.Dat
             if match and len(word) >= FEWEST_LETTERS and word.isalpha():
                 found.append((word, match[0], count))
     return pd.DataFrame(found[:most], columns=["word", "correction", "answers"])
+
+
+@lru_cache(1)
+def _dictionary(languages: tuple[str, ...]) -> SpellChecker:
+    return SpellChecker(language=languages)
