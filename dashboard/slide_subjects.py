@@ -41,7 +41,10 @@ REDRAWN = {
 
 
 def subjects(view: View) -> dict[str, Subject]:
-    """Each slide's subject, by its name in a menu. The first is the view's main one."""
+    """Each slide's subject, by its name in a menu. The first is the view's main one.
+
+    A subject names its `coding` where that is not the view's: the tree is always of topics.
+    """
     if view.entry.study is None or not view.study.ks:
         return {}
     offered: dict[str, Subject] = {}
@@ -58,10 +61,10 @@ def subjects(view: View) -> dict[str, Subject]:
     for chart in view.charts.values():
         if chart.id in REDRAWN and can_redraw(chart.figure):
             offered[REDRAWN[chart.id].title or chart.title] = {"chart": chart.id}
-        elif combined and (subject := _subject_of(chart)):
+        elif combined and (subject := _subject_of(view, chart)):
             offered[chart.title] = subject
     if view.page in ("", "topics") and combined:
-        quotes = {"show": "quotes", "category": view.topic["topic"]}
+        quotes = {"show": "quotes", "category": view.topic["topic"], "coding": f"topics-{view.k}"}
         if view.params.get("tab") == "compare":
             offered["These two topics"] = quotes | {"other": view.other_topic["topic"]}
         elif "tree" in view.charts:
@@ -69,16 +72,19 @@ def subjects(view: View) -> dict[str, Subject]:
     return offered
 
 
-def _subject_of(chart: Chart) -> Subject | None:
+def _subject_of(view: View, chart: Chart) -> Subject | None:
     row: dict[Any, Any] = chart.table.iloc[0].to_dict() if len(chart.table) else {}
     category, by, side = (row.get(name, "") for name in ("category", "covariate", "among"))
+    of_topics = {"coding": f"topics-{view.k}"} if row.get("topic") else {}
     match chart.id:
         case "tree":
-            return {"show": "tree"}
+            return {"show": "tree", "coding": f"topics-{view.k}"}
+        case "code-tree":
+            return {"show": "ranking", "coding": "codes"}
         case "reasons":
-            return {"show": "contrast"}
+            return {"show": "contrast", **of_topics}
         case "main-reasons":
-            return {"show": "contrast", "measure": "main"}
+            return {"show": "contrast", "measure": "main", **of_topics}
         case "support" | "support-rows" if by:
             return {"show": "who", "by": by}
         case "level-means" if category:

@@ -111,7 +111,8 @@ def add_button(view: View) -> Content:
     if not view.editable or not (offered := subjects(view)):
         return None
     arguments = {
-        label: {"subject": subject, "coding": view.coding.key} for label, subject in offered.items()
+        label: {"coding": subject.pop("coding", view.coding.key), "subject": subject}
+        for label, subject in offered.items()
     }
     if len(offered) == 1:
         return act(ADD, "add_slide", *arguments.values(), class_="button small")
