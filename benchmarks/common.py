@@ -18,6 +18,7 @@ SHARED = Path(os.environ.get("STANCETREE_SHARED", ROOT.parent / "shared"))
 DATA = SHARED / "data"
 CARBON_FILE = DATA / "carbon_tax" / "carbontax_q3_2019data.csv"
 CARBON = EXAMPLES["carbon-tax"].options
+CARBON_WORDS = CARBON | {"clean_text": "resclean", "read": "words"}  # as the paper reads it
 GERMANY_FILE = DATA / "germany_wealthtax" / "answers.csv"
 GERMANY = {
     "text": "reasoning",
