@@ -146,7 +146,7 @@ def over_time(study: Study, coding: Coding, category: str) -> Slide | None:
     events = "; ".join(
         f"{when}: {what}"
         for when, what in study.notes.events
-        if trends.is_within_periods(study, when)
+        if trends.is_near_periods(study, when)
     )
     gaps = f"Not shown: periods with under {limits.THIN} answers." * (len(known) < len(table))
     return Slide(
