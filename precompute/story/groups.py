@@ -35,7 +35,7 @@ def sharpest_differences(study: Study, coding: Coding) -> list[tuple[str, str]]:
     lead.
     """
     reasons = {one.id for one in coding.categories if not one.rest}
-    gaps = {}
+    gaps: dict[tuple[str, str], float] = {}
     for by in variables(study).keys() - {STANCE, study.manifest.stance_covariate}:
         if not 2 <= study.levels(by).nunique() <= 2 * MOST_GROUPS:
             continue

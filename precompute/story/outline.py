@@ -149,7 +149,7 @@ def _make(study: Study, coding: Coding, subject: Subject) -> Slide | list[Slide]
             return _tree(study, coding, side)
         case "themes", _ if coding.kind != "themes":
             themes = coding_by_key(study, f"themes-{coding.k}" if coding.k else "themes")
-            return themes and reasons.ranking(study, themes)
+            return reasons.ranking(study, themes) if themes else None
         case "ranking", _ if study.sided or not side:
             return reasons.ranking(study, coding, side)
         case "contrast", _:
@@ -179,7 +179,7 @@ def _tree(study: Study, coding: Coding, level: str) -> Slide | None:
     if not broader or level not in places:
         return None
     topics = coding_by_key(study, f"topics-{broader[places[level]]}")
-    return topics and reasons.tree(study, topics)
+    return reasons.tree(study, topics) if topics else None
 
 
 def in_users_words(study: Study, note: SlideNote, slide: Slide) -> Slide:

@@ -124,7 +124,7 @@ def _pins(study: Study, coding: Coding, side: str) -> dict[str, list[Quote]]:
 def own_words(study: Study, coding: Coding, side: str = "") -> Slide | None:
     """Every pinned quote of one side, or of everyone, and then examples of the largest reasons."""
     table, pins = ranked(study, coding, side), _pins(study, coding, side)
-    people, reasons = who(study, side) if side else "people", []
+    people, reasons = who(study, side) if side else "people", list[Reason]()
     rows = table.to_dict("records")
     for row in sorted(rows, key=lambda row: row["category"] not in pins):
         quotes = pins.pop(row["category"], [])

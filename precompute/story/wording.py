@@ -48,7 +48,8 @@ def reading(coding: Coding, who: str, what: str = "each reason") -> str:
 
 def footer(study: Study, base: str, coding: Coding | None = None, *more: str) -> str:
     weighting = "Weighted." if study.settings.weight else "Not weighted."
-    return " ".join(filter(None, [f"Base: {base}.", weighting, coding and coding.rests_on, *more]))
+    rests_on = coding.rests_on if coding else ""
+    return " ".join(filter(None, [f"Base: {base}.", weighting, rests_on, *more]))
 
 
 def method(coding: Coding, *more: str) -> str:
