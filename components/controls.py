@@ -58,7 +58,6 @@ def choice(
 
 def select(label: str, options: Mapping[str, str], chosen: str, **properties: Any) -> Content:
     """A menu. The properties are `dmc.Select`'s, among them the `id`."""
-    _old(properties)
     menu = dmc.Select(
         label=label,
         data=_data(options),
@@ -73,7 +72,6 @@ def text_field(label: str, value: str, hide_label: bool = False, **properties: A
 
     The address follows it as it is typed; anything else gets it on Enter or on leaving it.
     """
-    _old(properties)
     native = {"maxLength": properties.pop("maxlength", 200)}
     native |= {key: properties.pop(key) for key in ("type", "title", "list") if key in properties}
     if isinstance(properties.get("size"), int):
@@ -100,13 +98,3 @@ def checkbox(label: Content, checked: bool, **properties: Any) -> Content:
 
 def _data(options: Mapping[str, str]) -> Any:
     return [{"value": value, "label": label} for value, label in options.items()]
-
-
-def _old(properties: dict[str, Any]) -> None:
-    if "data_param" in properties:
-        properties["id"] = address_id(properties.pop("data_param"))
-    if "data_act" in properties:
-        action, arguments = properties.pop("data_act")
-        properties["id"] = action_id(action, **arguments)
-    if "data_size" in properties:
-        properties["id"]["copy"] = 1000 * properties.pop("data_size")

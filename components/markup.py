@@ -36,11 +36,6 @@ def tag(name: str, /, *children: Content, **attributes: Any) -> Content:
 
     `data_k` becomes data-k and `class_` class. None and False leave an attribute or a child out.
     """
-    if "data_act" in attributes:
-        from components.controls import action_id
-
-        action, arguments = attributes.pop("data_act")
-        attributes["id"] = action_id(action, **arguments)
     parts = list(_flattened(children))
     given = {
         _attribute_name(key): value

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from components.controls import act, choice, select, text_field  # noqa: F401
 from components.markup import Content, tag
 from precompute import limits
 

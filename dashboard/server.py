@@ -18,7 +18,7 @@ import click
 import waitress
 from dash import Dash, _dash_renderer
 
-from dashboard import access, callbacks, frame, old_actions, routing, transfers  # noqa: F401
+from dashboard import access, callbacks, frame, routing, transfers
 from dashboard.jobs import ROOT
 from dashboard.pages import all_pages
 from dashboard.view import Site, View

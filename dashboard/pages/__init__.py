@@ -15,31 +15,12 @@ SPECIAL = "home", "setup", "waiting", "positions"  # shown by the state of a stu
 def all_pages() -> dict[str, Page]:
     """Every page that a module of this package declares, by its slug."""
     pages: list[Page] = []
-    for found in walk_packages(__path__, f"{__name__}."):
-        module = import_module(found.name)
+    for listed in walk_packages(__path__, f"{__name__}."):
+        module = import_module(listed.name)
         pages += [module.PAGE] if hasattr(module, "PAGE") else getattr(module, "PAGES", [])
-    pages += _undeclared({page.slug for page in pages})
     sections = [*Section, None]
     pages.sort(key=lambda page: (sections.index(page.section), page.order))
     return {page.slug: page for page in pages}
-
-
-def _undeclared(declared: set[str]) -> list[Page]:
-    def of(name: str):  # type: ignore[no-untyped-def]
-        return import_module(f"{__name__}.{name}")
-
-    aside = {"has_k": False}
-    old = {
-        "ideology": ("Ideology", "ideology", Section.METHOD, 10, {"applies": lambda s: s.sided}),
-        "quality": ("Quality", "quality", Section.METHOD, 20, {}),
-        "setup": ("Settings", "setup.page", None, 0, aside),
-        "positions": ("Positions", "scaling", Section.SEE, 0, aside),
-    }  # fmt: skip
-    return [
-        Page(slug, title, of(name).render, section, order, **more)  # type: ignore[arg-type]
-        for slug, (title, name, section, order, more) in old.items()
-        if slug not in declared
-    ]
 
 
 def route(view: View) -> tuple[Page, list[Page]]:
