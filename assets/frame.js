@@ -1,7 +1,7 @@
 // The address, and the clientside callbacks that dashboard/routing.py declares.
 (() => {
   const app = (window.stancetree ??= {});
-  const SHARED = ["study", "k", "topic", "coding", "category"]; // what a change of page keeps
+  const SHARED = ["study", "question", "k", "topic", "coding", "category"]; // what a change of page keeps
   const PASSING = ["lasso", "offset", "more", "item"]; // what other changes drop
   const LINGERING = ["more", "table", "offset"]; // changes that drop nothing
   const MERGE_WITHIN = 800; // ms: a drag or a typed word is one step for Back

@@ -9,7 +9,7 @@ import logging
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from dashboard.view import View
+from dashboard.view import KEPT_ACROSS_PAGES, View
 from precompute.errors import UserError, explain_system_error
 
 Outcome = dict[str, Any]
@@ -51,4 +51,4 @@ def _refusal(reason: str) -> Outcome:
 
 def opening(study_id: str, page: str) -> Outcome:
     """The outcome that opens a study of the library."""
-    return {"go": {"page": page, "study": study_id, "k": None, "topic": None, "coding": None}}
+    return {"go": dict.fromkeys(KEPT_ACROSS_PAGES) | {"page": page, "study": study_id}}

@@ -5,6 +5,7 @@ from typing import Any
 import dash_mantine_components as dmc
 from dash import dcc, html
 
+from components.controls import address_id, select
 from components.findings import synthetic_badge
 from components.markup import Content, tag
 from components.theme import MANTINE
@@ -15,6 +16,7 @@ from precompute.study.reader import Study
 
 POLL_MILLISECONDS = 700
 MOST_MARKS = 30
+OF_ONE_QUESTION = "k", "topic", "other", "coding", "category", "family", "like", "row", "word"
 AWAY = (
     "stancetree is not answering. Start it again and leave this page open: "
     "your edits are saved as soon as it is back."
@@ -96,6 +98,16 @@ def slider_marks(view: View) -> list[dict[str, Any]]:
         {"value": k, "label": f"{k}★" if k == best else "" if place % every else str(k)}
         for place, k in enumerate(ks)
     ]
+
+
+def question_switch(view: View) -> Content:
+    """A menu, if the survey has several questions. Each has topics and codes of its own."""
+    if len(view.questions) < 2:
+        return None
+    captions = {name: study.question_caption for name, study in view.questions.items()}
+    id = address_id("question", **dict.fromkeys(OF_ONE_QUESTION))
+    menu = select("Question", captions, view.study.question_name, id=id)
+    return tag("div", menu, class_="question-switch")
 
 
 def coding_switch(view: View) -> Content:

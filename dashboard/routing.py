@@ -41,7 +41,7 @@ def draw(view: View) -> Screen:
         page, offered = route(view)
         screen.state["bare"] = not page.has_frame
         if page.slug != "home":
-            screen.masthead = frame.masthead(view, view.entry.study, offered, page.slug)
+            screen.masthead = frame.masthead(view, view.own_study, offered, page.slug)
             screen.banner = banner(view)
             screen.state["title"] = f"{page.title} · {view.entry.title}"
         if page.has_k and not (page.has_coding and view.coding.k is None):
@@ -49,6 +49,7 @@ def draw(view: View) -> Screen:
             screen.state |= {"k": view.k, "topic": view.topic["topic"], "marks": marks}
         screen.page = page.render(view)
         screen.tools = [
+            page.slug not in ("home", "setup") and frame.question_switch(view),
             page.has_coding and frame.coding_switch(view),
             page.section and add_button(view),
         ]
@@ -68,10 +69,11 @@ def fit_status(view: View) -> tuple[bool, str]:
     try:
         entries = view.site.library.entries() if view.page == "home" else [view.entry]
         busy = [entry.busy for entry in entries]
-        study = None if view.page == "home" else view.entry.study
+        studies = [] if view.page == "home" else view.questions.values()
     except UserError:
         return False, ""
-    return any(busy), repr([busy, study and (study.manifest.results, study.manifest.revision)])
+    revisions = [(study.manifest.results, study.manifest.revision) for study in studies]
+    return any(busy), repr([busy, revisions])
 
 
 def _prepare_controls(content: Content, refusals: int) -> None:

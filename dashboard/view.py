@@ -23,8 +23,11 @@ from precompute.errors import UserError
 from precompute.explore.codings import codings
 from precompute.explore.lineage import follow, topic_row
 from precompute.explore.quotes import Quote
-from precompute.study.reader import Study
+from precompute.study.questions import question_folders
+from precompute.study.reader import Study, open_study
 from precompute.survey.respondents import NEITHER
+
+KEPT_ACROSS_PAGES = "study", "question", "k", "topic", "coding", "category"  # as in frame.js
 
 
 @dataclass(frozen=True)
@@ -50,8 +53,20 @@ class View:
         return self.site.library.entry(self.params.get("study"))
 
     @cached_property
+    def questions(self) -> dict[str, Study]:
+        """The survey's questions whose fit has begun, by their columns."""
+        folders = question_folders(self.entry.folder) if self.entry.study else {}
+        return {name: open_study(folder) for name, folder in folders.items()}
+
+    @cached_property
+    def own_study(self) -> Study | None:
+        """The address's question, or else the first, with nothing withheld. None before a fit."""
+        return self.questions[self.one_of("question", self.questions)] if self.questions else None
+
+    @cached_property
     def study(self) -> Study:
-        if (study := self.entry.study) is None:
+        """The address's question, as this reader may see it."""
+        if (study := self.own_study) is None:
             raise UserError("This study has not been fitted yet.")
         return study if self.editable else sharing.shared(study)
 
@@ -65,11 +80,7 @@ class View:
         return min(max(int(text) if text.isdecimal() and len(text) < 10 else default, low), high)
 
     def link(self, path: str, **more: str) -> str:
-        query = {
-            key: self.params[key]
-            for key in ("study", "k", "topic", "coding", "category")
-            if key in self.params
-        } | more
+        query = {key: self.params[key] for key in KEPT_ACROSS_PAGES if key in self.params} | more
         return f"/{path}?{urlencode(query)}".rstrip("?")
 
     @cached_property

@@ -30,7 +30,7 @@ def route(view: View) -> tuple[Page, list[Page]]:
         if view.site.library.root is None:
             raise UserError("This server shows one study only.")
         return pages["home"], []
-    study = view.entry.study
+    study = view.own_study
     ready = {
         slug: page
         for slug, page in pages.items()

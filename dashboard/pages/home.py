@@ -10,7 +10,7 @@ from dashboard import drafts
 from dashboard.actions import Outcome, action, opening
 from dashboard.library import Entry
 from dashboard.page import Page
-from dashboard.view import View
+from dashboard.view import KEPT_ACROSS_PAGES, View
 from precompute.errors import UserError
 from precompute.examples.catalogue import EXAMPLES
 from precompute.study.notes import edit_notes
@@ -104,7 +104,7 @@ def delete_study(view: View, id: str) -> Outcome:
     entry = view.site.library.entry(id)
     view.site.jobs.cancel(entry)
     view.site.library.delete(entry)
-    gone = {"study": None, "k": None, "topic": None} if view.params.get("study") == id else {}
+    gone = dict.fromkeys(KEPT_ACROSS_PAGES) if view.params.get("study") == id else {}
     return {"say": "The study and its copy of your file are deleted.", "go": gone}
 
 

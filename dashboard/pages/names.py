@@ -5,19 +5,21 @@ from typing import Any
 import pandas as pd
 from dash import Input, set_props
 
+from components.controls import act, action_id, select
 from components.grid import data_grid, typed_column
 from components.markup import Content, as_children, embed, tag
-from components.widgets import bar, message, panel, table
-from dashboard.actions import Outcome
+from components.widgets import bar, message, panel, table, toolbar
+from dashboard.actions import Outcome, action
 from dashboard.callbacks import edit
 from dashboard.page import Page, Section
 from dashboard.pages.shared import controls, grid
 from dashboard.pages.topic_panel import check_fit
 from dashboard.view import View
 from precompute.analysis.sample import COMBINED
-from precompute.edits.topics import label_topic, unmatched
+from precompute.edits.topics import discard_note, label_topic, note_id, place_note, unmatched
 from precompute.explore.themes import themes as theme_table
 from precompute.prose.sentences import percent
+from precompute.study.notes import TopicNote
 
 
 def render(view: View) -> list[Content]:
@@ -77,7 +79,7 @@ def save_names(view: View, reported: dict[str, Any]) -> Outcome:
 def _side(view: View) -> Content:
     known = sorted(set(view.study.topics(family=view.family)["theme"]) - {""})
     suggestions = tag("datalist", (tag("option", value=one) for one in known), id="theme-options")
-    return tag("div", themes_panel(view), _unmatched(view), suggestions, class_="stack")
+    return tag("div", _unmatched(view), themes_panel(view), suggestions, class_="stack")
 
 
 def themes_panel(view: View) -> Content:
@@ -103,17 +105,49 @@ def themes_panel(view: View) -> Content:
 
 
 def _unmatched(view: View) -> Content:
-    notes = unmatched(view.study)
-    rows = (
-        [note.name, note.theme, note.k, ", ".join(stem for stem, _ in note.words[:5])]
-        for note in notes
-    )
+    """The names that lost their topics in a refit, each with a menu of the topics at K."""
+    topics, fit = view.topics, view.study.manifest.results
+
+    def item(note: TopicNote) -> Content:
+        free = topics[~topics["named"]] if note.name else topics
+        options = {code: f"{code}  {name}" for code, name in free[["topic", "name"]].to_numpy()}
+        id, title = note_id(note), note.name or note.theme
+        theme = note.name and note.theme and f" Theme: {note.theme}."
+        words = ", ".join(stem for stem, _ in note.words[:5])
+        menu = select(
+            "Put it on", options, "", id=action_id("place_name", fit=fit, id=id, family=view.family)
+        )
+        question = f"Discard “{title}”? This cannot be undone."
+        return tag(
+            "li",
+            tag("strong", title),
+            tag("p", f"Was one of {note.k} topics, about {words}.", theme, class_="small"),
+            toolbar(
+                menu,
+                act("Discard", "discard_name", {"id": id}, class_="link", data_confirm=question),
+            ),
+        )
+
+    items = list(map(item, unmatched(view.study)))
     reading = (
-        "No topic of the present fit is like these. They are kept, and return if a refit brings "
-        "their topics back."
+        "No topic of the present fit is like these. Put each on the topic that has taken its "
+        "place, or leave it, and it returns if a refit brings its topic back."
     )
-    listing = table("Unmatched names", ["Name", "Theme", "Topics", "Its words"], rows)
-    return notes and panel("Unmatched since the refit", reading, listing)
+    return items and panel(
+        "Names that lost their topic", reading, tag("ul", items, class_="findings")
+    )
+
+
+@action
+def place_name(view: View, fit: str, id: str, family: str, value: str | None) -> None:
+    if value:
+        check_fit(view, fit)
+        place_note(view.study, id, value, family)
+
+
+@action
+def discard_name(view: View, id: str) -> None:
+    discard_note(view.study, id)
 
 
 PAGE = Page("names", "Names", render, Section.CODE, order=10, edits_only=True)

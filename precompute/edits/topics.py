@@ -1,5 +1,7 @@
 """Naming topics and giving them themes."""
 
+import hashlib
+
 from precompute.analysis.sample import COMBINED
 from precompute.errors import UserError
 from precompute.explore.lineage import topic_row
@@ -35,6 +37,29 @@ def label_topic(
         return {"topics": [*others, new] if new.name or new.theme else others}
 
     edit_notes(study.folder, change)
+
+
+def note_id(note: TopicNote) -> str:
+    """What a page calls a note by. It changes when the note does."""
+    return hashlib.sha256(note.model_dump_json().encode()).hexdigest()[:16]
+
+
+def place_note(study: Study, id: str, code: str, family: str = COMBINED) -> None:
+    """Put an unmatched note's name and theme on a topic, which must have no name of its own."""
+    note = next((one for one in unmatched(study) if note_id(one) == id), None)
+    if note is None:
+        raise UserError("That name is no longer waiting for a topic.")
+    blank_note(study, code, family)  # which refuses an unknown code
+    if note.name and (topic := topic_row(study, code, family))["named"]:
+        raise UserError(f"Topic {code} is called “{topic['name']}” already. Clear that name first.")
+    label_topic(study, code, note.name or None, note.theme or None, family)
+    discard_note(study, id)
+
+
+def discard_note(study: Study, id: str) -> None:
+    edit_notes(
+        study.folder, lambda notes: {"topics": [n for n in notes.topics if note_id(n) != id]}
+    )
 
 
 def unmatched(study: Study) -> list[TopicNote]:
