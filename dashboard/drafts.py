@@ -1,4 +1,9 @@
-"""The settings that a user is putting together for an uploaded file, and the edits to them."""
+"""The settings that a user is putting together for an uploaded file, and the edits to them.
+
+A draft's `text`, `stance`, `support` and `oppose` are those of its first question. `further` holds
+the stance of each other question that is ticked, and `own_sides` the sides that the user gave to
+those stances.
+"""
 
 import json
 from collections.abc import Iterator
@@ -18,6 +23,7 @@ from precompute.survey.table import Table
 from precompute.survey.values import key
 
 Choices = dict[str, Any]
+Sides = dict[str, list[str]]
 
 LISTS = {name for name, field in Settings.model_fields.items() if field.default == ()}
 OTHER_SHEETS = "sheets.json"  # the drafts for the workbook's sheets that are not on the screen
@@ -37,7 +43,7 @@ def table_of(entry: Entry) -> tuple[Table, list[proposal.Column]]:
 
 def options_of(entry: Entry) -> Choices:
     """The draft's options, with a list wherever there may be several values."""
-    options = entry.draft.options
+    options = {"further": {}, "own_sides": {}} | entry.draft.options
     return options | {
         name: [value] if isinstance(value := options.get(name, []), str) else list(value)
         for name in LISTS
@@ -89,16 +95,61 @@ def choose_answers(entry: Entry, name: str) -> None:
     with editing(entry) as draft:
         options = draft.options
         before = [proposal.propose_stance(table, columns, old)[1] for old in options["text"][:1]]
-        options["text"] = [name] if name else []
+        options["text"], draft.confirmed = [name] if name else [], False
         options.pop("clean_text", None)
+        options["further"].pop(name, None)
         stance = proposal.propose_stance(table, columns, name)[1] if name else None
         if stance and stance not in (*before, options.get("stance")):
             _set_stance(draft, table, stance)
 
 
-def choose_stance(entry: Entry, name: str) -> None:
+def tick_question(entry: Entry, name: str, ticked: bool) -> None:
+    """A further question comes with its likeliest stance, for confirming."""
+    table, columns = table_of(entry)
     with editing(entry) as draft:
-        _set_stance(draft, table_of(entry)[0], name)
+        if not ticked:
+            draft.options["further"].pop(name, None)
+        elif name not in questions_of(draft.options):
+            stance = proposal.propose_stance(table, columns, name)[1]
+            draft.options["further"][name] = stance or ""
+            draft.options.pop("clean_text", None)
+            draft.confirmed &= not stance
+
+
+def questions_of(options: Choices) -> dict[str, str]:
+    """Each question's stance column, or a blank. The first question comes first."""
+    first = dict.fromkeys(options["text"][:1], options.get("stance") or "")
+    return first | (options["further"] if first and not options.get("model") else {})
+
+
+def choose_stance(entry: Entry, name: str, question: str = "") -> None:
+    with editing(entry) as draft:
+        if question in draft.options["further"]:
+            draft.options["further"][question], draft.confirmed = name, False
+        else:
+            _set_stance(draft, table_of(entry)[0], name)
+
+
+def sides_of(options: Choices, table: Table, stance: str) -> Sides:
+    """Until the user changes them, a stance on the first one's scale follows its sides."""
+    first, sides = options.get("stance"), {side: options[side] for side in SIDES}
+    if stance == first:
+        return sides
+    if stance in options["own_sides"]:
+        return dict(options["own_sides"][stance])
+    if first and proposal.slider_scores(table, stance) is None:
+        own, scale = (set(map(key, table[name].unique())) - {""} for name in (stance, first))
+        if own <= scale:
+            return {side: [value for value in sides[side] if key(value) in own] for side in SIDES}
+    return proposal.propose_sides(table, stance)
+
+
+def set_sides(draft: Draft, stance: str, sides: Sides) -> None:
+    if stance == draft.options.get("stance"):
+        draft.options |= sides
+    else:
+        draft.options["own_sides"][stance] = sides
+    draft.confirmed = False
 
 
 def _set_stance(draft: Draft, table: Table, name: str) -> None:

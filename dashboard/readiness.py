@@ -2,7 +2,10 @@
 
 import re
 from functools import lru_cache
+from itertools import pairwise
 from pathlib import Path
+
+import pandas as pd
 
 from dashboard import drafts
 from dashboard.library import Entry
@@ -14,8 +17,9 @@ from precompute.options import Options
 from precompute.preparation import Prepared, complete
 from precompute.scaling.settings import MODELS
 from precompute.settings import FITTING, Settings
+from precompute.survey.questions import each_question
 from precompute.survey.respondents import SIDES
-from precompute.survey.table import CellError
+from precompute.survey.table import CellError, Table
 
 # Settings that do not change which rows and words are counted.
 AFTER_COUNTING = {
@@ -26,6 +30,7 @@ AFTER_COUNTING = {
 LABELS = {
     "sheet": "Sheet",
     "text": "Answers",
+    "question": "Other open questions",
     "stance": "Stance",
     "support_name": "Call one side",
     "oppose_name": "and the other",
@@ -110,16 +115,49 @@ def counted(entry: Entry) -> Accounted:
 
 
 def checked(entry: Entry) -> tuple[Settings, Prepared]:
-    """The draft as settings that can be fitted, or the error that says why not."""
-    options = _settings_of(entry)
+    """The draft's settings and its first question's rows, or the error that is in the way."""
+    options, table = _settings_of(entry), drafts.table_of(entry)[0]
     _check_answers(entry)
-    if options.get("stance"):
-        _check_sides(entry, options)
+    sides = _checked_sides(drafts.options_of(entry), table)
     accounted = counted(entry)
     settings = Settings.checked(
         **{"k": proposed_ks(accounted), **options, "read": reading_of(entry)[0]}
     )
-    return settings, complete(drafts.table_of(entry)[0], settings, accounted)
+    prepared = complete(table, settings, accounted)
+    if len(questions := drafts.questions_of(drafts.options_of(entry))) > 1:
+        settings = _with_questions(settings, questions, sides)
+    return settings, prepared
+
+
+def _with_questions(
+    first: Settings, questions: dict[str, str], sides: dict[str, drafts.Sides]
+) -> Settings:
+    """Where the stances' sides differ, each value is written with its column."""
+    alike = all(own == other for own, other in pairwise(sides.values()))
+    values = {
+        side: dict.fromkeys(
+            value if alike else f"{stance}={value}"
+            for stance in sides
+            for value in sides[stance][side]
+        )
+        for side in SIDES
+    }
+    own_stances = [
+        f"{name}={stance}" for name, stance in questions.items() if stance != (first.stance or "")
+    ]
+    several = {"text": (), "question": list(questions), "question_stance": own_stances}
+    return Settings.checked(
+        **first.model_dump() | several | {side: list(values[side]) for side in SIDES}
+    )
+
+
+def _check_further_questions(table: Table, settings: Settings) -> None:
+    """This counts their words, so it waits until the fit is asked for."""
+    for own in each_question(table, settings)[1:]:
+        try:
+            complete(table, own, account(table, own))
+        except UserError as error:
+            raise UserError(f"For the question “{own.text[0]}”: {explain(error)}") from error
 
 
 def _check_answers(entry: Entry) -> None:
@@ -133,21 +171,29 @@ def _check_answers(entry: Entry) -> None:
     )
 
 
-def _check_sides(entry: Entry, options: drafts.Choices) -> None:
-    column = drafts.table_of(entry)[0][options["stance"]]
+def _checked_sides(options: drafts.Choices, table: Table) -> dict[str, drafts.Sides]:
+    """The sides of each stance column."""
+    stances = filter(None, drafts.questions_of(options).values())
+    sides = {stance: drafts.sides_of(options, table, stance) for stance in stances}
+    for stance, own in sides.items():
+        _check_sides(options, table[stance], own)
+    return sides
+
+
+def _check_sides(options: drafts.Choices, column: pd.Series, sides: drafts.Sides) -> None:
     values = column[column != ""].unique()
     if len(values) < 2:
         same = f"says “{values[0]}”" if len(values) else "is blank"
         raise UserError(
-            f"Every row of “{options['stance']}” {same}, so there are not two sides to compare. "
+            f"Every row of “{column.name}” {same}, so there are not two sides to compare. "
             "In step 2, choose another column or “No stance”."
         )
     names = Settings().side_names
-    empty = [options.get(f"{side}_name") or names[side] for side in SIDES if not options[side]]
+    empty = [options.get(f"{side}_name") or names[side] for side in SIDES if not sides[side]]
     if empty:
         raise UserError(
             f"No value counts as {' or as '.join(empty)} yet. In step 2, give each side at least "
-            "one, or choose “No stance”."
+            f"one value of “{column.name}”, or choose “No stance”."
         )
 
 
@@ -165,9 +211,10 @@ def ready_options(entry: Entry, may_download: bool = False) -> drafts.Choices:
         if model := entry.draft.options.get("model"):
             return scaling_settings(entry).model_dump(mode="json") | {"model": model}
         settings = checked(entry)[0]
+        _check_further_questions(drafts.table_of(entry)[0], settings)
     except UserError as error:
         raise UserError(explain(error)) from error
-    if settings.stance and not entry.draft.confirmed:
+    if settings.support and not entry.draft.confirmed:
         raise UserError("Confirm first which values count for each side.")
     agreed = may_download or (entry.job and entry.job.options.get("read") == "meaning")
     if needs_download(entry) and not agreed:

@@ -8,7 +8,7 @@ import pandas as pd
 
 from precompute import limits
 from precompute.accounting import Accounted, account
-from precompute.errors import UserError, listed
+from precompute.errors import UserError, listed, quoted
 from precompute.meaning import Report, quietly
 from precompute.meaning.choice import choose_reading
 from precompute.meaning.reading import Meaning, read_meaning
@@ -85,6 +85,7 @@ def complete(table: Table, settings: Settings, accounted: Accounted) -> Prepared
     rows["weight"] /= rows["weight"][kept].mean()
     design = design_matrix(covariates, kept)
     notices = table.notices + design_notices(covariates, design, kept)
+    notices += _joined_questions(table, settings)
     if settings.formula:
         columns = [covariates[name] for name in _in_formula(table, settings)]
         design = formula_design(settings.formula, columns, design, kept)
@@ -147,6 +148,21 @@ def _read_covariates(table: Table, settings: Settings) -> list[Reading]:
                 "Make it a plain covariate, or read it as a category."
             )
     return readings
+
+
+def _joined_questions(table: Table, settings: Settings) -> list[str]:
+    """Several columns of answers are for sides that were asked apart, so few fill in two."""
+    names = list(dict.fromkeys(map(table.column, settings.text)))
+    filled = (table.cells[names] != "").sum(axis=1)
+    several, anyone = (filled > 1).sum(), (filled > 0).sum()
+    if 2 * several <= anyone:
+        return []
+    return [
+        f"{several:,} of the {anyone:,} people who answered filled in "
+        f"{'both' if len(names) == 2 else 'more than one of'} {quoted(names)}, and each one's "
+        "answers were joined. If these are different questions, name each with --question "
+        "instead, so that it gets its own topics."
+    ]
 
 
 def _extreme_weights(table: Table, weights: Reading, kept: np.ndarray) -> list[str]:

@@ -198,4 +198,4 @@ def _listing(named: pd.DataFrame, count: str, heading: str, scale: str) -> Conte
     return table("Names", ["Name", "Position", heading], rows, [1, 2])
 
 
-PAGE = Page("positions", "Positions", render, Section.SEE, 0, has_k=False, can_be_slide=False)
+PAGE = Page("positions", "Positions", render, Section.SEE, 0, has_k=False)

@@ -9,9 +9,10 @@ import pandas as pd
 from precompute.errors import UserError
 from precompute.survey.columns import read_column
 from precompute.survey.covariates import looks_like_id
+from precompute.survey.long_layout import ID
 from precompute.survey.respondents import RANGE
 from precompute.survey.scales import scale_order, side_of, words
-from precompute.survey.table import CellError, Table
+from precompute.survey.table import CellError, Table, as_words
 from precompute.survey.values import levels
 from precompute.text.non_answers import is_stock_phrase
 
@@ -27,7 +28,6 @@ PERSONAL = re.compile(
     r"|(tele|mobile |cell )?phone( number)?|external ?(data )?reference"
     r"|(location ?)?(lat|long)(itude)?)"
 )
-ID = words(r"^id|(response|respondent|case|participant|resp) ?id|^respondent$")
 WEIGHT = words(r"^(\w+ )?(weights?|wt|wgt|gewicht|poids|peso)( \w+)?$")
 STANCE = words("stance|view|opinion|position|choice|side|support|favou?r|treatment|condition|vote")
 CODED = r"party\w*|prov\w*|region|state|race|ethnic\w*|religion|employ\w*|occupation|vote"
@@ -58,17 +58,13 @@ class Column:
         return 2 <= self.distinct <= MOST_STANCE_VALUES
 
 
-def _as_words(name: str) -> str:
-    return " ".join(re.findall(r"[^\W\d_]+", re.sub(r"([a-z])([A-Z])", r"\1 \2", name).lower()))
-
-
 def describe_columns(table: Table) -> list[Column]:
     columns = []
     for name in table.cells:
         question, counts = table.questions.get(name, ""), table.cells[name].value_counts()
         counts = counts[counts.index != ""]
-        hint = _as_words(name + " " + question * (len(question) < 70))
-        personal = any(PERSONAL.fullmatch(_as_words(text)) for text in (name, question))
+        hint = as_words(name + " " + question * (len(question) < 70))
+        personal = any(PERSONAL.fullmatch(as_words(text)) for text in (name, question))
         columns.append(
             Column(
                 name, question, hint, personal, len(counts), 0 if personal else _open_words(counts)
@@ -171,15 +167,22 @@ def propose_stance(table: Table, columns: list[Column], text: str) -> tuple[floa
     scores: list[tuple[float, str | None]] = [(0.9, None)]
     for i, column in enumerate(columns):
         if column.could_be_stance and "consent" not in column.hint:
-            worded = propose_sides(table, column.name)["support"]
-            score = 0 if not worded else 0.6 if len(worded[0]) <= 3 else 2  # yes and no say little
-            score += bool(STANCE.search(column.hint))
+            opposing = propose_sides(table, column.name)["oppose"]
+            # "Yes" and "No" say little.
+            score = 0 if not opposing else 0.6 if len(opposing[0]) <= 4 else 2
+            score += bool(STANCE.search(column.hint)) + 0.5 * _in_one_block(column.name, text)
             scores.append(
                 (score + (0.9 if i < place else 0.5) / max(abs(place - i), 1), column.name)
             )
         elif STANCE.search(column.hint) and slider_scores(table, column.name) is not None:
             scores.append((1 + 0.4 / max(abs(place - i), 1), column.name))
     return max(scores, key=lambda pair: pair[0])
+
+
+def _in_one_block(first: str, second: str) -> bool:
+    """Whether two names start alike up to a number, as study_2_view and study_2_why do."""
+    starts = [re.match(r"\D*\d+", name) for name in (first, second)]
+    return bool(starts[0] and starts[1] and starts[0][0] == starts[1][0])
 
 
 def propose(table: Table, columns: list[Column]) -> dict[str, Any]:

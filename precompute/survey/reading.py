@@ -19,6 +19,7 @@ from python_calamine import CalamineError
 from precompute import limits
 from precompute.errors import UserError, quoted
 from precompute.survey import delimited, typed, workbook
+from precompute.survey.long_layout import widened
 from precompute.survey.table import FORMATS, Table
 
 __all__ = ["FORMATS", "Source", "read_table"]
@@ -57,7 +58,7 @@ def read_table(source: Source, sheet: str | None = None) -> Table:
         Its `cells`, and the `questions` of its columns where the file gives them.
     """
     if isinstance(source, pd.DataFrame):
-        table = typed.from_frame(source)
+        table = widened(typed.from_frame(source))
         table.checksum = hashlib.sha256(table.cells.to_csv(index=False).encode()).hexdigest()
         return table
     path = Path(source)
@@ -77,7 +78,7 @@ def read_table(source: Source, sheet: str | None = None) -> Table:
         )
     with path.open("rb") as file:
         table.name, table.checksum = path.name, hashlib.file_digest(file, "sha256").hexdigest()
-    return table
+    return widened(table)
 
 
 def _content_of(path: Path) -> Opener:

@@ -10,7 +10,7 @@ from precompute.settings import Settings
 from precompute.survey.columns import read_column
 from precompute.survey.layout import PREVIEW, SPAM, UNFINISHED, platform_status
 from precompute.survey.table import Table
-from precompute.survey.values import key, keys, levels
+from precompute.survey.values import key, levels
 
 SIDES = "support", "oppose"
 NEITHER = "neither"
@@ -59,14 +59,9 @@ def _stances(table: Table, settings: Settings) -> np.ndarray:
     if not settings.stance:
         return stance
     name = table.column(settings.stance)
-    labels, codes = keys(table[name]), keys(table.codes.get(name, table[name]))
     for side, values in zip(SIDES, (settings.support, settings.oppose), strict=True):
         for value in values:
-            chosen = labels == key(value)
-            if not chosen.any():
-                chosen = codes == key(value)
-            if not chosen.any() and (span := RANGE.fullmatch(value)):
-                chosen = _scores(table, name, settings).between(*sorted(map(float, span.groups())))
+            chosen = rows_with_stance(table, name, value, settings)
             if not chosen.any():
                 near = nearest(value, [v for v in table[name].value_counts().index[:500] if v])
                 raise UserError(
@@ -80,9 +75,15 @@ def _stances(table: Table, settings: Settings) -> np.ndarray:
     return stance
 
 
-def _scores(table: Table, name: str, settings: Settings) -> pd.Series:
-    """A slider's or a rating's numbers."""
-    return read_column(table, name, settings, "score").values
+def rows_with_stance(table: Table, name: str, value: str, settings: Settings) -> pd.Series:
+    """Which rows have this label, or else this code, or else a number in this range."""
+    for column in table[name], table.codes.get(name, table[name]):
+        if same := [cell for cell in column.unique() if key(cell) == key(value)]:
+            return column.isin(same)
+    if span := RANGE.fullmatch(value):
+        scores = read_column(table, name, settings, "score").values
+        return scores.between(*sorted(map(float, span.groups())))
+    return pd.Series(False, table.cells.index)
 
 
 def _weights(table: Table, name: str, settings: Settings) -> pd.Series:

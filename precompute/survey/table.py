@@ -1,5 +1,6 @@
 """A survey file as a table of text, whatever format it came in."""
 
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -27,6 +28,11 @@ class CellError(UserError):
         super().__init__(f"{problem} Correct it, or add {' or '.join(options)}.")
 
 
+def as_words(name: str) -> str:
+    """A column's name as lower-case words: "respondentID_2" is "respondent id"."""
+    return " ".join(re.findall(r"[^\W\d_]+", re.sub(r"([a-z])([A-Z])", r"\1 \2", name).lower()))
+
+
 def caption(column: str, questions: dict[str, str]) -> str:
     """What to call a column in a title: its question, where that is short enough."""
     question = questions.get(column, "").removesuffix(" - Selected Choice")
@@ -42,6 +48,7 @@ class Table:
     stored_numbers: set[str] = field(default_factory=set)
     notices: list[str] = field(default_factory=list)
     sheets: list[str] = field(default_factory=list)  # a workbook's, the one read first
+    reshaped: str = ""  # says how, if the columns are not the file's own
     name: str = "table"
     checksum: str = ""
 
@@ -61,9 +68,8 @@ class Table:
         copies = [name for name in self.cells if key(name).startswith(f"{key(wanted)} (")]
         if len(copies) > 1:
             raise UserError(f"Several columns are named {wanted!r}. Choose from {quoted(copies)}.")
-        raise UserError(
-            f"{self.name} has no column {wanted!r}. The nearest are {nearest(wanted, self.cells)}."
-        )
+        remedy = self.reshaped or f"The nearest are {nearest(wanted, self.cells)}."
+        raise UserError(f"{self.name} has no column {wanted!r}. {remedy}")
 
     def column_and_value(self, entry: str) -> tuple[str, str]:
         """The two parts of an option such as age=999. Either may itself hold an equals sign."""

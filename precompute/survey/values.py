@@ -58,18 +58,3 @@ class UnclearCell(Exception):
 
     def __init__(self, value: str, complaint: str, *ways: str) -> None:
         self.value, self.complaint, self.ways = value, complaint, ways
-
-
-def numbers(column: pd.Series) -> tuple[pd.Series, list[str]]:
-    from precompute.survey.amounts import parse_amounts
-
-    return column.map(parse_amounts(list(column.unique()), mark=".")).astype(float), []
-
-
-def dates(column: pd.Series) -> pd.Series | None:
-    from precompute.survey.dates import looks_like_date, parse_dates
-
-    try:
-        return column.map(parse_dates(list(column))) if all(map(looks_like_date, column)) else None
-    except UnclearCell:
-        return None

@@ -15,12 +15,11 @@ from scipy.sparse import csr_array
 
 from precompute.settings import Cleaning
 from precompute.text.cleaning import Cleaner, split_words
-from precompute.text.known_words import count_known_words as count_known_words
 
 LONGEST_PULL = 3  # times the length that nine answers in ten stay within
 
 Form = tuple[str, str]  # a language, and a word as it is written
-# The distinct forms and, for every word of every answer in turn, its form's and its answer's number.
+# The distinct forms and, for each word of each answer in turn, its form's and its answer's number.
 Tokens = tuple[list[Form], np.ndarray, np.ndarray]
 
 

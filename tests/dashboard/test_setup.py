@@ -14,6 +14,8 @@ from dashboard.library import Library
 from dashboard.pages import route
 from dashboard.view import Site, View
 from precompute.meaning import model
+from precompute.settings import Settings
+from precompute.survey.questions import each_question
 from tests.made_up import small_survey
 
 
@@ -108,3 +110,34 @@ def test_nothing_is_downloaded_before_the_user_agrees(upload, monkeypatch):
     setup.do("start_fit", read="words")
     assert started == ["meaning", "words"]
     assert not readiness.needs_download(setup.entry)
+
+
+def test_ticked_questions_each_get_their_own_stance_and_sides(upload):
+    parts = [small_survey(80, seed)[["side", "why"]].add_prefix(f"q{seed}_") for seed in (1, 2, 3)]
+    survey = pd.concat(parts, axis=1)
+    survey["q3_side"] = survey["q3_side"].map({"for": "Agree", "against": "Disagree"})
+    setup = upload(survey)
+    setup.do("choose_answers", value="q1_why")
+    setup.do("set_option", field="read", value="words")
+    setup.do("confirm_sides")
+    for question in "q2_why", "q3_why":
+        setup.do("tick_question", question=question, value=True)
+    setup.do("give_side", stance="q1_side", stance_value="unsure", value="oppose")
+    assert "Opponents: 'against' and 'unsure'" in setup.text  # the second follows the first
+    assert setup.do("start_fit")["refused"]
+
+    def fitted():
+        setup.do("confirm_sides")
+        settings = Settings(**readiness.ready_options(setup.entry))
+        questions = each_question(drafts.table_of(setup.entry)[0], settings)
+        return [(*one.text, one.stance, one.oppose) for one in questions]
+
+    setup.do("give_side", stance="q2_side", stance_value="unsure", value="neither")
+    assert fitted() == [
+        ("q1_why", "q1_side", ("against", "unsure")),
+        ("q2_why", "q2_side", ("against",)),
+        ("q3_why", "q3_side", ("Disagree",)),
+    ]
+    setup.do("tick_question", question="q2_why", value=False)
+    setup.do("choose_stance", question="q3_why", value="")
+    assert fitted()[1:] == [("q3_why", None, ())]

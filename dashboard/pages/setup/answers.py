@@ -2,13 +2,14 @@
 
 from itertools import islice
 
-from components.controls import action_id, select
+from components.controls import action_id, checkbox, select
 from components.markup import Content, tag
 from components.text import shorten
 from components.widgets import panel, table, toolbar
 from dashboard import drafts
 from dashboard.actions import action
 from dashboard.pages.setup.form import Form
+from dashboard.readiness import LABELS
 from dashboard.view import View
 
 PREVIEW_ROWS, PREVIEW_COLUMNS = 5, 200
@@ -22,6 +23,11 @@ def turn_to_sheet(view: View, value: str) -> None:
 @action
 def choose_answers(view: View, value: str) -> None:
     drafts.choose_answers(view.entry, value)
+
+
+@action
+def tick_question(view: View, question: str, value: bool) -> None:
+    drafts.tick_question(view.entry, question, value)
 
 
 def answers_step(form: Form) -> Content:
@@ -47,7 +53,8 @@ def answers_step(form: Form) -> Content:
             "div", (tag("blockquote", tag("p", shorten(t, 180))) for t in samples), class_="quotes"
         ),
         tag("div", (form.chip(name, "text", name) for name in chosen[1:]), class_="chips"),
-        chosen
+        len(chosen) == 1 and not form.model and _other_questions(form),
+        len(form.questions) == 1
         and not form.model
         and select(
             "If each side was asked in its own column, add",
@@ -56,6 +63,29 @@ def answers_step(form: Form) -> Content:
             id=form.adding("text"),
         ),
         class_="wide-menus",
+    )
+
+
+def _other_questions(form: Form) -> Content:
+    ticks = [
+        checkbox(
+            [
+                shorten(column.name, 110),
+                column.label != column.name
+                and tag("span", " ", shorten(column.question, 90), class_="small"),
+            ],
+            column.name in form.questions,
+            id=action_id("tick_question", question=column.name),
+        )
+        for column in form.columns
+        if column.name not in form.options["text"]
+        and (column.words or column.name in form.questions)
+    ]
+    return ticks and tag(
+        "fieldset",
+        tag("legend", f"{LABELS['question']}: tick any that should get topics of its own"),
+        ticks,
+        class_="ticks",
     )
 
 

@@ -97,7 +97,7 @@ def background_step(form: Form) -> Content:
     closed = [column for column in form.columns if column.distinct > 1 and not column.words]
     ids = (column for column in closed if column.distinct > len(form.table) / 2)
     menu = form.menu(closed, "None")
-    taken = [*options["text"], *options["covariate"]]
+    taken = [*options["text"], *form.questions, *options["covariate"]]
     used: list[tuple[str, Role]] = [(name, "covariate") for name in options["covariate"]]
     roles: tuple[Role, ...] = "weight", "time"
     used += [(options[role], role) for role in roles if options.get(role)]

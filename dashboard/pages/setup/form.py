@@ -40,6 +40,7 @@ class Form:
         self.confirmed = self.entry.draft.confirmed
         self.table, self.columns = drafts.table_of(self.entry)
         self.model = self.options.get("model", "")
+        self.questions = drafts.questions_of(self.options)
         self.side_names = {side: self.value(f"{side}_name") for side in SIDES}
 
     @cached_property
@@ -53,6 +54,9 @@ class Form:
     def value(self, field: str) -> Any:
         default = Settings.model_fields[field].default if field in Settings.model_fields else None
         return self.options.get(field, default)
+
+    def sides(self, stance: str) -> drafts.Sides:
+        return drafts.sides_of(self.options, self.table, stance)
 
     def caption(self, name: str) -> str:
         return caption(name, self.table.questions)

@@ -50,4 +50,4 @@ def render(view: View) -> list[Content]:
     return [embed(lede, goal), grid("with-side setup", steps, embed(review, className="sticky"))]
 
 
-PAGE = Page("setup", "Settings", render, has_k=False, can_be_slide=False, edits_only=True)
+PAGE = Page("setup", "Settings", render, has_k=False, edits_only=True)

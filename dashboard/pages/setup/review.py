@@ -3,6 +3,7 @@
 from components.controls import act, action_id, choice
 from components.findings import accounting_table
 from components.markup import Content, tag
+from components.text import shorten
 from components.widgets import go, message, toolbar
 from dashboard import drafts, readiness
 from dashboard.actions import Outcome, action, opening
@@ -37,7 +38,7 @@ def topics_review(form: Form) -> Content:
     try:
         settings, prepared = readiness.checked(form.entry)
         notices = [readiness.in_page_words(notice) for notice in prepared.notices]
-        if settings.stance and not form.confirmed:
+        if settings.support and not form.confirmed:
             problem = "Confirm which values count for each side, in step 2."
     except UserError as error:
         problem = readiness.explain(error)
@@ -62,7 +63,10 @@ def _what_is_fitted(form: Form, counted: Accounted) -> Content:
     usable = "can be used, less any that give no reason" if reading == "meaning" else "will be used"
     ks = format_ks(proposed_ks(counted))
     weights = counted.rows["weight"][kept].to_numpy()
+    first, *further = form.questions
     return [
+        further
+        and tag("h3", f"The first of {len(form.questions)} questions: {shorten(first, 60)}"),
         tag("p", f"{kept.sum():,} of {len(kept):,} rows {usable}."),
         form.options.get("weight")
         and kept.any()
