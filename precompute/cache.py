@@ -12,8 +12,7 @@ import diskcache
 import numpy as np
 from platformdirs import user_cache_path
 
-from precompute.files import from_bytes, to_bytes
-from precompute.models.fit import Arrays
+from precompute.files import Arrays, from_bytes, to_bytes
 
 SIZE_LIMIT = 2 * 1024**3
 UNUSABLE = OSError, sqlite3.Error, diskcache.Timeout

@@ -9,7 +9,7 @@ from secrets import token_hex
 import numpy as np
 from pydantic import BaseModel
 
-from precompute.models.fit import Arrays
+Arrays = dict[str, np.ndarray]
 
 
 def write_atomically(path: Path, write: Callable[[Path], object]) -> None:

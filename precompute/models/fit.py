@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-Arrays = dict[str, np.ndarray]
+from precompute.files import Arrays
 
 
 @dataclass(frozen=True)
