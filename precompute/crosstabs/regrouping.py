@@ -1,4 +1,4 @@
-"""The user's changes to how a covariate is shown: its name, and its groups."""
+"""The user's changes to how a covariate is shown (its name and its groups), and to the sides."""
 
 import math
 import re
@@ -7,6 +7,7 @@ from collections.abc import Callable
 import pandas as pd
 
 from precompute.errors import UserError
+from precompute.explore.effects import side_names
 from precompute.study.grouping import regroup
 from precompute.study.notes import Grouping, Notes, edit_notes
 from precompute.study.reader import Study
@@ -47,6 +48,19 @@ def _stored(names: dict[str, str], old: Grouping) -> dict[str, object]:
     """Names for levels that the present bands or fit lack are kept, for if they return."""
     absent = [pair for pair in old.levels if pair[0] not in names]
     return {"levels": [*names.items(), *absent]}
+
+
+def rename_side(study: Study, side: str, name: str) -> None:
+    """A blank brings back the name that the side was fitted with."""
+
+    def change(notes: Notes) -> dict[str, object]:
+        taken = (one for other, one in side_names(study).items() if other != side)
+        wanted = name.strip() or study.manifest.settings[f"{side}_name"]
+        if wanted.casefold() in map(str.casefold, taken):
+            raise UserError(f"Another side is already called {wanted!r}. Give each its own name.")
+        return {"sides": notes.sides | {side: name}}
+
+    edit_notes(study.folder, change)
 
 
 def rename_covariate(study: Study, covariate: str, name: str) -> None:

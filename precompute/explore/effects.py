@@ -54,7 +54,9 @@ def groups_of(study: Study, by: str) -> pd.Series:
 
 def groups_version(study: Study, by: str) -> object:
     """Something hashable that changes whenever `groups_of` does, to key a cache on."""
-    if by == STANCE or by in study.covariates:
+    if by == STANCE:
+        return tuple(side_names(study).values())
+    if by in study.covariates:
         return study.notes.groups.get(by)
     return groups_of(study, by).cat.codes.to_numpy().tobytes()
 

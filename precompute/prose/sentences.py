@@ -1,10 +1,14 @@
 """The pieces that sentences about results are made of."""
 
+import re
 from dataclasses import dataclass
 
 from precompute.settings import Settings
 from precompute.study.reader import Study
 from precompute.survey.respondents import NEITHER
+
+# A name that is already a plural for people, such as "Remainers" or "Those who agree".
+PEOPLE = re.compile(r"(?i)^(those|people)\b|(ers|ors|ents|ants|ists|ans|ics|ats|als|ives|men)$")
 
 
 @dataclass(frozen=True)
@@ -29,8 +33,10 @@ def interval(low: float, high: float) -> str:
 
 
 def who(study: Study, side: str) -> str:
-    """A side's name as it stands inside a sentence."""
+    """A side's name as a plural inside a sentence: "opponents", or "people on the “No” side"."""
     if side == NEITHER:
         return "people on neither side"
     name = study.settings.side_names[side]
-    return name.lower() if name == Settings.model_fields[f"{side}_name"].default else name
+    if name == Settings.model_fields[f"{side}_name"].default:
+        return name.lower()
+    return name if PEOPLE.search(name) else f"people on the “{name}” side"

@@ -82,6 +82,7 @@ class Notes(Frozen):
     hidden: tuple[str, ...] = ()
     slides: tuple[Slide, ...] | None = None  # None until the story is edited
     events: tuple[tuple[Short, Short], ...] = ()  # when, and what
+    sides: dict[str, Short] = {}  # new names for "support" and "oppose"
     quote_edits: dict[str, QuoteEdit] = {}  # by the quote's key
     groups: dict[str, Grouping] = {}  # by the covariate's column
     banner: Banner | None = None

@@ -86,8 +86,14 @@ class Study:
     def __repr__(self) -> str:
         return f"Study({str(self.folder)!r})"
 
-    @cached_property
+    @property
     def settings(self) -> Settings:
+        """Those of the fit, with any names that the user has since given to the sides."""
+        names = {f"{side}_name": name for side, name in self.notes.sides.items() if name}
+        return self._settings.model_copy(update=names) if names else self._settings
+
+    @cached_property
+    def _settings(self) -> Settings:
         with files.reading(self.folder / files.MANIFEST):
             return Settings.model_validate(self.manifest.settings)
 
