@@ -4,6 +4,7 @@ from .agreement import value_of_more_checks as value_of_more_checks
 from .drafting import draft_from_labels as draft_from_labels
 from .drafting import draft_from_list as draft_from_list
 from .drafting import draft_from_topics as draft_from_topics
+from .drafting import share_codebook as share_codebook
 from .editing import add_code as add_code
 from .editing import delete_codes as delete_codes
 from .editing import edit_code as edit_code
@@ -22,3 +23,4 @@ from .tables import coded_table as coded_table
 from .teaching import code_answer as code_answer
 from .teaching import draw_sample as draw_sample
 from .teaching import recode as recode
+from .teaching import top_up as top_up

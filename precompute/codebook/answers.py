@@ -1,10 +1,11 @@
 """The answers that a codebook covers, each under a key that outlives a refit."""
 
 import hashlib
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -18,6 +19,23 @@ def wording(text: str) -> str:
     return NOT_WORDING.sub("", text.casefold()) or text
 
 
+def _hashed(text: str, length: int) -> str:
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:length]
+
+
+class Key(NamedTuple):
+    """What a saved step calls an answer. It holds no row number, so it survives sorting."""
+
+    wording: str  # a hash
+    repeat: int  # how many earlier answers have that wording
+    respondent: str  # a hash of the id; blank in a survey without ids
+
+    @classmethod
+    def read(cls, text: str) -> "Key":
+        wording, repeat, respondent = text.split(".")
+        return cls(wording, int(repeat), respondent)
+
+
 @dataclass(frozen=True, eq=False)
 class Answers:
     """Every respondent who wrote something. An answer's number is its place in these arrays."""
@@ -26,28 +44,40 @@ class Answers:
     texts: list[str]
     sides: np.ndarray
     weights: np.ndarray
+    ids: list[str] | None = None
 
     def __len__(self) -> int:
         return len(self.texts)
 
     @cached_property
-    def keys(self) -> list[str]:
-        """A hash of the wording, and which repeat of that wording the answer is.
-
-        It holds neither row nor id, so it survives sorting, added rows and corrected columns.
-        """
-        repeats: Counter[str] = Counter()
-        keys = []
-        for text in self.texts:
-            digest = hashlib.sha256(wording(text).encode(errors="replace")).hexdigest()[:14]
-            keys.append(f"{digest}.{repeats[digest]}")
-            repeats[digest] += 1
+    def key_parts(self) -> list[Key]:
+        wordings, ids, keys = Counter[str](), Counter[str](), []
+        for text, id_ in zip(self.texts, self.ids or [""] * len(self), strict=True):
+            hashed = _hashed(wording(text), 12)
+            keys.append(Key(hashed, wordings[hashed], id_ and _hashed(f"{ids[id_]} {id_}", 12)))
+            wordings[hashed] += 1
+            ids[id_] += 1
         return keys
+
+    @cached_property
+    def keys(self) -> list[str]:
+        return [f"{key.wording}.{key.repeat}.{key.respondent}" for key in self.key_parts]
+
+    @cached_property
+    def by_respondent(self) -> dict[str, int]:
+        return {key.respondent: n for n, key in enumerate(self.key_parts) if key.respondent}
+
+    @cached_property
+    def by_wording(self) -> dict[str, list[int]]:
+        numbers = defaultdict(list)
+        for number, key in enumerate(self.key_parts):
+            numbers[key.wording].append(number)
+        return dict(numbers)
 
     @cached_property
     def wordings(self) -> np.ndarray:
         """A number for each answer, shared by those that differ only in case or punctuation."""
-        return pd.factorize(np.array([key.partition(".")[0] for key in self.keys]))[0]
+        return pd.factorize(np.array([key.wording for key in self.key_parts]))[0]
 
     @cached_property
     def lengths(self) -> np.ndarray:

@@ -4,15 +4,18 @@ from collections.abc import Callable, Iterable
 from copy import copy
 
 import numpy as np
+import pandas as pd
 
 from precompute.codebook.answers import Answers
-from precompute.codebook.steps import Code, Draw, Reading, Step
+from precompute.codebook.matching import Matching
+from precompute.codebook.steps import Code, Draw, Reading, Recoding, Step
 from precompute.errors import UserError, nearest
 from precompute.survey.values import key
 
 # How an answer's code was decided, from the weakest evidence to the strongest.
 UNDECIDED, LISTED, TAUGHT, CHECKED = range(4)
 UNREAD = -1
+NEVER = np.iinfo(np.int32).max
 
 
 class Codebook:
@@ -26,15 +29,21 @@ class Codebook:
         self.steps: tuple[Step, ...] = ()
         self.codes: tuple[Code, ...] = ()
         self.former_names: dict[str, str] = {}  # so that a sheet filled in meanwhile still reads
-        self.drafted = np.zeros((len(answers), 0), bool)  # presumed; nobody has decided it
-        self.applies = self.drafted.copy()  # the latest decision
+        self.matching = Matching(answers)
+        self.presumed = np.zeros((len(answers), 0), bool)  # by the draft, or by a recoded list
+        self.listed = self.presumed.copy()  # in a recoded list, even if it was read as well
+        self.presumed_since_draw: frozenset[str] = frozenset()  # codes redrafted or recoded since
+        self.applies = self.presumed.copy()  # the latest decision
         self.source = np.zeros((len(answers), 0), np.int8)  # how it was decided
-        self.before_draw = self.drafted.copy()  # decided before anyone knew the random sample
+        self.before_draw = self.presumed.copy()  # read before anyone knew if it would be drawn
         self.read = np.zeros(len(answers), bool)  # a person gave its whole list of codes
+        self.reworded = self.read.copy()  # decided under other words, and not read since
         self.readings: dict[str, np.ndarray] = {}  # each reader's checks: 0, 1 or UNREAD
         self.strata: tuple[str, ...] = ()
         self.stratum = np.full(len(answers), -1)  # -1 until a draw could have reached it
         self.drawn = np.zeros(0, int)
+        # How far down the drawn answers a reader must get before the check speaks for this one.
+        self.covered_after = np.full(len(answers), NEVER)
         self.already_read = self.read.copy()
         self.on_sheet: frozenset[str] | None = None  # the codes when the last sheet went out
 
@@ -54,6 +63,10 @@ class Codebook:
     def taught(self) -> np.ndarray:
         """The answers that a person read outside the check."""
         return np.asarray((self.source == TAUGHT).any(axis=1))
+
+    @property
+    def is_presumed_since_draw(self) -> np.ndarray:
+        return np.array([code in self.presumed_since_draw for code in self.ids], bool)
 
     def column(self, code: str) -> int:
         """Where a code is in the matrices, given its id or its name."""
@@ -75,7 +88,7 @@ class Codebook:
 
     def teaches_the_same(self, other: "Codebook") -> bool:
         """Whether the two differ only in names and the like, which the coder does not learn."""
-        learnt = "drafted", "applies", "source", "before_draw"
+        learnt = "presumed", "applies", "source", "before_draw", "is_presumed_since_draw"
         same = (np.array_equal(getattr(self, name), getattr(other, name)) for name in learnt)
         return bool(self.strata) == bool(other.strata) and all(same)
 
@@ -89,22 +102,23 @@ class Codebook:
         return book
 
     def _apply(self, step: Step) -> None:
-        if step.codes is not None and not step.split_from and self._starts_again(step.codes):
+        if step.starts_again or step.codes == []:
             vars(self).update(vars(Codebook(self.answers)), steps=self.steps)
         self.steps += (step,)
+        for keys in step.draw.strata.values() if step.draw else ():
+            self.matching.forget(keys)
+        self.matching.learn(step.answers)
         if step.codes is not None:
             self._change_codes(step)
         for code, keys in step.drafts.items():
-            self.drafted[:, self.column(code)] = False
-            self.drafted[self.answers.numbers(keys), self.column(code)] = True
+            self._presume(code, np.arange(len(self.answers)), False)
+            self._presume(code, self.matching.unchanged(keys), True)
         columns = np.flatnonzero([code not in step.unread for code in self.ids])
         for reading in step.taught:
             self._record(reading, columns, TAUGHT)
         for recoding in step.recoded:
-            rows, column = self.answers.numbers(recoding.answers), self.column(recoding.code)
-            rows = rows[self.source[rows, column] < CHECKED]  # a list never overrules a check
-            self.applies[rows, column] = recoding.applies
-            self.source[rows, column] = self.source[rows, column].clip(LISTED)
+            if recoding.code in self.ids:  # another question may have undone a shared code
+                self._recode(recoding)
         if step.draw:
             self._extend_sample(step.draw)
         if step.sheet_written:
@@ -115,26 +129,39 @@ class Codebook:
             cells = self._record(reading, columns, CHECKED)
             self.readings[step.reader][cells] = self.applies[cells]
 
-    def _starts_again(self, codes: list[Code]) -> bool:
-        """With none of the old codes left, nothing that was read or drawn for them still holds."""
-        return not any(code.id in self.ids for code in codes)
+    def _presume(self, code: str, rows: np.ndarray, applies: bool) -> None:
+        self.presumed[rows, self.column(code)] = applies
+        if self.strata:
+            self.presumed_since_draw |= {code}
+
+    def _recode(self, recoding: Recoding) -> None:
+        rows, column = self.matching.unchanged(recoding.answers), self.column(recoding.code)
+        self.reworded[self.matching.changed(recoding.answers)] = True
+        self._presume(recoding.code, rows, recoding.applies)
+        self.listed[rows, column] = True
+        rows = rows[self.source[rows, column] < CHECKED]  # a list never overrules a check
+        self.applies[rows, column] = recoding.applies
+        self.source[rows, column] = self.source[rows, column].clip(LISTED)
 
     def _record(self, reading: Reading, columns: np.ndarray, source: int) -> tuple[np.ndarray, ...]:
-        rows = self.answers.numbers(reading.answers)
+        rows = self.matching.unchanged(reading.answers)
         cells = np.ix_(rows, columns)
         self.applies[cells] = [self.codes[column].id in reading.codes for column in columns]
         self.source[cells] = self.source[cells].clip(source)
-        self.read[rows] = True
+        self.read[rows], self.reworded[rows] = True, False
+        self.reworded[self.matching.changed(reading.answers)] = True
         return cells
 
     def _extend_sample(self, draw: Draw) -> None:
-        if not self.strata:
-            self.before_draw = self.decided
+        drawn = self.matching.respondents(draw.answers)
+        self.drawn = pd.unique(np.r_[self.drawn, drawn])
+        self.already_read[self.matching.unchanged(draw.already_read)] = True
+        covered_after = len(self.drawn) if self.strata else 0
         for name, keys in draw.strata.items():
-            self.stratum[self.answers.numbers(keys)] = len(self.strata)
+            rows = self.matching.respondents(keys)
+            self.stratum[rows], self.covered_after[rows] = len(self.strata), covered_after
+            self.before_draw[rows] = self.source[rows] >= TAUGHT
             self.strata += (name,)
-        self.drawn = np.r_[self.drawn, self.answers.numbers(draw.answers)]
-        self.already_read[self.answers.numbers(draw.already_read)] = True
 
     def _change_codes(self, step: Step) -> None:
         """Carry what is known of the old codes over to the new ones."""
@@ -153,7 +180,14 @@ class Codebook:
         ]
         before_draw = _combined(self.before_draw, origins, np.min)
         self.before_draw = before_draw | _combined(self.before_draw & self.applies, origins, np.max)
-        self.drafted = _combined(self.drafted, origins, np.max)
+        listed = _combined(self.listed, origins, np.min)
+        self.listed = listed | _combined(self.listed & self.presumed, origins, np.max)
+        self.presumed = _combined(self.presumed, origins, np.max)
+        self.presumed_since_draw |= {
+            heirs[code] for code in self.presumed_since_draw & heirs.keys()
+        }
+        if self.on_sheet is not None:  # a merged code was on the sheet only if all its parts were
+            self.on_sheet -= {heirs[part] for part in heirs.keys() - self.on_sheet}
         self.applies = _combined(self.applies, origins, np.max)
         self.source = np.maximum(
             _combined(self.source, origins, np.min), self.applies * np.int8(LISTED)
@@ -170,6 +204,7 @@ class Codebook:
         cells = np.ix_(rows, parts)
         self.applies[cells] = self.before_draw[cells] = self.read[rows] = False
         self.source[cells] = UNDECIDED
+        self.listed[:, parts] = False
         for readings in self.readings.values():
             readings[:, parts] = np.where(readings[:, parts] == 1, UNREAD, readings[:, parts])
 

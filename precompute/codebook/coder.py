@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit
 
-from precompute.codebook.book import LISTED, TAUGHT, Codebook
+from precompute.codebook.book import TAUGHT, Codebook
 from precompute.codebook.features import Features
 from precompute.codebook.logistic import solve
 
@@ -23,57 +23,83 @@ LIKELY, BEST_GUESS = 0.25, 0.15
 
 @dataclass(frozen=True)
 class Stage:
-    coefficients: tuple[np.ndarray, np.ndarray]
+    terms: np.ndarray  # the coefficients, in the two parts that `Features.times` takes
+    dense: np.ndarray
     intercept: np.ndarray
     slope: np.ndarray
 
-    def logits(self, features: Features, prior: np.ndarray | float) -> np.ndarray:
-        return np.asarray(self.intercept + self.slope * prior + features.times(self.coefficients))
+    def logits(self, features: Features, prior: np.ndarray) -> np.ndarray:
+        learnt = features.times((self.terms, self.dense))
+        return np.asarray(self.intercept + self.slope * prior + learnt)
 
 
-def _fit(
-    features: Features, outcomes: np.ndarray, weights: list[np.ndarray], prior: np.ndarray
-) -> list[Stage]:
-    """A stage for each set of weights."""
-    copies = len(weights)
-    solution = solve(
-        features.similarities(),
-        np.tile(outcomes, copies),
-        np.hstack(weights),
-        np.tile(prior, copies),
-    )
-    parts = solution.amounts, solution.intercept, solution.slope
-    return [
-        Stage(features.combined(amounts), intercept, slope)
-        for amounts, intercept, slope in zip(*(np.hsplit(p, copies) for p in parts), strict=True)
-    ]
+def _folds(lots: np.ndarray) -> np.ndarray:
+    return np.asarray((lots * 1000).astype(int) % FOLDS)
 
 
-def presumed(book: Codebook) -> np.ndarray:
-    """What the first stage learns from."""
-    return np.where(book.source == LISTED, book.applies, book.drafted)
+class CrossFit:
+    """A stage learnt from some answers. Matrices are (answers, codes).
+
+    If any of the `known` outcomes came `later` than the random draw, there is a stage for each
+    fold, which has seen none of that fold's later outcomes.
+    """
+
+    def __init__(
+        self,
+        features: Features,
+        lots: np.ndarray,
+        outcomes: np.ndarray,
+        known: np.ndarray,
+        later: np.ndarray,
+        prior: np.ndarray,
+    ) -> None:
+        folds = range(FOLDS if later.any() else 1)
+        weights = [known & ~(later & (_folds(lots)[:, None] == fold)) for fold in folds]
+        outcomes, prior = np.tile(outcomes, len(folds)), np.tile(prior, len(folds))
+        solution = solve(features.similarities(), outcomes, np.hstack(weights), prior)
+        terms, dense = features.combined(solution.amounts)
+        parts = (
+            np.hsplit(p, len(folds)) for p in (terms, dense, solution.intercept, solution.slope)
+        )
+        self.stages = [Stage(*one) for one in zip(*parts, strict=True)]
+
+    def logits(self, features: Features, prior: np.ndarray, lots: np.ndarray | None) -> np.ndarray:
+        """Each answer by its own fold's stage, or by their mean if it has no `lots`."""
+        if lots is None or len(self.stages) == 1:
+            return np.asarray(np.mean([s.logits(features, prior) for s in self.stages], axis=0))
+        logits = np.empty_like(prior)
+        for fold, stage in enumerate(self.stages):
+            own = np.flatnonzero(_folds(lots) == fold)
+            logits[own] = stage.logits(features[own], prior[own])
+        return logits
 
 
 class Draft:
-    """The first stage. It changes only with `members`, so it is kept while the user teaches."""
+    """The first stage. Teaching does not change it, so it is kept while the user teaches."""
 
-    def __init__(self, features: Features, members: np.ndarray, lots: np.ndarray) -> None:
-        self.members, self.used = members, members.any(axis=0)
-        self.stage = self._learn(features, lots) if self.used.any() else None
-        self.logits = self.apply(features)
+    def __init__(self, book: Codebook, features: Features) -> None:
+        self.presumed, self.later = book.presumed, book.is_presumed_since_draw
+        self.used, lots = self.presumed.any(axis=0), book.answers.lots
+        self.fit = self._learn(features, lots) if self.used.any() else None
+        self.logits = self.apply(features, lots)
 
-    def _learn(self, features: Features, lots: np.ndarray) -> Stage:
-        members = self.members[:, self.used]
+    def suits(self, book: Codebook) -> bool:
+        same_folds = np.array_equal(self.later, book.is_presumed_since_draw)
+        return same_folds and np.array_equal(self.presumed, book.presumed)
+
+    def _learn(self, features: Features, lots: np.ndarray) -> CrossFit:
+        members = self.presumed[:, self.used]
         order = np.unique(lots, return_index=True)[1]  # one answer of each wording, shuffled
         examples = [order[column[order]][:DRAFT_EXAMPLES] for column in members.T]
         rows = np.unique(np.concatenate([order[:DRAFT_SAMPLE], *examples]))
-        base = np.full(members[rows].shape, NO_DRAFT)
-        return _fit(features[rows], members[rows], [np.ones(base.shape)], base)[0]
+        known = np.ones(members[rows].shape, bool)
+        later = known & self.later[self.used]
+        return CrossFit(features[rows], lots[rows], members[rows], known, later, NO_DRAFT * known)
 
-    def apply(self, features: Features) -> np.ndarray:
+    def apply(self, features: Features, lots: np.ndarray | None = None) -> np.ndarray:
         logits = np.full((len(features), len(self.used)), NO_DRAFT, np.float32)
-        if self.stage:
-            learnt = self.stage.logits(features, NO_DRAFT)
+        if self.fit:
+            learnt = self.fit.logits(features, logits[:, self.used], lots)
             logits[:, self.used] = np.minimum(learnt, DRAFT_TRUST * learnt)
         return logits
 
@@ -86,31 +112,23 @@ class Coder:
     """
 
     def __init__(self, book: Codebook, features: Features, draft: Draft | None = None) -> None:
-        members, lots = presumed(book), book.answers.lots
-        if draft is None or not np.array_equal(draft.members, members):
-            draft = Draft(features, members, lots)
-        self.draft, self.stages = draft, list[Stage]()
-        fold = (lots * 1000).astype(int) % FOLDS
+        self.draft = draft if draft and draft.suits(book) else Draft(book, features)
+        lots, logits, self.fit = book.answers.lots, self.draft.logits, None
         read = book.source >= TAUGHT
         rows = np.flatnonzero(read.any(axis=1))
         rows = rows[np.argsort(lots[rows], kind="stable")[:MOST_READ]]
-        logits = draft.logits.copy()
         if len(rows):
-            weights = [read[rows]]
-            later = read[rows] & ~book.before_draw[rows]
-            if book.strata and later.any():
-                weights = [read[rows] & ~(later & (fold[rows, None] == f)) for f in range(FOLDS)]
-            self.stages = _fit(features[rows], book.applies[rows], weights, logits[rows])
-        for number, stage in enumerate(self.stages):
-            own = np.flatnonzero(fold % len(self.stages) == number)
-            logits[own] = stage.logits(features[own], logits[own])
+            later = read[rows] & ~book.before_draw[rows] & bool(book.strata)
+            self.fit = CrossFit(
+                features[rows], lots[rows], book.applies[rows], read[rows], later, logits[rows]
+            )
+            logits = self.fit.logits(features, logits, lots)
         self.probabilities: np.ndarray = expit(logits)
 
     def apply(self, features: Features) -> np.ndarray:
         """Probabilities for answers from outside the study."""
         prior = self.draft.apply(features)
-        logits = [stage.logits(features, prior) for stage in self.stages] or [prior]
-        return np.asarray(expit(np.mean(logits, axis=0)))
+        return np.asarray(expit(self.fit.logits(features, prior, None) if self.fit else prior))
 
 
 def likely(probabilities: np.ndarray) -> np.ndarray:

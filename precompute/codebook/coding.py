@@ -1,5 +1,6 @@
 """The codebook as a `Coding`, from which findings, effects, trends, quotes and slides are drawn."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 
 NOT_CHECKED = "machine estimate, not checked"
 BY_PEOPLE = "every answer coded by a person"
+OTHER = "other"  # stands for a code's id, and means the answers that have none
 
 
 def code_coding(study: Study) -> Coding | None:
@@ -31,11 +33,20 @@ def theme_coding(study: Study) -> Coding | None:
     return _themes(unshared(study), workspace(study).coded())
 
 
+def other_coding(study: Study) -> Coding | None:
+    """The answers that have none of the codes, as a single category, corrected like the rest."""
+    return _other(unshared(study), workspace(study).coded()) if has_codebook(study) else None
+
+
 def bases(corrected: Corrected) -> list[str]:
     """What each percentage rests on."""
+    newer = f", but not on {corrected.left_out:,} added since" if corrected.left_out else ""
+    checked = (
+        f"checked on {counted_answers(count)}{newer}" if count else NOT_CHECKED
+        for count in corrected.checked.sum(axis=0)
+    )
     return [
-        BY_PEOPLE if exact else f"checked on {counted_answers(checks)}" if checks else NOT_CHECKED
-        for exact, checks in zip(corrected.exact, corrected.checked.sum(axis=0), strict=True)
+        BY_PEOPLE if exact else basis for exact, basis in zip(corrected.exact, checked, strict=True)
     ]
 
 
@@ -67,6 +78,15 @@ def _themes(study: Study, coded: "Coded") -> Coding:
     ]
     members = np.stack([coded.members[:, group].any(axis=1) for group in groups], axis=1)
     return _coding(study, "themes", categories, evidence.values, members, corrected)
+
+
+@remembered(1)
+def _other(study: Study, coded: "Coded") -> Coding:
+    coded_at_all = coded.evidence.any_of([list(range(len(coded.book.codes)))])
+    evidence = replace(coded_at_all, guesses=1 - coded_at_all.guesses, values=1 - coded_at_all.values)
+    corrected = correct(coded.book, evidence)
+    other = Category(OTHER, "Other", basis=bases(corrected)[0], rest=True)
+    return _coding(study, "codes", [other], evidence.values, coded.uncovered[:, None], corrected)
 
 
 def file_rows(study: Study) -> tuple[np.ndarray, np.ndarray]:

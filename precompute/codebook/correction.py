@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from precompute.codebook.book import CHECKED, TAUGHT, Codebook
-from precompute.codebook.sample import FEWEST, counted
+from precompute.codebook.sample import FEWEST, counted, covered
 
 SLOPE_PENALTY = 1.0  # keeps a rare code's slope near 1, where a few checks would swing it
 
@@ -20,15 +20,17 @@ SLOPE_PENALTY = 1.0  # keeps a rare code's slope near 1, where a few checks woul
 class Evidence:
     """What is known of some codes, or themes. Matrices are (answers, codes)."""
 
-    guesses: np.ndarray  # the machine's probabilities
-    values: np.ndarray  # the same, but 0 or 1 where a person has decided
-    decided: np.ndarray
+    guesses: np.ndarray  # what the check judges
+    values: np.ndarray  # the machine's probabilities, but 0 or 1 where a person has decided
     read: np.ndarray  # decided by someone who read that very answer
     before_draw: np.ndarray
 
     @classmethod
-    def of(cls, book: Codebook, guesses: np.ndarray, values: np.ndarray) -> "Evidence":
-        return cls(guesses, values, book.decided, book.source >= TAUGHT, book.before_draw)
+    def of(cls, book: Codebook, probabilities: np.ndarray, values: np.ndarray) -> "Evidence":
+        """A list that was recoded at once is a guess too, since nobody need have read it all."""
+        listed = book.listed & ~book.is_presumed_since_draw
+        guesses = np.where(listed, book.presumed, probabilities)
+        return cls(guesses, values, book.source >= TAUGHT, book.before_draw)
 
     def any_of(self, groups: list[list[int]]) -> "Evidence":
         """For each group of codes, the evidence that an answer has at least one of them."""
@@ -39,7 +41,7 @@ class Evidence:
         def every(known: np.ndarray) -> np.ndarray:
             return np.stack([known[:, group].all(axis=1) for group in groups], axis=1)
 
-        known = map(every, (self.decided, self.read, self.before_draw))
+        known = map(every, (self.read, self.before_draw))
         return Evidence(either(self.guesses), either(self.values), *known)
 
 
@@ -51,17 +53,18 @@ class Corrected:
     miss: np.ndarray  # (1 - chance) / chance**2: the variance that one more error would add
     checked: np.ndarray
     judged: np.ndarray  # checked, and guessed without having been taught
-    exact: np.ndarray  # for each code: people decided it for every answer
+    exact: np.ndarray  # for each code: people read every answer for it
+    left_out: int  # answers that came after the draw, and that no check speaks for yet
 
 
 def correct(book: Codebook, evidence: Evidence) -> Corrected:
-    sample = counted(book)
-    outcomes, exact = evidence.values.copy(), evidence.decided.all(axis=0)
+    sample, reached = counted(book), covered(book)
+    outcomes, exact = evidence.values.copy(), evidence.read.all(axis=0)
     miss = np.zeros_like(outcomes)
     checked, judged = np.zeros((2, *outcomes.shape), bool)
     blind = (book.source[sample] == CHECKED).any(axis=1)
     for code in np.flatnonzero(evidence.read[sample].all(axis=0)):
-        # What was decided before the draw is known, and needs no estimate. Later decisions may
+        # What was read before the draw is known, and needs no estimate. Later decisions may
         # have been prompted by the sample itself, so they count only through the coder.
         unknown = ~evidence.before_draw[:, code]
         checks = sample[unknown[sample]]
@@ -70,22 +73,24 @@ def correct(book: Codebook, evidence: Evidence) -> Corrected:
         judged[checks, code] = checked[checks, code] = checked[sample[blind], code] = True
         if exact[code]:
             continue
-        chance = _chances(book.stratum, unknown, checks)
+        chance = _chances(book.stratum, unknown & reached, checks)
         guess, truth = evidence.guesses[:, code], evidence.values[checks, code]
         fitted = _calibrated(guess, checks, truth, book.answers.weights[checks] / chance[checks])
         outcomes[unknown, code] = fitted[unknown]
         outcomes[checks, code] += (truth - fitted[checks]) / chance[checks]
         miss[unknown, code] = ((1 - chance) / chance**2)[unknown]
-    return Corrected(outcomes, miss, checked, judged, exact)
+    left_out = int(np.sum(~reached & ~evidence.read.all(axis=1)))
+    return Corrected(outcomes, miss, checked, judged, exact, left_out)
 
 
-def _chances(stratum: np.ndarray, unknown: np.ndarray, checks: np.ndarray) -> np.ndarray:
-    """Each answer's chance of being checked. A stratum with no checks is as unsure as with one."""
-    stratum = stratum + 1  # answers added since the last draw are a stratum too
-    sizes = np.bincount(stratum, unknown)
-    return np.asarray(np.bincount(stratum[checks], None, len(sizes)).clip(1) / sizes.clip(1))[
-        stratum
-    ]
+def _chances(stratum: np.ndarray, sampled: np.ndarray, checks: np.ndarray) -> np.ndarray:
+    """The chance of being checked of each answer that was `sampled` from, and the mean for others.
+
+    A stratum with no checks is as unsure as with one.
+    """
+    sizes = np.bincount(stratum[sampled], minlength=stratum.max() + 1)
+    chances = np.bincount(stratum[checks], minlength=len(sizes)).clip(1) / sizes.clip(1)
+    return np.where(sampled, chances[stratum], len(checks) / sampled.sum())
 
 
 def _calibrated(

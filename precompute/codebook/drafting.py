@@ -1,4 +1,4 @@
-"""A first codebook: from the topics at one K, from a list of codes, or from the study's labels."""
+"""A first codebook: from the topics at one K, a list of codes, labels, or another question."""
 
 import numpy as np
 
@@ -9,6 +9,7 @@ from precompute.codebook.teaching import readings
 from precompute.codebook.workspace import StudyOrPath, Workspace, workspace
 from precompute.coding.topics import topic_coding
 from precompute.errors import UserError, quoted
+from precompute.study.reader import open_study
 from precompute.survey.reading import Source, read_table
 
 SECOND_REASON = 0.3  # an answer is presumed to have its main topic, and any other of this share
@@ -53,6 +54,8 @@ def draft_from_list(study: StudyOrPath, source: Source, *, replace: bool = False
         for name, definition, theme in zip(table[heading], definitions, themes, strict=True)
         if name or definition
     )
+    if not codes:
+        raise UserError(f"{table.name} lists no codes. Put one in each row, under {heading!r}.")
     drafts = [resembling(space, f"{code.name}. {code.definition}".strip()) for code in codes]
     _start(space, f"the draft from {table.name}", codes, drafts, replace)
 
@@ -71,6 +74,44 @@ def draft_from_labels(study: StudyOrPath, *, replace: bool = False) -> None:
     _start(space, "the draft from labels", codes, [], replace, labelled)
 
 
+def share_codebook(study: StudyOrPath, question: str, *, replace: bool = False) -> None:
+    """Give this question the codes of another in its survey, starting from that one's coder.
+
+    From then on a change to the codes applies to both. Each is taught and checked on its own.
+    """
+    from precompute.codebook.coder import likely
+
+    space = workspace(study)
+    other = workspace(open_study(space.study.folder, question))
+    name = other.journal.question
+    if name == space.journal.question or name in space.journal.partners():
+        raise UserError(f"This question has the codes of {question!r} already.")
+    with space.journal.all_or_nothing():  # so that the other's codes cannot change meanwhile
+        if not other.book.codes:
+            raise UserError(f"The question {question!r} has no codebook to share. Draft one there.")
+        coded = other.coded()
+        features = other.describer.describe(space.answers.texts, space.vectors)
+        members = likely(coded.coder.apply(features))
+        drafts = [space.answers.keys_of(np.flatnonzero(column)) for column in members.T]
+        step = Step(
+            summary=f"sharing the codes of {quoted([question])}",
+            starts_again=True,
+            shares=name,
+            codes=list(coded.book.codes),
+            drafts=dict(zip(coded.book.ids, drafts, strict=True)),
+        )
+        _refuse_to_overwrite(space.book, replace)
+        space.journal.add(lambda _: step)
+
+
+def _refuse_to_overwrite(book: Codebook, replace: bool) -> None:
+    if book.codes and not replace:
+        raise UserError(
+            f"The study already has a codebook of {len(book.codes)} codes. Nothing was changed. "
+            "To start again, choose Start again on its page, or add --replace."
+        )
+
+
 def _start(
     space: Workspace,
     summary: str,
@@ -80,11 +121,7 @@ def _start(
     labelled: np.ndarray | None = None,
 ) -> None:
     def step(book: Codebook) -> Step:
-        if book.codes and not replace:
-            raise UserError(
-                f"The study already has a codebook of {len(book.codes)} codes. Nothing was "
-                "changed. Add --replace to start again."
-            )
+        _refuse_to_overwrite(book, replace)
         ids = space.journal.new_ids(len(codes))
         taught = {}
         if labelled is not None:
@@ -94,6 +131,7 @@ def _start(
             }
         return Step(
             summary=summary,
+            starts_again=True,
             codes=checked_codes(
                 code.model_copy(update={"id": id_}) for id_, code in zip(ids, codes, strict=True)
             ),

@@ -207,15 +207,21 @@ def undo(study: StudyOrPath, *, only: str | None = None, token: str = "") -> str
 
     With `only`, that is done only if the step has this token.
     """
-    undone: list[str] = []
+    journal, undone = workspace(study).journal, list[str]()
 
     def step(book: Codebook) -> Step | None:
         if only is not None and only not in [step.token for step in book.steps[-1:]]:
             return None
         if not book.steps:
             raise UserError("The codebook has nothing to undo.")
-        undone.append(book.steps[-1].summary)
-        return Step(undo=True)
+        last = book.steps[-1]
+        if last.codes is not None and journal.partners(since=last.number):
+            raise UserError(
+                f"A question that shares these codes has been worked on since {last.summary}. "
+                "Undo that work first, or change the codes back by hand."
+            )
+        undone.append(last.summary)
+        return Step(undoes=last.number)
 
-    workspace(study).journal.add(step, token)
+    journal.add(step, token)
     return "".join(undone)

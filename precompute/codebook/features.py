@@ -83,7 +83,7 @@ class Describer:
         self.features = self._features(words, pairs, vectors)
 
     def gists(self, numbers: np.ndarray) -> np.ndarray:
-        """Unit vectors to group answers by: meaning where it is known, since words part languages."""
+        """Unit vectors to group answers by: meaning if it is known, as words part languages."""
         first = 0 if self.centre is None else self.contexts.shape[1]
         vectors = self.features.dense[numbers, first:]
         return np.asarray(vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-9))

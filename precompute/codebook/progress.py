@@ -39,8 +39,14 @@ def progress(book: Codebook) -> Progress:
     stage: Stage
     if not book.codes:
         stage, advice = "draft", "Start with a draft. You can change all of it afterwards."
-    elif book.decided.all():
+    elif sample.is_complete(book).all():
         stage, advice = "use", "A person has coded every answer, so the counts need no check."
+    elif added := sample.unsampled(book):
+        stage = "check"
+        advice = f"The random sample does not yet reach {counted_answers(added)} added since."
+    elif again := len(np.setdiff1d(np.flatnonzero(book.reworded), book.drawn)):
+        stage = "teach"
+        advice = f"The words of {counted_answers(again)} that you coded have changed. Read again."
     elif unchecked and checked:
         stage = "check"
         advice = f"Read {counted_answers(waiting)} of the sample for {quoted(unchecked, 3)}."
@@ -83,7 +89,7 @@ def methods(study: Study) -> str:
         + (f", and {listed:,} more as whole lists" if listed else "")
         + ". The rest were coded by a ridge logistic regression for each code, on words, word "
         f"pairs, runs of letters{vectors}, trained on those decisions"
-        + (" and the draft." if book.drafted.any() else ".")
+        + (" and the draft." if any(step.drafts for step in book.steps) else ".")
     )
     checks = corrected.checked.sum(axis=0)
     if not checks.any():

@@ -22,15 +22,30 @@ def next_answers(
     """The answers whose coding would teach most, best first.
 
     `without` are answers skipped or already on their way. `focus` is the column of one code to
-    teach. Drawn answers are never offered, since their check must stay blind.
+    teach. Drawn answers are never offered, since their check must stay blind. Answers that were
+    reworded after a decision come before all others.
     """
+    without = np.r_[book.drawn, np.fromiter(without, int)]
+    again = np.setdiff1d(np.flatnonzero(book.reworded), without)[:count]
+    others = _most_telling(book, features, probabilities, count, np.r_[without, again], focus)
+    return np.asarray(np.r_[again, others][:count])
+
+
+def _most_telling(
+    book: Codebook,
+    features: Features,
+    probabilities: np.ndarray,
+    count: int,
+    without: np.ndarray,
+    focus: int | None,
+) -> np.ndarray:
     wordings, unread = book.answers.wordings, book.source < TAUGHT
     doubt = (entr(probabilities) + entr(1 - probabilities)) * unread
     # Long answers have more codes to be unsure of, but take longer to read too.
     overall = doubt.sum(axis=1) / np.sqrt(0.5 + probabilities.sum(axis=1))
     value = overall if focus is None else doubt[:, focus]
     done = ~unread.any(axis=1) if book.codes else book.read
-    closed = np.r_[np.flatnonzero(done), book.drawn, np.fromiter(without, int)]
+    closed = np.r_[np.flatnonzero(done), without]
     first = np.unique(wordings, return_index=True)[1]
     offered = first[~np.isin(wordings[first], wordings[closed])]
     value = value[offered] + 1e-3 * (1 + book.answers.lots[offered])

@@ -3,7 +3,7 @@
 Wherever the reader stops, what has been read so far is itself a stratified random sample.
 """
 
-from collections.abc import Iterator
+from math import ceil
 
 import numpy as np
 
@@ -27,30 +27,30 @@ def waiting(book: Codebook) -> np.ndarray:
 
 
 def draw(book: Codebook, count: int, seed: int) -> Draw | None:
-    """Draw until `count` answers are waiting. Those already read join the sample for nothing."""
-    needed = count - len(waiting(book))
-    if needed <= 0:
-        return None
+    """Draw until `count` answers are waiting. Those already read join the sample for nothing.
+
+    Answers that were added since the last draw are first sampled at the same rate as the rest.
+    """
     answers, stratum, fresh = book.answers, book.stratum.copy(), {}
-    for side in np.unique(answers.sides[stratum < 0]):  # at first, and after rows were added
+    for side in np.unique(answers.sides[stratum < 0]):
         members = np.flatnonzero((answers.sides == side) & (book.stratum < 0))
         stratum[members] = len(book.strata) + len(fresh)
         fresh[str(side)] = answers.keys_of(members)
-    complete, chosen = is_complete(book), []
-    for answer in _random_order(book, stratum, [*book.strata, *fresh], seed):
-        chosen.append(answer)
-        needed -= not complete[answer]
-        if not needed:
-            break
-    if not chosen:
+    order = _random_order(book, stratum, [*book.strata, *fresh], seed)
+    rate = len(book.drawn) / max(np.sum(book.stratum >= 0), 1)
+    owed = np.zeros(len(order), bool)
+    for number, keys in enumerate(fresh.values(), len(book.strata)):
+        owed[np.flatnonzero(stratum[order] == number)[: ceil(rate * len(keys))]] = True
+    order, complete = np.r_[order[owed], order[~owed]], is_complete(book)
+    waiting_before = len(waiting(book)) + np.cumsum(~complete[order]) - ~complete[order]
+    chosen = order[: max(owed.sum(), np.sum(waiting_before < count))]
+    if not len(chosen):
         return None
-    read = answers.keys_of(answer for answer in chosen if complete[answer])
+    read = answers.keys_of(chosen[complete[chosen]])
     return Draw(strata=fresh, answers=answers.keys_of(chosen), already_read=read)
 
 
-def _random_order(
-    book: Codebook, stratum: np.ndarray, sides: list[str], seed: int
-) -> Iterator[int]:
+def _random_order(book: Codebook, stratum: np.ndarray, sides: list[str], seed: int) -> np.ndarray:
     """The undrawn answers, each next one from the stratum that is furthest below its part."""
     weights = book.answers.weights
     part = np.bincount(stratum, weights, len(sides)) / weights.sum()
@@ -64,11 +64,11 @@ def _random_order(
         own = stratum[undrawn] == number
         taken = (stratum[book.drawn] == number).sum()
         turn[own] = (taken + np.arange(own.sum()) + 0.5) / max(share, 1e-9)
-    yield from undrawn[np.argsort(turn, kind="stable")].tolist()
+    return np.asarray(undrawn[np.argsort(turn, kind="stable")])
 
 
-def counted(book: Codebook) -> np.ndarray:
-    """The drawn answers whose readings correct the counts.
+def _read_so_far(book: Codebook) -> np.ndarray:
+    """Whether each drawn answer was read, as far down as the readings are still a random sample.
 
     Reading only some of a draw would be the reader's choice and no longer chance. So the sample
     ends where more than a few answers have been skipped, and readings past that only teach.
@@ -77,5 +77,20 @@ def counted(book: Codebook) -> np.ndarray:
     read = (source == CHECKED).any(axis=1) | (source >= TAUGHT).all(axis=1)
     read |= book.already_read[book.drawn]
     ends = np.flatnonzero(read & (np.cumsum(~read) <= MOST_SKIPPED * np.arange(1, len(read) + 1)))
-    end = ends[-1] + 1 if len(ends) else 0
-    return np.asarray(book.drawn[:end][read[:end]])
+    return np.asarray(read[: ends[-1] + 1 if len(ends) else 0])
+
+
+def covered(book: Codebook) -> np.ndarray:
+    """The answers that the check speaks for. Added ones join once their own draw has been read."""
+    return np.asarray(book.covered_after <= len(_read_so_far(book)))
+
+
+def counted(book: Codebook) -> np.ndarray:
+    """The drawn answers whose readings correct the counts."""
+    answers = book.drawn[np.flatnonzero(_read_so_far(book))]
+    return np.asarray(answers[covered(book)[answers]])
+
+
+def unsampled(book: Codebook) -> int:
+    """How many answers have been added since the last draw."""
+    return int(np.sum(book.stratum < 0)) if book.strata else 0

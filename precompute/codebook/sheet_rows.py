@@ -15,6 +15,8 @@ from precompute.survey.table import Table
 from precompute.survey.values import key
 
 UNCHANGED = "Nothing was changed."
+PERSON, MACHINE = "person", "machine"  # who gave an answer's codes, in the column `by`
+MARK_AS_READ = f"Where you have read the answer, write {PERSON!r} in the column 'by'."
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,7 @@ class Sheet:
     codes: dict[int, list[str]]  # the names given to each answer that was read
     labels: dict[int, str]  # what the sheet calls each of those answers
     without_answer: int  # coded rows where the respondent wrote nothing
+    by_machine: int  # rows of an exported coded.csv that still say so
 
 
 def read_sheet(space: Workspace, source: Source, name: str | None) -> Sheet:
@@ -40,7 +43,9 @@ def read_sheet(space: Workspace, source: Source, name: str | None) -> Sheet:
     numbers = pd.Index(space.answers.positions).get_indexer(space.study.originals[positions])
     _refuse_moved_answers(space, table, positions, labels)
     codes, called, without_answer = {}, {}, 0
-    for number, label, cell in zip(numbers, labels, _unguarded(table["codes"]), strict=True):
+    cells = _unguarded(table["codes"])
+    by_machine = table["by"].map(key) == MACHINE if table.has("by") else cells.isna()
+    for number, label, cell in zip(numbers, labels, cells.mask(by_machine, ""), strict=True):
         texts = [text.strip() for text in cell.split(SEPARATOR) if text.strip()]
         named = [text for text in texts if key(text) != NONE]
         if named and named != texts:
@@ -50,12 +55,14 @@ def read_sheet(space: Workspace, source: Source, name: str | None) -> Sheet:
         if texts and number >= 0:
             codes[number], called[number] = named, label
         without_answer += bool(texts) and number < 0
+    if not codes and by_machine.any():
+        raise UserError(f"{table.name} holds only the machine's own codes. {MARK_AS_READ}")
     if not codes:
         raise UserError(
             f"{table.name} has no codes filled in. Type them in its column 'codes', with "
             f"{NONE!r} where none applies."
         )
-    return Sheet(table.name, codes, called, without_answer)
+    return Sheet(table.name, codes, called, without_answer, int(by_machine.sum()))
 
 
 def _unguarded(column: pd.Series) -> pd.Series:

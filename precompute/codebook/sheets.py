@@ -15,7 +15,7 @@ import pandas as pd
 from precompute.codebook import sample
 from precompute.codebook.book import Codebook
 from precompute.codebook.editing import NONE, SEPARATOR, checked_codes
-from precompute.codebook.sheet_rows import UNCHANGED, Sheet, read_sheet
+from precompute.codebook.sheet_rows import MARK_AS_READ, UNCHANGED, Sheet, read_sheet
 from precompute.codebook.steps import Code, Step
 from precompute.codebook.teaching import counted_answers, readings
 from precompute.codebook.workspace import StudyOrPath, require_codes, workspace
@@ -101,15 +101,17 @@ def _check_step(sheet: Sheet, reader: str, book: Codebook) -> Step:
             f"{sheet.name} has answers that were never drawn: {quoted(undrawn, 5)}. Only a random "
             f"draw can correct a count: remove those rows, or teach them instead. {UNCHANGED}"
         )
+    names = {*map(key, book.names), *book.former_names}
     for answer, texts in sheet.codes.items():
-        for text in (text for text in texts if book.named(text) is None):
+        for text in (text for text in texts if key(text) not in names):
             raise UserError(
                 f"{sheet.name} gives {sheet.labels[answer]!r} the code {quoted([text])}, which the "
                 f"codebook lacks. The nearest are {nearest(text, book.names, 3)}; join several "
                 f"with {SEPARATOR!r}. {UNCHANGED}"
             )
     given = _by_id(book, sheet)
-    known = (book.on_sheet or set(book.ids)) | {code for codes in given.values() for code in codes}
+    known = {code for codes in given.values() for code in codes}
+    known |= set(book.ids if book.on_sheet is None else book.on_sheet)
     return Step(
         summary=f"the check from {sheet.name}",
         checked=readings(book.answers, given),
@@ -119,14 +121,18 @@ def _check_step(sheet: Sheet, reader: str, book: Codebook) -> Step:
 
 
 def _by_id(book: Codebook, sheet: Sheet) -> dict[int, list[str]]:
-    names = {text for texts in sheet.codes.values() for text in texts}
-    ids = {text: book.ids[book.named(text) or 0] for text in names}
-    return {answer: [ids[text] for text in texts] for answer, texts in sheet.codes.items()}
+    """A code that has been deleted or split since the sheet went out is left out."""
+    columns = {text: book.named(text) for texts in sheet.codes.values() for text in texts}
+    ids = {text: book.ids[column] for text, column in columns.items() if column is not None}
+    return {n: [ids[text] for text in texts if text in ids] for n, texts in sheet.codes.items()}
 
 
 def _passed_over(sheet: Sheet) -> list[str]:
-    count = sheet.without_answer
-    return [f"Passed over {count:,} of its rows, which have no answer."] if count else []
+    reasons = {
+        "have no answer.": sheet.without_answer,
+        f"hold the machine's own codes. {MARK_AS_READ}": sheet.by_machine,
+    }
+    return [f"Passed over {n:,} of its rows, which {why}" for why, n in reasons.items() if n]
 
 
 def issue_sheet(study: StudyOrPath, count: int | None = None) -> None:

@@ -43,8 +43,12 @@ class Step(Record):
 
     summary: str = ""  # in the user's words, for the Undo button
     token: str = ""  # chosen by a page, so that a request sent twice is saved once
-    undo: bool = False  # takes back the latest step that still stands
+    number: int = 0  # its line in the file, from 1
+    question: str = ""  # the name of its question's folder; blank for a survey's first
+    undoes: int | None = None  # the number of a step that it takes back
 
+    starts_again: bool = False  # a new draft: nothing that was read or drawn before it holds
+    shares: str | None = None  # with that, the question whose codes it has from now on
     codes: list[Code] | None = None  # the whole list from now on
     merged: dict[str, list[str]] = {}  # a code, and all those that it now stands for
     split_from: dict[str, str] = {}  # a new code, and the one that it is a part of
@@ -56,3 +60,22 @@ class Step(Record):
     checked: list[Reading] = []
     reader: str = ""  # who checked: the name of a sheet, or the page
     unread: list[str] = []  # codes that this step's readings say nothing about
+
+    @property
+    def changes_shared_codes(self) -> bool:
+        return self.codes is not None and not self.starts_again
+
+    @property
+    def codes_only(self) -> "Step":
+        """As it applies to another question that shares the codes."""
+        kept = "summary", "number", "question", "codes", "merged", "split_from"
+        return Step(**{name: getattr(self, name) for name in kept})
+
+    @property
+    def answers(self) -> list[str]:
+        """The key of every answer that it speaks of."""
+        lists = [part.answers for part in (*self.taught, *self.checked)]
+        lists += [*self.drafts.values(), *(part.answers for part in self.recoded)]
+        if self.draw:
+            lists += [*self.draw.strata.values(), self.draw.answers]
+        return [key for keys in lists for key in keys]

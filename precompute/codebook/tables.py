@@ -10,6 +10,7 @@ import pandas as pd
 from precompute.codebook.book import LISTED, TAUGHT
 from precompute.codebook.coding import code_coding, file_rows
 from precompute.codebook.editing import NONE, SEPARATOR
+from precompute.codebook.sheet_rows import MACHINE, PERSON
 from precompute.codebook.workspace import StudyOrPath, require_codes, workspace
 from precompute.coding.topics import topic_coding
 from precompute.errors import UserError
@@ -47,7 +48,7 @@ def coded_table(study: StudyOrPath) -> pd.DataFrame:
         .iloc[rows]
         .assign(
             codes=joined(require_codes(coded.book).names, coded.members[answer]),
-            by=np.where(coded.by_person[answer], "person", "machine"),
+            by=np.where(coded.by_person[answer], PERSON, MACHINE),
         )
         .reset_index(drop=True)
     )

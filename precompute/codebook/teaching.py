@@ -12,8 +12,9 @@ from precompute.codebook import sample
 from precompute.codebook.answers import Answers
 from precompute.codebook.book import CHECKED, Codebook
 from precompute.codebook.steps import Reading, Recoding, Step
-from precompute.codebook.workspace import StudyOrPath, require_codes, workspace
+from precompute.codebook.workspace import StudyOrPath, has_codebook, require_codes, workspace
 from precompute.errors import UserError, quoted
+from precompute.study.reader import Study
 
 PAGE = "the page"  # the reader of checks that were not made in a sheet
 
@@ -108,7 +109,8 @@ def recode(
 def draw_sample(study: StudyOrPath, count: int) -> np.ndarray:
     """The positions of `count` answers to check, or of all that are left if those are fewer.
 
-    Answers that were drawn earlier and still wait to be read come first.
+    Answers that were drawn earlier and still wait to be read come first. A `count` of 0 gives all
+    of those, with any that are owed to answers added since.
     """
     space = workspace(study)
 
@@ -116,4 +118,28 @@ def draw_sample(study: StudyOrPath, count: int) -> np.ndarray:
         draw = sample.draw(require_codes(book), count, space.study.settings.seed)
         return draw and Step(summary="the random draw", draw=draw)
 
-    return np.asarray(space.answers.positions[sample.waiting(space.journal.add(step))[:count]])
+    waiting = sample.waiting(space.journal.add(step))
+    return np.asarray(space.answers.positions[waiting[: count or None]])
+
+
+def top_up(study: StudyOrPath) -> str:
+    """After the survey's file has changed: extend the random sample to the new answers.
+
+    Returns what became of the work and what is left to do, or nothing if there is no codebook.
+    """
+    study = Study.of(study)
+    if not has_codebook(study):
+        return ""
+    space = workspace(study)
+    added, drawn = sample.unsampled(space.book), len(space.book.drawn)
+    draw_sample(study, 0)
+    book = space.book
+    told = [f"The codebook keeps your codes for {counted_answers(int(book.decided.any(1).sum()))}."]
+    if reworded := int(book.reworded.sum()):
+        told.append(f"It will offer {counted_answers(reworded)} again, whose words have changed.")
+    if more := len(book.drawn) - drawn:
+        told.append(
+            f"To keep the check a random sample of everybody, {more:,} of the "
+            f"{counted_answers(added)} added have been drawn for you to read."
+        )
+    return " ".join(told)

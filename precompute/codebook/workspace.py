@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Iterable
 from os import PathLike
+from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
@@ -13,6 +14,7 @@ from precompute.codebook.journal import FILE, Journal
 from precompute.errors import UserError
 from precompute.sharing import unshared
 from precompute.study.meaning import answer_vectors
+from precompute.study.questions import survey_folder
 from precompute.study.reader import Study
 
 if TYPE_CHECKING:
@@ -34,8 +36,10 @@ class Workspace:
             raise UserError("The study holds no text of answers to code. Give --text to its fit.")
         texts = study.rows["text"].iloc[positions].tolist()
         self.study = study
-        self.answers = Answers(positions, texts, study.stances[positions], study.weights[positions])
-        self.journal = Journal(study.folder, self.answers)
+        ids = study.rows["id"].iloc[positions].tolist() if study.settings.id else None
+        sides, weights = study.stances[positions], study.weights[positions]
+        self.answers = Answers(positions, texts, sides, weights, ids)
+        self.journal = Journal(study.survey, journal_name(study.folder), self.answers)
         self.latest: Coded | None = None  # may be a few steps behind
         self._describer: Describer | None = None
         self._describing, self._learning = threading.Lock(), threading.Lock()
@@ -45,14 +49,18 @@ class Workspace:
         return self.journal.read()
 
     @property
+    def vectors(self) -> np.ndarray | None:
+        """Each answer's meaning, or None in a study read by words."""
+        vectors = answer_vectors(self.study)
+        return None if vectors is None else vectors[self.answers.positions]
+
+    @property
     def describer(self) -> "Describer":
         from precompute.codebook.features import Describer  # scikit-learn is slow to import
 
         with self._describing:
             if self._describer is None:
-                vectors = answer_vectors(self.study)
-                own = None if vectors is None else vectors[self.answers.positions]
-                self._describer = Describer(self.answers.texts, own)
+                self._describer = Describer(self.answers.texts, self.vectors)
             return self._describer
 
     def coded(self) -> "Coded":
@@ -85,9 +93,15 @@ def workspace(study: StudyOrPath) -> Workspace:
     return space
 
 
+def journal_name(folder: Path) -> str:
+    """What steps call the question in this folder."""
+    return "" if survey_folder(folder) == folder else folder.absolute().name
+
+
 def has_codebook(study: Study) -> bool:
     """Whether the study has at least one code."""
-    return bool(study.ks and (study.folder / FILE).exists() and workspace(study).book.codes)
+    may_have = study.ks and (study.survey / FILE).exists() and study.answered.any()
+    return bool(may_have and workspace(study).book.codes)
 
 
 def require_codes(book: Codebook) -> Codebook:

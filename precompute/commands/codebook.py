@@ -15,6 +15,9 @@ if TYPE_CHECKING:
     from precompute.study.reader import Study
 
 PATH = click.Path(path_type=Path)
+question_option = click.option(
+    "--question", metavar="COL", help="Which of the survey's questions.  [default: the first]"
+)
 NEXT_COMMANDS = {
     "draft": "code {} --from-topics K",
     "edit": "serve {}",
@@ -26,11 +29,13 @@ NEXT_COMMANDS = {
 
 @click.command()
 @click.argument("study", type=PATH)
+@question_option
 @click.option("--from-topics", type=int, metavar="K", help="Draft a code from each topic at K.")
 @click.option(
     "--from-list", type=PATH, metavar="FILE", help="Draft from a table: name, definition, theme."
 )
 @click.option("--from-labels", is_flag=True, help="Draft from the fit's --label, and teach that.")
+@click.option("--share", metavar="COL", help="Share the codes of this other question.")
 @click.option("--replace", is_flag=True, help="Let the draft replace the present codebook.")
 @click.option(
     "--teach",
@@ -51,9 +56,11 @@ NEXT_COMMANDS = {
 @click.option("--undo", is_flag=True, help="Take back the latest step.")
 def code(
     study: Path,
+    question: str | None,
     from_topics: int | None,
     from_list: Path | None,
     from_labels: bool,
+    share: str | None,
     replace: bool,
     teach: tuple[Path, ...],
     add: tuple[str, ...],
@@ -67,10 +74,11 @@ def code(
 ) -> None:
     """Draft, edit and teach a study's codebook, and show it. A CODE is an id or a name."""
     from precompute.codebook.workspace import workspace
+    from precompute.study.reader import open_study
 
-    if (from_topics is not None) + bool(from_list) + from_labels > 1:
-        raise UserError("Give only one of --from-topics, --from-list and --from-labels.")
-    space = workspace(study)
+    if (from_topics is not None) + bool(from_list) + from_labels + bool(share) > 1:
+        raise UserError("Give only one of --from-topics, --from-list, --from-labels and --share.")
+    space = workspace(open_study(study, question))
     opened = space.study
     with space.journal.all_or_nothing():
         told = [f"Undid {codebook.undo(opened)}."] if undo else []
@@ -80,6 +88,8 @@ def code(
             codebook.draft_from_list(opened, from_list, replace=replace)
         elif from_labels:
             codebook.draft_from_labels(opened, replace=replace)
+        elif share:
+            codebook.share_codebook(opened, share, replace=replace)
         definitions = dict(define)
         for name in add:
             codebook.add_code(opened, name, definition=definitions.pop(name, ""))
@@ -107,6 +117,7 @@ def _split(study: "Study", code: str) -> None:
 
 @click.command()
 @click.argument("study", type=PATH)
+@question_option
 @click.option(
     "--draw", type=click.IntRange(1), metavar="N", help="How many random answers to put in --to."
 )
@@ -119,13 +130,16 @@ def _split(study: "Study", code: str) -> None:
 @click.option(
     "--read", type=PATH, multiple=True, metavar="SHEET", help="A filled-in sheet; two are compared."
 )
-def check(study: Path, draw: int | None, to: Path | None, read: tuple[Path, ...]) -> None:
+def check(
+    study: Path, question: str | None, draw: int | None, to: Path | None, read: tuple[Path, ...]
+) -> None:
     """Correct a codebook's counts by a random sample that a person codes blind."""
     from precompute.codebook.workspace import require_codes, workspace
+    from precompute.study.reader import open_study
 
     if draw and not to:
         raise UserError("--draw needs --to SHEET, a .csv or .xlsx file to write the answers in.")
-    space = workspace(study)
+    space = workspace(open_study(study, question))
     require_codes(space.book)
     with space.journal.all_or_nothing():
         told = codebook.read_check(space.study, *read) if read else ""
@@ -139,13 +153,14 @@ def check(study: Path, draw: int | None, to: Path | None, read: tuple[Path, ...]
         click.echo(
             f"Wrote {count:,} answers to {to}. Fill in its column 'codes' from the top down, with "
             "names joined by ';' or the word none. Then run: "
-            f'stancetree check "{study}" --read "{to}"'
+            f'stancetree check "{space.study.folder}" --read "{to}"'
         )
 
 
 def _show(study: "Study") -> None:
     from precompute.codebook.coding import code_coding
     from precompute.codebook.progress import progress
+    from precompute.codebook.sample import unsampled
     from precompute.codebook.workspace import workspace
     from precompute.coding.estimator import estimate
 
@@ -157,7 +172,7 @@ def _show(study: "Study") -> None:
             click.echo(f"{code.id:>4} {share:4.0%} {interval:<9} {code.name}  [{code.basis}]")
     state = progress(workspace(study).book)
     command = NEXT_COMMANDS[state.stage].format(f'"{study.folder}"')
-    if state.waiting:
+    if state.waiting or unsampled(workspace(study).book):
         command = f'check "{study.folder}" --to check.xlsx'
     note(f"{state.advice} Next: stancetree {command}")
 

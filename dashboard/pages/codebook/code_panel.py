@@ -13,7 +13,7 @@ from dashboard.pages.answer_list import answer_list, lists
 from dashboard.pages.shared import side_card
 from dashboard.view import View
 from precompute import codebook
-from precompute.codebook.coding import code_coding, theme_coding
+from precompute.codebook.coding import OTHER, code_coding, theme_coding
 from precompute.codebook.editing import LONGEST_DEFINITION
 from precompute.codebook.suggestions import typical_first
 from precompute.codebook.workspace import workspace
@@ -21,7 +21,6 @@ from precompute.coding import Coding
 from precompute.explore.sides import prevalence, sides
 from precompute.prose.sentences import interval, percent
 
-OTHER = "other"  # stands for a code's id, and selects the answers that have none
 
 
 def _codings(view: View) -> dict[str, Coding]:

@@ -14,11 +14,11 @@ from components.widgets import go, message, panel, toolbar
 from dashboard.actions import Outcome, action
 from dashboard.callbacks import edit
 from dashboard.pages.codebook import code_panel
-from dashboard.pages.codebook.code_panel import OTHER
 from dashboard.pages.codebook.steps import strip
 from dashboard.pages.shared import beside
 from dashboard.view import View
 from precompute import codebook
+from precompute.codebook.coding import OTHER
 from precompute.codebook.suggestions import Proposal
 from precompute.codebook.workspace import workspace
 from precompute.errors import UserError

@@ -28,6 +28,4 @@ def applies(study: Study) -> bool:
     return has_codebook(study) if is_shared(study) else bool(study.answered.any())
 
 
-PAGE = Page(
-    "codebook", "Codebook", render, Section.CODE, 20, applies, has_k=False, can_be_slide=False
-)
+PAGE = Page("codebook", "Codebook", render, Section.CODE, 20, applies, has_k=False)
