@@ -7,6 +7,7 @@ docs/method.md gives the rule in full.
 import math
 import warnings
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -18,8 +19,8 @@ FEWEST_SHUFFLES = 19  # with fewer, p cannot reach the level
 STANCE_SHUFFLES = 999
 GROUP_SIZE = 20
 FITS_BY_ROUND = 45, 90, 135, 180  # a round is added only while a verdict could still turn
-ERRORS_FROM_CHANCE = 3  # standard errors over fits, from the shuffles' mean
-ERRORS_FROM_EDGE = 2  # and from the edge of the range of chance, on either side of it
+ERRORS_FROM_CHANCE = 3  # standard errors over fits, from the middle of the range of chance
+ERRORS_FROM_EDGE = 2  # and from its edge, on either side
 ROUNDING = 1e-5  # differences are summed in single precision, so a smaller spread is not real
 
 BEYOND, TOO_CLOSE, UNCLEAR = "beyond chance", "too close to call", "no clear difference"
@@ -74,6 +75,14 @@ def max_t(real: np.ndarray, shuffled: np.ndarray) -> ShuffleTest:
     return ShuffleTest(p, mean, mean - reach, mean + reach)
 
 
+def margin(se: Any, low: Any, high: Any) -> Any:
+    """How far outside the range of chance, low to high, a mean with this standard error must lie.
+
+    Nearer to the range's edge than this, on either side, other fits could turn the verdict.
+    """
+    return np.maximum(ERRORS_FROM_EDGE * se, ERRORS_FROM_CHANCE * se - (high - low) / 2)
+
+
 def verdicts(
     real: np.ndarray, stance_shuffled: np.ndarray, answers_shuffled: np.ndarray | None = None
 ) -> pd.DataFrame:
@@ -91,8 +100,7 @@ def verdicts(
     one_way = np.ptp(np.sign(gaps), axis=0) == 0
     se = pd.DataFrame(real - stance_shuffled.mean(axis=1)).sem().to_numpy()
     outside_by = np.maximum(difference - high, low - difference)
-    precise = np.abs(gaps).min(axis=0) >= ERRORS_FROM_CHANCE * se
-    could_turn = (np.abs(outside_by) < ERRORS_FROM_EDGE * se) | ((outside_by > 0) & ~precise)
+    could_turn = np.abs(outside_by) < margin(se, low, high)
     finding = np.select([could_turn, outside_by > 0], [TOO_CLOSE, BEYOND], UNCLEAR)
     table = pd.DataFrame(
         {

@@ -13,12 +13,10 @@ def support_by_level(groups: pd.Series, stance: np.ndarray, weights: np.ndarray)
     """Respondents on neither side are in the base, so the two shares need not sum to one."""
     records = []
     for level, members in groups.groupby(groups, observed=True).indices.items():
-        found = proportion(stance[members, None] == np.array(SIDES), weights[members])
+        share, low, high = proportion(stance[members, None] == np.array(SIDES), weights[members])
         record = {"level": level, "base": len(members)}
         for i, side in enumerate(SIDES):
-            record |= {
-                side + end: v[i] for end, v in zip(("", "_low", "_high"), found, strict=True)
-            }
+            record |= {side: share[i], f"{side}_low": low[i], f"{side}_high": high[i]}
         records.append(record | {"small_base": effective_size(weights[members]) < limits.THIN})
     place = {level: i for i, level in enumerate(groups.cat.categories)}
     return pd.DataFrame(sorted(records, key=lambda record: place[record["level"]]))
