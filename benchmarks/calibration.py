@@ -33,7 +33,6 @@ from precompute.study.model import Model
 
 SURVEYS = 100
 RANDOM_COVARIATES = 200
-CARBON_WORDS = common.CARBON | {"clean_text": "resclean", "read": "words"}
 CARBON_MEANING = common.CARBON | {"clean_text": None, "read": "meaning"}
 
 
@@ -144,7 +143,7 @@ def count_clear_effects(inputs, k, count):
 
 
 def effects():
-    for options in CARBON_WORDS, CARBON_MEANING:
+    for options in common.CARBON_WORDS, CARBON_MEANING:
         inputs = survey_inputs(common.CARBON_FILE, **options)
         for k in 7, 20:
             print(

@@ -14,13 +14,12 @@ import pandas as pd
 
 import precompute
 from benchmarks import common
-from benchmarks.calibration import CARBON_WORDS
 from precompute.analysis.measures import MEASURES, centred, measure_sides
 from precompute.analysis.prediction import accuracy_curve
 from precompute.examples.catalogue import EXAMPLES
 from precompute.explore.support import support
 
-PAPER = CARBON_WORDS | {"joint": True}
+PAPER = common.CARBON_WORDS | {"joint": True}
 KS = 16, 18, 20, 22, 24
 
 

@@ -13,7 +13,6 @@ import precompute
 from benchmarks import common
 from benchmarks.calibration import (
     CARBON_MEANING,
-    CARBON_WORDS,
     TopicsInMemory,
     model_of,
     running,
@@ -36,7 +35,7 @@ DROPPED = 0.05
 MARKS = {BEYOND: "*", TOO_CLOSE: "?", UNCLEAR: " "}
 PARTIES_FILE = common.DATA / "anes2008" / "parties.csv"
 SURVEYS = {
-    ("carbon tax", "words"): (common.CARBON_FILE, CARBON_WORDS),
+    ("carbon tax", "words"): (common.CARBON_FILE, common.CARBON_WORDS),
     ("wealth tax", "words"): (common.GERMANY_FILE, common.GERMANY | {"read": "words"}),
     ("parties", "words"): (PARTIES_FILE, {"text": "answer", "read": "words"}),
     ("carbon tax", "meaning"): (common.CARBON_FILE, CARBON_MEANING),

@@ -11,8 +11,7 @@ from components.tables import Column, Columns, p_value
 from components.text import safe
 from components.theme import figure
 from components.traces import across_k, band, hover
-from precompute.analysis.chance import ERRORS_FROM_EDGE
-from precompute.prose.ideology import WORDING, has_range
+from precompute.prose.ideology import WORDING, has_range, whisker
 from precompute.prose.sentences import percent
 
 HEIGHT = 240
@@ -41,7 +40,7 @@ def verdict_chart(verdicts: pd.DataFrame, names: dict[str, str]) -> Chart:
     """Each tested mean, on a scale where its own range of chance runs from -1 to 1."""
     low, high = verdicts["chance_low"], verdicts["chance_high"]
     place = (2 * verdicts["difference"] - low - high) / (high - low)
-    error = ERRORS_FROM_EDGE * 2 * verdicts["se"] / (high - low)
+    error = 2 * whisker(verdicts) / (high - low)
     beyond, reach = verdicts["beyond_chance"], max((place.abs() + error).max() * 1.1, 2.5)
     colours = [
         theme.COLOURS["oppose" if x > 0 else "support"] if clear else theme.NEUTRAL

@@ -14,7 +14,7 @@ from precompute.options import Options, Texts, option, parse_ks
 
 # The settings of the fits themselves, as against those of reading and cleaning.
 FITTING = (
-    *("k", "engine", "splits", "shuffles", "seed"),
+    *("k", "engine", "splits", "shuffles", "most_fits", "seed"),
     *("joint", "max_steps", "tolerance", "anchor_floor", "sigma_prior"),
 )
 NO_SIDES = {"support": (), "oppose": ()}
@@ -118,6 +118,14 @@ class Settings(Cleaning):
         "N",
         ge=0,
         le=9999,
+    )
+    most_fits: int | None = option(
+        "The most fits behind a verdict that is too close to call; by default 180, or 45 with R "
+        "or LDA.",
+        None,
+        "N",
+        ge=45,
+        le=10_000,
     )
     seed: int = option("Seeds every random draw.", 0, "N", ge=0)
     max_steps: int = option("The most EM steps in a fit.", 500, "N", ge=1)

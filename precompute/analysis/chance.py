@@ -18,7 +18,7 @@ from precompute.level import LEVEL
 FEWEST_SHUFFLES = 19  # with fewer, p cannot reach the level
 STANCE_SHUFFLES = 999
 GROUP_SIZE = 20
-FITS_BY_ROUND = 45, 90, 135, 180  # a round is added only while a verdict could still turn
+FITS_PER_ROUND = 45  # a round is added only while a verdict could still turn
 ERRORS_FROM_CHANCE = 3  # standard errors over fits, from the middle of the range of chance
 ERRORS_FROM_EDGE = 2  # and from its edge, on either side
 ROUNDING = 1e-5  # differences are summed in single precision, so a smaller spread is not real

@@ -13,6 +13,7 @@ BACKGROUND = "background"  # mu, which is what a respondent's covariates predict
 CLOUDS = ANSWERS, BACKGROUND
 MEASURES = "specificity", "variability", "expressivity", "alignment_positive", "alignment_negative"
 CELLS_AT_ONCE = 4_000_000
+MOST_PAIRED = 500  # respondents, whose pairs stand for everybody's
 
 
 def centred(log_ratios: np.ndarray) -> np.ndarray:
@@ -105,7 +106,7 @@ def background_check(mu: np.ndarray, sigma: np.ndarray, weights: np.ndarray) -> 
     total variance per dimension. `beyond_scatter` compares like with like: the share that exceed
     the typical distance between two respondents who have the same covariates.
     """
-    chosen = slice(None, None, 1 + len(mu) // 1500)
+    chosen = slice(None, None, 1 + len(mu) // MOST_PAIRED)
     distances = scipy.spatial.distance.pdist(centred(mu[chosen]))
     first, second = np.triu_indices(len(mu[chosen]), 1)
     pairs = weights[chosen][first] * weights[chosen][second]

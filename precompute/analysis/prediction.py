@@ -5,14 +5,17 @@ from typing import Any
 import numpy as np
 import sklearn
 from scipy.sparse import issparse
+from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
-from sklearn.preprocessing import MaxAbsScaler, StandardScaler
+from sklearn.preprocessing import MaxAbsScaler
 
 from precompute.models.fit import Arrays
 
 SPLITS = 20
 SIZES = 8
 MOST_ANSWERS = 15_000  # more would move an accuracy by less than half a point
+MOST_NEWTON_STEPS = 50
+SETTLED_STEP = 0.01  # Newton's error after a step is about the step squared
 
 
 def train_and_test(answers: int, rng: np.random.Generator) -> list[tuple[np.ndarray, np.ndarray]]:
@@ -28,6 +31,34 @@ def classifier(features: Any, labels: np.ndarray, weights: np.ndarray) -> Logist
     )
     with sklearn.config_context(assume_finite=True, skip_parameter_validation=True):
         return LogisticRegression(solver=solver, max_iter=1000).fit(features, labels, weights)
+
+
+def logistic_coefficients(features: Any, labels: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """The intercept and then the slopes that `classifier` finds for two classes.
+
+    A study needs thousands of small dense ones, where scikit-learn's overhead is most of the time.
+    """
+    if issparse(features):
+        model = classifier(features, labels, weights)
+        return np.asarray(np.r_[model.intercept_, model.coef_[0]])
+    design = np.vstack([np.ones(len(features)), features.T])
+    coefficients, ridge = np.zeros(len(design)), np.diag(np.arange(len(design)) > 0)
+    for _ in range(MOST_NEWTON_STEPS):
+        chance = expit(coefficients @ design)
+        slope = design @ (weights * (labels - chance)) - ridge @ coefficients
+        curvature = (design * (weights * chance * (1 - chance))) @ design.T + ridge
+        coefficients += (step := np.linalg.solve(curvature, slope))
+        if np.abs(step).max() < SETTLED_STEP:
+            break
+    return coefficients
+
+
+def _scaled(features: Any, train: np.ndarray) -> Any:
+    """Counts by their largest value in training, and other features to standard scores."""
+    if issparse(features):
+        return MaxAbsScaler().fit(features[train]).transform(features)
+    known = features[train]
+    return (features - known.mean(axis=0)) / np.where((sd := known.std(axis=0)) > 1e-12, sd, np.inf)
 
 
 def majority_accuracy(opposes: np.ndarray, weights: np.ndarray, rng: np.random.Generator) -> Arrays:
@@ -57,19 +88,15 @@ def accuracy_curve(
     kept = np.unique(np.geomspace(count, 1, sizes).round().astype(int))
     accuracy, effects = np.zeros((SPLITS, len(kept))), np.zeros((SPLITS, count))
     for split, (train, test) in enumerate(train_and_test(len(opposes), rng)):
-        scaler = (MaxAbsScaler if issparse(features) else StandardScaler)()
-        known, unseen = scaler.fit_transform(features[train]), scaler.transform(features[test])
-        model = classifier(known, opposes[train], weights[train])
+        scaled, outcomes = _scaled(features, train), (opposes[train], weights[train])
+        known, unseen = scaled[train], scaled[test]
+        with_all = logistic_coefficients(known, *outcomes)
         values = known if issparse(features) else features[train]  # standardised means are zero
-        effects[split] = model.coef_[0] * (weights[train] @ values) / weights[train].sum()
+        effects[split] = with_all[1:] * (weights[train] @ values) / weights[train].sum()
         order = np.argsort(-np.abs(effects[split]), kind="stable")
         for place, size in enumerate(kept):
             best = np.sort(order[:size])
-            used = (
-                model
-                if size == count
-                else classifier(known[:, best], opposes[train], weights[train])
-            )
-            guesses = unseen[:, best] @ used.coef_[0] + used.intercept_[0] > 0
+            fitted = with_all if size == count else logistic_coefficients(known[:, best], *outcomes)
+            guesses = unseen[:, best] @ fitted[1:] + fitted[0] > 0
             accuracy[split, place] = np.average(guesses == opposes[test], weights=weights[test])
     return {"sizes": kept, "accuracy": accuracy, "effect": effects.mean(axis=0)}

@@ -3,7 +3,9 @@
 import math
 from typing import Any, NamedTuple
 
-from precompute.analysis.chance import BEYOND, DEPENDS, TOO_CLOSE, UNCLEAR
+import pandas as pd
+
+from precompute.analysis.chance import BEYOND, DEPENDS, TOO_CLOSE, UNCLEAR, margin
 from precompute.analysis.measures import ANSWERS, BACKGROUND
 from precompute.errors import listed
 from precompute.options import format_ks, parse_ks
@@ -70,6 +72,11 @@ def has_range(verdict: Any) -> bool:
     return not math.isnan(verdict.chance_low)
 
 
+def whisker(verdicts: pd.DataFrame) -> pd.Series:
+    """How far each difference must lie from its range of chance, to count as beyond it."""
+    return pd.Series(margin(verdicts["se"], verdicts["chance_low"], verdicts["chance_high"]))
+
+
 def tested_span(verdict: Any) -> str:
     ks = format_ks(tuple(parse_ks(verdict.ks)))
     return f"{ks.replace('-', ' to ').replace(',', ', ')} topics"
@@ -124,6 +131,8 @@ def verdict_finding(study: Study, verdict: Any) -> Finding:
         DEPENDS: f"It depends on the fit, so it is no finding: {aspect}.",
         UNCLEAR: f"No clear difference in {aspect}.",
     }
+    if verdict.finding == TOO_CLOSE:
+        evidence += " That is so near the edge of chance that other fits could turn the verdict."
     return Finding(headlines[verdict.finding], evidence)
 
 
@@ -153,6 +162,9 @@ def headline(study: Study, cloud: str = ANSWERS) -> Finding:
     detail = f"Tested against chance at {tested_span(verdicts[0])}."
     if further:
         detail += f" They also differ in {listed(WORDING[v.measure].aspect for v in further)}."
+    for verdict in verdicts:
+        if verdict.finding == BEYOND and not _higher_side(verdict):
+            detail += f" {verdict_finding(study, verdict).headline}"
     if close := [WORDING[v.measure].aspect for v in verdicts if v.finding == TOO_CLOSE]:
         detail += f" Too close to call: {listed(close)}."
     return Finding(f"{line}.", detail)

@@ -12,6 +12,7 @@ from precompute.errors import listed
 from precompute.explore.accounting import sample_facts
 from precompute.level import LEVEL
 from precompute.meaning import model as encoder
+from precompute.meaning.languages import word_languages
 from precompute.options import Options, format_ks, quote
 from precompute.prose.ideology import tested_span, verdicts_on
 from precompute.study.reader import Study
@@ -53,11 +54,18 @@ def methods(study: Study) -> str:
 
 def _sample(study: Study) -> Iterator[str]:
     settings, facts = study.settings, sample_facts(study)
-    yield f"Of {facts['rows']:,} rows, {facts['answers']:,} had an answer that could be used."
+    sided = " and were on one of the two sides" if study.sided else ""
+    yield (
+        f"Of {facts['rows']:,} rows, {facts['answers']:,} had an answer that could be used{sided}; "
+        "the topics were fitted to those."
+    )
     if copies := int(study.copies.sum()):
         yield f"Campaign letters count once each, which set {copies:,} copies aside."
     if settings.weight:
-        yield f"Figures are weighted (effective sample size {facts['effective']:,.0f})."
+        yield (
+            f"Figures are weighted (effective sample size {facts['effective']:,.0f}), but the fit "
+            "of the topics is not."
+        )
     if settings.translate:
         model = settings.translation_model or "opus-mt"
         yield f"Answers were machine-translated into English ({model})."
@@ -97,6 +105,9 @@ def _meaning(study: Study) -> Iterator[str]:
         f"Answers were read by meaning: each passage was embedded with {encoder.NAME}, and the "
         "clusters that it fell in were counted beside the answer's words."
     )
+    balanced = study.settings.engine == "native" and not study.settings.translate
+    if balanced and word_languages(study.counts, study.rows["language"]) is not None:
+        yield "Every topic gave each language's words the same total probability."
 
 
 def _models(study: Study) -> Iterator[str]:
@@ -108,7 +119,8 @@ def _models(study: Study) -> Iterator[str]:
     if settings.engine == "lda":
         yield (
             f"Latent Dirichlet allocation (scikit-learn, batch, seed {settings.seed}) was fitted "
-            f"at K = {ks}; a topic's share of an answer is its part of the mixture."
+            f"at K = {ks}; a topic's share of an answer is its part of the mixture. It takes no "
+            "covariates."
         )
     else:
         yield (
@@ -128,7 +140,7 @@ def _models(study: Study) -> Iterator[str]:
 
 def _start(study: Study) -> str:
     if study.settings.engine == "r":
-        return "R's stm with its own start"
+        return "in R's stm, from its spectral start"
     if study.settings.read == "meaning":
         return "started from a Ward tree of the answers"
     return f"spectral start, anchor floor {study.settings.anchor_floor:g}"
@@ -141,7 +153,11 @@ def _covariates(study: Study) -> str:
     covariates = f"{listed(map(study.caption, study.covariates))}{formula}"
     if study.settings.joint:
         return f"The topics were fitted jointly with the effects of {covariates}."
-    return f"The topics were fitted to the text alone, and then held to fit {covariates}."
+    engine = "stancetree's own engine fitted" if study.settings.engine == "r" else "we fitted"
+    return (
+        f"The topics were fitted to the text alone, and then held fixed while {engine} the effects "
+        f"of {covariates} on the mixtures."
+    )
 
 
 def _percentages(study: Study) -> Iterator[str]:
@@ -157,7 +173,7 @@ def _percentages(study: Study) -> Iterator[str]:
         refits = "one refit" if count == 1 else f"{count} refits"
         yield f"Intervals on topics allow for sampling and for {refits} on 90% of the rows."
     else:
-        yield "Intervals on topics are for sampling alone."
+        yield "Without refits, intervals on topics are for sampling alone."
     if study.sided and not study.why_not(Analysis.SIDE_DIFFERENCES):
         yield (
             f"A topic is assigned to a side where p ≤ {LEVEL} after Holm's adjustment and one "
@@ -179,9 +195,9 @@ def _verdicts(study: Study) -> Iterator[str]:
         )
         return
     yield (
-        f"The difference between the sides' answers is the mean of {fits} fits from varied starts, "
-        f"at {tested_span(verdicts[0])}. It is beyond chance only if it passes {stance} (max-T, "
-        f"p ≤ {LEVEL}) by more than the fits' own error."
+        f"The difference between the sides' answers is the mean of {fits} fits without covariates, "
+        f"from varied starts, at {tested_span(verdicts[0])}. It is beyond chance only if it passes "
+        f"{stance} (max-T, p ≤ {LEVEL}) by more than the fits' own error."
     )
     if verdicts_on(study, BACKGROUND):
         yield f"A difference in what their backgrounds predict must also pass {answers}."

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import cached_property
 from zipfile import BadZipFile
 
 import numpy as np
@@ -26,7 +27,7 @@ from precompute.run.predictions import Predictions
 from precompute.run.refits import Refits, refits_cost
 from precompute.run.second_step import COVARIATES_COST, INFERENCE_COST, complete_model
 from precompute.run.tasks import Inputs, Task, TopicTask
-from precompute.run.topic_tables import Describer
+from precompute.run.topic_tables import Describer, QuotedNames
 from precompute.run.verdicts import ManyFits, verdicts_cost
 from precompute.study.model import Model, model_name
 from precompute.study.writer import Writer
@@ -105,6 +106,10 @@ class Stages:
         self._write_refit_tables()
         self._write_measures()
 
+    @cached_property
+    def _names(self) -> QuotedNames:
+        return QuotedNames(self.prepared)
+
     def _models(self, executor: Executor, family: str) -> Iterator[Arrays]:
         floor, count = self.settings.anchor_floor, len(self.ks)
         costs = {k: fit_cost(self.inputs.samples[family], k) for k in self.ks}
@@ -133,7 +138,7 @@ class Stages:
     def _describe(self, family: str, models: Iterable[Arrays]) -> Measured:
         """Store and describe a family's models. The combined tree is shown as it grows."""
         sample, shown, measured = self.inputs.samples[family], time.monotonic(), {}
-        self.describers.append(Describer(self.prepared, family, sample, bool(self.settings.stance)))
+        self.describers.append(Describer(self.prepared, family, sample, self._names))
         for done, arrays in enumerate(models, 1):
             model = Model.from_arrays(arrays)
             self.writer.arrays(model_name(family, model.fit.k), model.arrays())

@@ -27,21 +27,32 @@ SMALLEST_FLOW = 0.01
 ONE_LANGUAGE = 0.7
 
 
+class QuotedNames:
+    """Passages that could name a topic. A name is shown to all, so it must identify no one."""
+
+    def __init__(self, prepared: Prepared) -> None:
+        self.texts = prepared.rows["text"]
+        self.namer = Namer(prepared.rows, prepared.corpus, prepared.languages[0], prepared.meaning)
+        self.quotable = (screen(self.texts)[1] == self.texts).to_numpy()
+
+    def of(self, model: Model) -> pd.DataFrame:
+        names = self.namer.candidates(model.rows, model.shares)
+        answers = self.texts.iloc[names["position"]].tolist()
+        names = names.assign(key=pd.Series(map(quote_key, answers), dtype=str))
+        return names[self.quotable[names["position"]]]
+
+
 class Describer:
-    def __init__(self, prepared: Prepared, family: str, sample: Sample, sided: bool) -> None:
-        self.prepared, self.family, self.sample, self.sided = prepared, family, sample, sided
+    """Gathers one family's `tables`, as each of its models is added."""
+
+    def __init__(self, prepared: Prepared, family: str, sample: Sample, names: QuotedNames) -> None:
+        self.prepared, self.family, self.sample, self.names = prepared, family, sample, names
+        self.sided = bool(prepared.settings.stance)
         self.stems = prepared.corpus.stems[sample.words]
         self.words = prepared.corpus.words[sample.words]
         self.used = csc_array(sample.counts.sign())
         given = prepared.frequency
         self.frequency = sample.counts.sum(axis=0) if given is None else given
-        self.namer = Namer(
-            prepared.rows,
-            prepared.corpus,
-            prepared.languages[0],
-            prepared.meaning,
-        )
-        self.quotable = (screen(prepared.rows["text"])[1] == prepared.rows["text"]).to_numpy()
         self.above: tuple[Model, tree.Level] | None = None
         self.tables: dict[str, list[pd.DataFrame]] = defaultdict(list)
 
@@ -85,7 +96,7 @@ class Describer:
         summary = {"bound": fit.bound, "steps": fit.steps, "converged": fit.converged}
         self._keep("fits", fit.k, pd.DataFrame([summary | {"answers": len(model.rows)}]))
         self._add_words(model)
-        self._add_names(model)
+        self._keep("names", fit.k, self.names.of(model))
         if self.sided and len(fit.gamma) > 1:
             self._add_background_check(model)
 
@@ -105,13 +116,6 @@ class Describer:
                 pd.DataFrame(ranks | {"stem": self.stems[word], "probability": beta[index, word]})
             )
         self._keep("topic_words", model.fit.k, pd.concat(lists))
-
-    def _add_names(self, model: Model) -> None:
-        """Passages that could name each topic. A name is shown to all, so it identifies no one."""
-        names = self.namer.candidates(model.rows, model.shares)
-        answers = self.prepared.rows["text"].iloc[names["position"]].tolist()
-        names = names.assign(key=pd.Series(map(quote_key, answers), dtype=str))
-        self._keep("names", model.fit.k, names[self.quotable[names["position"]]])
 
     def _leans(self, model: Model) -> np.ndarray | str:
         """The side that each topic belongs to, if any. The tree needs it for every K at once."""

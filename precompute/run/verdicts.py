@@ -19,6 +19,7 @@ from precompute.run.second_step import (
     shuffle_answers,
 )
 from precompute.run.tasks import Inputs, Task, TopicTask
+from precompute.settings import Settings
 
 UNTESTED_FITS = 3  # at each K outside the tested ones, so that a curve covers every K
 FITS_PER_SHUFFLE = 3  # fewer than the real mean has, which errs toward caution
@@ -28,11 +29,17 @@ COSTS = {ANSWERS: INFERENCE_COST + SHUFFLES_COST, BACKGROUND: COVARIATES_COST + 
 FitName = tuple[int, int]  # its K, and its number among the fits at that K
 
 
+def most_fits(settings: Settings) -> int:
+    """After so many fits, a verdict that could still turn is too close to call."""
+    rounds = 4 if settings.engine == "native" else 1  # the other engines take far longer
+    return settings.most_fits or rounds * chance.FITS_PER_ROUND
+
+
 def verdicts_cost(inputs: Inputs) -> float:
     """A guess, since the tested K and the number of fits are not known beforehand."""
     ks = inputs.settings.k
     one = fit_cost(inputs.samples[COMBINED], ks[len(ks) * 2 // 3])
-    fewest, most = chance.FITS_BY_ROUND[0], chance.FITS_BY_ROUND[-1]
+    fewest, most = chance.FITS_PER_ROUND, most_fits(inputs.settings)
     shuffled = FITS_PER_SHUFFLE * inputs.settings.shuffles * COVARIATES_COST
     background = fewest * COSTS[BACKGROUND] + shuffled if inputs.has_covariates else 0
     return one * (most * (1 + COSTS[ANSWERS]) + background)
@@ -52,7 +59,8 @@ class ManyFits:
 
     def verdicts(self, cloud: str) -> pd.DataFrame:
         answers_shuffled = self._answers_shuffled() if cloud == BACKGROUND else None
-        for count in chance.FITS_BY_ROUND:
+        most = most_fits(self.inputs.settings)
+        for count in *range(chance.FITS_PER_ROUND, most, chance.FITS_PER_ROUND), most:
             results = self._compare(cloud, self._tested_fits(count))
             sides = np.array([result["sides"] for result in results])
             stance_shuffled = np.array([result["stance_shuffled"] for result in results])
@@ -68,7 +76,7 @@ class ManyFits:
     def measures(self, cloud: str) -> pd.DataFrame:
         """Each fit's measures: at the tested K, those of exactly the fits behind `verdicts`."""
         untested = [k for k in self.inputs.settings.k if k not in self.tested_ks]
-        self._compare(cloud, self._tested_fits(chance.FITS_BY_ROUND[0]))
+        self._compare(cloud, self._tested_fits(chance.FITS_PER_ROUND))
         self._compare(cloud, [(k, number) for k in untested for number in range(UNTESTED_FITS)])
         names = sorted(self.compared[cloud])
         values = np.array([self.compared[cloud][name]["sides"] for name in names])
@@ -105,7 +113,7 @@ class ManyFits:
 
     def _answers_shuffled(self) -> np.ndarray:
         """(shuffles, measures). Each shuffle is the mean of a few fits, from small K to large."""
-        names = self._tested_fits(chance.FITS_BY_ROUND[0])
+        names = self._tested_fits(chance.FITS_PER_ROUND)
         self._fit(names)
         rng, shuffles = self.inputs.rng("shuffled fits"), range(self.inputs.settings.shuffles)
         tasks = []

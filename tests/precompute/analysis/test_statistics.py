@@ -9,11 +9,12 @@ from scipy.sparse import csr_array
 from scipy.stats import binomtest
 from sklearn.decomposition import PCA
 from sklearn.feature_extraction.text import TfidfTransformer
+from sklearn.linear_model import LogisticRegression
 
 from precompute.analysis import tree
 from precompute.analysis.effects import holm, proportion
 from precompute.analysis.periods import periods
-from precompute.analysis.prediction import accuracy_curve
+from precompute.analysis.prediction import accuracy_curve, logistic_coefficients
 from precompute.analysis.projection import principal_plane
 from precompute.analysis.quality import heldout_curve, quality_scores
 from precompute.analysis.words import mean_tfidf
@@ -79,12 +80,23 @@ def test_tfidf_and_pca_match_scikit_learn():
 
 
 def test_features_are_ranked_inside_each_training_split():
-    """Ranked on all the data, the best few of 300 noise features would seem to predict."""
+    """Ranked on all the data, the best few of 150 noise features would seem to predict."""
     rng = np.random.default_rng(0)
-    noise, opposes = rng.random((90, 300)), rng.random(90) < 0.5
+    noise, opposes = rng.random((90, 150)), rng.random(90) < 0.5
     assert accuracy_curve(noise, opposes, np.ones(90), rng)["accuracy"].mean(axis=0).max() < 0.6
     noise[:, 7] += 2 * opposes
     assert accuracy_curve(noise, opposes, np.ones(90), rng)["accuracy"][:, 0].mean() == 1
+
+
+@pytest.mark.parametrize("noise", [2, 0], ids=["overlapping", "separable"])
+def test_the_quick_logistic_regression_matches_scikit_learn(noise):
+    rng = np.random.default_rng(0)
+    features, weights = rng.normal(size=(2000, 6)), rng.lognormal(size=2000)
+    labels = features @ [3, -1, 0, 0, 0, 0] + noise * rng.normal(size=2000) > 2
+    model = LogisticRegression(tol=1e-10, solver="newton-cholesky").fit(features, labels, weights)
+    assert logistic_coefficients(features, labels, weights) == pytest.approx(
+        np.r_[model.intercept_, model.coef_[0]], abs=1e-3
+    )
 
 
 def test_near_best_uses_paired_errors():

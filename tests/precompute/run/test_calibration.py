@@ -1,6 +1,7 @@
 """The benchmarks of false findings and of repeatability, in small."""
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from benchmarks import calibration, repeatability
@@ -36,5 +37,10 @@ def test_a_random_covariate_seldom_has_a_clear_effect():
 
 
 def test_with_the_refits_a_percentage_stays_in_its_interval():
-    table = repeatability.coverage(small_survey(900), QUICK | {"k": 16, "splits": 10}, drops=3)
-    assert table["inside"].min() >= 0.88 > table["inside, sampling alone"].min()
+    """Four themes cut into seven topics, so that where the cuts fall is luck."""
+    counts = planted_counts(1500, length=6)[0].toarray().astype(int)
+    words = np.array([a + b + "x" for a in "bcdfgh" for b in "aeiouylmnr"])
+    survey = pd.DataFrame({"why": [" ".join(np.repeat(words, answer)) for answer in counts]})
+    options = {"text": "why", "clean_text": "why", "k": 7}
+    table = repeatability.coverage(survey, options, drops=4)
+    assert table["inside"].min() >= 0.88 > table["inside, sampling alone"].max()

@@ -1,20 +1,24 @@
 """Two steps, verdicts from many fits, and refits: what a study promises of them."""
 
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
 import pytest
 
 import precompute
+from benchmarks.calibration import simulated_inputs
 from precompute.analysis import chance
 from precompute.prose.ideology import headline
 from precompute.prose.methods import methods
 from precompute.run.training import Training
-from tests.made_up import QUICK, small_survey
+from precompute.run.verdicts import ManyFits
+from tests.made_up import QUICK, planted_counts, small_survey
 from tests.pages import draw, text_of
 
-OPTIONS = QUICK | {"k": "3,4,9", "splits": 2, "shuffles": 19, "covariate": "area"}
+OPTIONS = QUICK | {"k": "3,4,9", "splits": 2, "shuffles": 19, "most_fits": 45}
+OPTIONS["covariate"] = "area"
 
 
 @pytest.fixture(scope="module")
@@ -63,9 +67,10 @@ def test_a_joint_fit_bends_the_topics_but_not_the_answers_cloud(fit):
 def test_sentence_curve_table_and_picture_come_from_the_same_fits(study):
     for cloud in "answers", "background":
         view, page = draw(study, f"/ideology?cloud={cloud}")
-        places = view.charts["verdicts"].figure["data"][0]["x"]
-        for verdict, place in zip(
-            study.table("verdicts", cloud=cloud).itertuples(), places, strict=True
+        dots = view.charts["verdicts"].figure["data"][0]
+        verdicts = study.table("verdicts", cloud=cloud).itertuples()
+        for verdict, place, whisker in zip(
+            verdicts, dots["x"], dots["error_x"]["array"], strict=True
         ):
             chosen = {"family": "combined", "cloud": cloud, "measure": verdict.measure}
             fits = study.table("measures_by_split", **chosen)
@@ -75,14 +80,28 @@ def test_sentence_curve_table_and_picture_come_from_the_same_fits(study):
             assert (fits.mean(), np.mean(curve)) == pytest.approx([verdict.difference] * 2)
             assert f"is {verdict.difference:+.2g} over" in page
             assert (abs(place) > 1) == (verdict.p <= 0.05)
+            assert (abs(place) - whisker >= 1) == verdict.beyond_chance
     assert text_of(study, "/ideology").strip().startswith(headline(study).headline)
 
 
-def test_fits_are_added_only_while_a_verdict_could_turn(study):
-    for _, verdicts in study.table("verdicts").groupby("cloud"):
-        if chance.TOO_CLOSE in set(verdicts["finding"]):
-            assert verdicts["splits"].min() >= chance.FITS_BY_ROUND[-1]
-    assert study.table("verdicts")["splits"].min() < chance.FITS_BY_ROUND[-1]
+@pytest.mark.parametrize(
+    ("undecided_until", "settings", "fits"),
+    [(0, {}, 45), (90, {}, 90), (999, {"most_fits": 100}, 100), (999, {"engine": "lda"}, 45)],
+)
+def test_fits_are_added_only_while_a_verdict_could_turn(
+    monkeypatch, undecided_until, settings, fits
+):
+    def verdicts(real, *_):
+        finding = chance.TOO_CLOSE if len(real) < undecided_until else chance.UNCLEAR
+        return pd.DataFrame({"measure": ["any"], "finding": finding, "splits": len(real)})
+
+    monkeypatch.setattr(chance, "verdicts", verdicts)
+    blank = {"sides": np.zeros((2, 5)), "stance_shuffled": np.zeros((1, 5))}
+    counts, design, _ = planted_counts(40)
+    inputs = simulated_inputs(counts, design, design[:, 1] > 0, 0)
+    inputs.settings = inputs.settings.model_copy(update=settings)
+    executor = SimpleNamespace(inputs=inputs, run=lambda tasks, count: [blank] * count)
+    assert ManyFits(executor, 4).verdicts("answers")["splits"].tolist() == [fits]
 
 
 def test_refits_are_stored_in_the_order_of_the_topics_that_they_match(study):

@@ -13,7 +13,7 @@ from precompute.text.non_answers import is_stock_phrase
 from tests.made_up import small_survey
 from tests.pages import draw_everything, text_of
 
-FULL = {"covariate": ["area", "age"], "splits": 2, "shuffles": 19}
+FULL = {"covariate": ["area", "age"], "splits": 2, "shuffles": 19, "most_fits": 45}
 
 
 def assert_same(one, other):
@@ -153,7 +153,7 @@ def twelve_words():
                 "time": "area",
             },
         ),
-        (small_survey, {"splits": 1, "shuffles": 19, "weight": "age"}),
+        (small_survey, {"splits": 1, "most_fits": 45, "weight": "age"}),
     ],
     ids=["two topics", "twelve words", "no stance", "no covariates"],
 )
