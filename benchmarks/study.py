@@ -1,6 +1,8 @@
 """Whole commands, as a user runs them, each from an empty cache.
 
-python -m benchmarks.study [carbon] [start] [commands]
+python -m benchmarks.study [words] [meaning] [start] [commands]
+
+`words` and `meaning` time the default carbon tax study beside topica's one sweep of the same K.
 """
 
 import json
@@ -8,36 +10,44 @@ import os
 import subprocess
 import sys
 import time
+from functools import cache, partial
 
 import precompute
-from benchmarks import common
-from benchmarks.common import TIME_TO_DRAW, browsing, flags, measured, scratch, timed, visit
+from benchmarks import common, engine
+from benchmarks.calibration import CARBON_MEANING
+from benchmarks.common import browsing, flags, measured, scratch, timed
 
 
-def fit_with_tree_time(file, options, folder):
+def fit_with_tree_time(options, folder):
     """Seconds until every level of the tree is readable, seconds in all, and peak megabytes."""
-    manifest, tree = folder / "study.json", []
+    path, tree = folder / "study.json", []
 
     def look(seconds):
-        found = json.loads(manifest.read_bytes()) if not tree and manifest.exists() else None
-        if found and found["ks"] == found["settings"]["k"]:
+        manifest = json.loads(path.read_bytes()) if not tree and path.exists() else None
+        if manifest and manifest["ks"] == manifest["settings"]["k"]:
             tree.append(seconds)
 
-    seconds, megabytes = measured("fit", file, *flags(options), "--out", folder, each_tick=look)
+    command = "fit", common.CARBON_FILE, *flags(options), "--out", folder
+    seconds, megabytes = measured(*command, each_tick=look)
     return min([*tree, seconds]), seconds, megabytes
 
 
-def carbon():
+@cache
+def topica_seconds(threads):
+    counts, design = engine.load(common.CARBON_FILE, common.CARBON_WORDS)
+    return timed(engine.theirs, engine.corpus_of(counts), design, engine.SWEEP, None, threads)[0]
+
+
+def carbon(options):
     for jobs in 2, 1:
         with scratch() as folder:
-            found = fit_with_tree_time(
-                common.CARBON_FILE, common.CARBON | {"jobs": jobs}, folder / "study"
-            )
-            print(
-                "carbon tax, {} jobs: tree {:.1f} s, whole study {:.0f} s, {:.0f} MB".format(
-                    jobs, *found
-                )
-            )
+            tree, whole, megabytes = fit_with_tree_time(options | {"jobs": jobs}, folder / "study")
+        print(
+            f"carbon tax by {options['read']}, {jobs} jobs: tree {tree:.1f} s, whole study "
+            f"{whole:.0f} s, {megabytes:.0f} MB; topica's sweep {topica_seconds(jobs):.0f} s, so "
+            f"{whole / topica_seconds(jobs):.1f} times that",
+            flush=True,
+        )
 
 
 def start():
@@ -53,11 +63,9 @@ def start():
                 page.wait_for_selector("#page[data-state]")
                 shown = time.perf_counter() - page.started
                 page.wait_for_selector(".tree", timeout=0)
-                print(
-                    f"{run} run: page {shown:.1f} s, tree "
-                    f"{time.perf_counter() - page.started:.1f} s"
-                )
-                page.wait_for_selector(".banner", state="detached", timeout=0)
+                tree = time.perf_counter() - page.started
+                print(f"{run} run: page {shown:.1f} s, tree {tree:.1f} s")
+                page.wait_for_selector("#banner .banner", state="detached", timeout=0)
         del os.environ["NUMBA_CACHE_DIR"]
 
 
@@ -71,27 +79,6 @@ CORPORA = {
         common.BAILEY | {"k": "10,20", "splits": 1, "label": "label", "time": "year"},
     ),
 }
-VIEWS = [
-    *("/topics", "/topics?tab=correlations", "/topics?tab=compare", "/overview", "/map"),
-    *("/map?tab=segments", "/effects", "/effects?by=age", "/effects?tab=crosstab"),
-    *("/effects?tab=trends", "/effects?tab=axis", "/effects?tab=axis&model=wordfish", "/quality"),
-    *("/quality?tab=labels", "/quality?tab=abundance", "/words", "/words?tab=senses"),
-    *("/responses", "/responses?tab=score&answer=geld+stolen+bababax"),
-]
-
-
-def time_views(study, views):
-    """Each view's first drawing after the server has started, with nothing remembered."""
-    with browsing("serve", study) as (page, base):
-        visit(page, f"{base}/story")
-        page.wait_for_timeout(3000)
-        times = {}
-        for view in views:
-            path, _, query = view[1:].partition("?")
-            changes = {"page": path} | dict(pair.split("=") for pair in query.split("&") if pair)
-            times[view] = page.evaluate(TIME_TO_DRAW, {"go": changes})
-            assert not page.locator(".message.error").count(), view
-    return times
 
 
 def time_commands(study, file, k):
@@ -101,14 +88,14 @@ def time_commands(study, file, k):
         return precompute.responses(precompute.Study(study), k, 0)
 
     folder = study.parent
-    found = {
+    times = {
         "export": measured("export", study, "--to", folder / "tables")[0],
         "workbook at one K": measured("export", study, "--k", k, "--to", folder / "t.xlsx")[0],
         "report": measured("report", study, "--to", folder / "report.html")[0],
         "score": measured("score", study, file, "--k", k, "--to", folder / "new.csv")[0],
         "Python: open and top responses": timed(top_responses)[0],
     }
-    return ", ".join(f"{what} {seconds:.2f} s" for what, seconds in found.items())
+    return ", ".join(f"{what} {seconds:.2f} s" for what, seconds in times.items())
 
 
 def commands():
@@ -119,10 +106,15 @@ def commands():
             print(
                 f"{name}: fit {seconds:.1f} s,", time_commands(study, file, int(options["k"][-2:]))
             )
-            opened = time_views(study, VIEWS)
-            print(", ".join(f"{view} {ms:.0f}" for view, ms in opened.items()), flush=True)
 
+
+PARTS = {
+    "words": partial(carbon, common.CARBON_WORDS),
+    "meaning": partial(carbon, CARBON_MEANING),
+    "start": start,
+    "commands": commands,
+}
 
 if __name__ == "__main__":
-    for part in sys.argv[1:] or ["carbon", "start", "commands"]:
-        {"carbon": carbon, "start": start, "commands": commands}[part]()
+    for part in sys.argv[1:] or PARTS:
+        PARTS[part]()
