@@ -39,7 +39,7 @@ def shared():
 @pytest.fixture(scope="session")
 def demo_study(tmp_path_factory):
     """Shared by many tests, so none may edit it: use `own_study` for that."""
-    options = demo.OPTIONS | {"k": "2-8,12", "splits": 10, "shuffles": 19}
+    options = demo.OPTIONS | {"k": "2-8,12", "splits": 10, "shuffles": 19, "most_fits": 45}
     return precompute.fit(demo.demo_survey(), tmp_path_factory.mktemp("demo") / "study", **options)
 
 
