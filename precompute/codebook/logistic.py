@@ -31,7 +31,9 @@ def solve(
     outcomes, weights, prior = (np.asarray(a, np.float32) for a in (outcomes, weights, prior))
     typical = similarities.mean(axis=0)
     kernel = similarities - typical - typical[:, None] + typical.mean()
-    centre = (weights * prior).sum(axis=0) / weights.sum(axis=0).clip(1)
+    # Each regression is centred on its own answers, so that one left out has no part in it at all.
+    parts = weights / weights.sum(axis=0).clip(1)
+    centre = (parts * prior).sum(axis=0)
     spread = prior - centre
     # The logistic loss never curves by more than 1/4, which bounds each kind of step.
     amount_step = 1 / (_largest_eigenvalue(kernel) / 4 + PENALTY)
@@ -40,7 +42,9 @@ def solve(
     now = ahead = np.zeros((len(kernel) + 2, outcomes.shape[1]), np.float32)
     for iteration in range(ITERATIONS):
         amounts, intercept, tilt = ahead[:-2], ahead[-2], ahead[-1]
-        errors = weights * (expit(prior + intercept + tilt * spread + kernel @ amounts) - outcomes)
+        learnt = kernel @ (amounts - parts * amounts.sum(axis=0))
+        learnt += intercept - (parts * learnt).sum(axis=0)
+        errors = weights * (expit(prior + tilt * spread + learnt) - outcomes)
         moved = np.vstack(
             [
                 amounts - amount_step * (errors + PENALTY * amounts),
@@ -49,8 +53,9 @@ def solve(
             ]
         )
         now, ahead = moved, moved + iteration / (iteration + 3) * (moved - now)
-    amounts = now[:-2] - now[:-2].mean(axis=0)
-    return Solution(amounts, now[-2] - now[-1] * centre - typical @ amounts, 1 + now[-1])
+    amounts, intercept, tilt = now[:-2] - parts * now[:-2].sum(axis=0), now[-2], now[-1]
+    usual = (parts * (similarities @ amounts)).sum(axis=0)
+    return Solution(amounts, intercept - tilt * centre - usual, 1 + tilt)
 
 
 def _largest_eigenvalue(kernel: np.ndarray) -> float:
