@@ -1,6 +1,6 @@
 """How often verdicts and clear effects appear where there is nothing to find, and where there is.
 
-python -m benchmarks.calibration [simulated] [real] [effects]
+python -m benchmarks.calibration [simulated] [real] [effects] [words|meaning]
 """
 
 import runpy
@@ -33,7 +33,10 @@ from precompute.study.model import Model
 
 SURVEYS = 100
 RANDOM_COVARIATES = 200
-CARBON_MEANING = common.CARBON | {"clean_text": None, "read": "meaning"}
+CARBON = {
+    "words": common.CARBON_WORDS,
+    "meaning": common.CARBON | {"clean_text": None, "read": "meaning"},
+}
 
 
 def simulations():
@@ -111,12 +114,11 @@ def with_random_respondents(inputs, count):
         yield Inputs({COMBINED: replace(sample, design=design, opposes=opposes)}, inputs.settings)
 
 
-def real():
-    """Real answers, under both readings, with nothing to find."""
-    for read in "meaning", "words":
-        inputs = survey_inputs(common.GERMANY_FILE, **common.GERMANY, read=read, k=7, shuffles=19)
-        counts = count_verdicts(with_random_respondents(inputs, SURVEYS), TopicsInMemory())
-        print(f"wealth tax by {read}, K=7, {SURVEYS} random stances:", counts, flush=True)
+def real(read):
+    """Real answers, with nothing to find."""
+    inputs = survey_inputs(common.GERMANY_FILE, **common.GERMANY, read=read, k=7, shuffles=19)
+    counts = count_verdicts(with_random_respondents(inputs, SURVEYS), TopicsInMemory())
+    print(f"wealth tax by {read}, K=7, {SURVEYS} random stances:", counts, flush=True)
 
 
 def model_of(inputs, k):
@@ -142,17 +144,28 @@ def count_clear_effects(inputs, k, count):
     return clear
 
 
-def effects():
-    for options in common.CARBON_WORDS, CARBON_MEANING:
-        inputs = survey_inputs(common.CARBON_FILE, **options)
-        for k in 7, 20:
-            print(
-                f"carbon tax by {options['read']}, K={k}: a random covariate has a clear effect in "
-                f"{count_clear_effects(inputs, k, RANDOM_COVARIATES)} of {RANDOM_COVARIATES} fits",
-                flush=True,
-            )
+def effects(read):
+    inputs = survey_inputs(common.CARBON_FILE, **CARBON[read])
+    for k in 7, 20:
+        print(
+            f"carbon tax by {read}, K={k}: a random covariate has a clear effect in "
+            f"{count_clear_effects(inputs, k, RANDOM_COVARIATES)} of {RANDOM_COVARIATES} fits",
+            flush=True,
+        )
+
+
+def run_chosen(once, for_each_reading):
+    """The parts and readings that the command line names; where it names none, all of them."""
+    named, parts = sys.argv[1:], [*once, *for_each_reading]
+    if unknown := set(named) - {*CARBON, *(part.__name__ for part in parts)}:
+        sys.exit(f"There is no part called {unknown.pop()!r}.")
+    for part in [part for part in parts if part.__name__ in named] or parts:
+        if part in once:
+            part()
+            continue
+        for read in [read for read in CARBON if read in named] or CARBON:
+            part(read)
 
 
 if __name__ == "__main__":
-    for part in sys.argv[1:] or ["simulated", "real", "effects"]:
-        {"simulated": simulated, "real": real, "effects": effects}[part]()
+    run_chosen([simulated], [real, effects])

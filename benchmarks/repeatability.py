@@ -1,9 +1,8 @@
 """Do verdicts and percentages come back with another seed, or with a few rows fewer?
 
-python -m benchmarks.repeatability [verdicts] [intervals]
+python -m benchmarks.repeatability [verdicts] [intervals] [words|meaning]
 """
 
-import sys
 from dataclasses import replace
 
 import numpy as np
@@ -12,9 +11,10 @@ import pandas as pd
 import precompute
 from benchmarks import common
 from benchmarks.calibration import (
-    CARBON_MEANING,
+    CARBON,
     TopicsInMemory,
     model_of,
+    run_chosen,
     running,
     survey_inputs,
 )
@@ -34,14 +34,15 @@ DROPS = 10
 DROPPED = 0.05
 MARKS = {BEYOND: "*", TOO_CLOSE: "?", UNCLEAR: " "}
 PARTIES_FILE = common.DATA / "anes2008" / "parties.csv"
-SURVEYS = {
-    ("carbon tax", "words"): (common.CARBON_FILE, common.CARBON_WORDS),
-    ("wealth tax", "words"): (common.GERMANY_FILE, common.GERMANY | {"read": "words"}),
-    ("parties", "words"): (PARTIES_FILE, {"text": "answer", "read": "words"}),
-    ("carbon tax", "meaning"): (common.CARBON_FILE, CARBON_MEANING),
-    ("wealth tax", "meaning"): (common.GERMANY_FILE, common.GERMANY | {"read": "meaning"}),
-    ("parties", "meaning"): (PARTIES_FILE, {"text": "answer", "read": "meaning"}),
-}
+
+
+def surveys(read):
+    """Each one's file and options. The last has no stance."""
+    return {
+        "carbon tax": (common.CARBON_FILE, CARBON[read]),
+        "wealth tax": (common.GERMANY_FILE, common.GERMANY | {"read": read}),
+        "parties": (PARTIES_FILE, {"text": "answer", "read": read}),
+    }
 
 
 def study_verdicts(inputs, cache, clouds=CLOUDS):
@@ -57,9 +58,9 @@ def without_covariates(inputs):
     return Inputs({COMBINED: replace(sample, design=sample.design[:, :1])}, inputs.settings)
 
 
-def verdicts(names=(("carbon tax", "words"), ("wealth tax", "words"), ("wealth tax", "meaning"))):
-    for name in names:
-        file, options = SURVEYS[name]
+def verdicts(read):
+    for name in "carbon tax", "wealth tax":
+        file, options = surveys(read)[name]
         tables, unchanged = {}, 0
         for seed in range(SEEDS):
             inputs = survey_inputs(file, **options, seed=seed)
@@ -73,7 +74,7 @@ def verdicts(names=(("carbon tax", "words"), ("wealth tax", "words"), ("wealth t
             + table["p"].map(" p={:.3f}".format)
             for seed, table in tables.items()
         }
-        print("{} by {} (* beyond chance, ? too close to call)".format(*name))
+        print(f"{name} by {read} (* beyond chance, ? too close to call)")
         print(pd.DataFrame(shown).to_string())
         for column in "beyond_chance", "finding":
             values = pd.DataFrame({seed: table[column] for seed, table in tables.items()})
@@ -134,14 +135,11 @@ def coverage(survey, options, drops=DROPS):
     return pd.DataFrame(records).groupby(["k", "percentage"]).mean()
 
 
-def intervals(names=tuple(SURVEYS)):
-    for name in names:
-        file, options = SURVEYS[name]
-        survey = precompute.read_table(file).cells
-        table = coverage(survey, options | {"k": (7, 12)})
-        print("{} by {}, in percent".format(*name), (100 * table).round(1), sep="\n", flush=True)
+def intervals(read):
+    for name, (file, options) in surveys(read).items():
+        table = coverage(precompute.read_table(file).cells, options | {"k": (7, 12)})
+        print(f"{name} by {read}, in percent", (100 * table).round(1), sep="\n", flush=True)
 
 
 if __name__ == "__main__":
-    for part in sys.argv[1:] or ["verdicts", "intervals"]:
-        {"verdicts": verdicts, "intervals": intervals}[part]()
+    run_chosen([], [verdicts, intervals])

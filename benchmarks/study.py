@@ -1,20 +1,19 @@
 """Whole commands, as a user runs them, each from an empty cache.
 
-python -m benchmarks.study [words] [meaning] [start] [commands]
+python -m benchmarks.study [carbon] [start] [commands] [words|meaning]
 
-`words` and `meaning` time the default carbon tax study beside topica's one sweep of the same K.
+`carbon` times the default carbon tax study beside topica's one sweep of the same K.
 """
 
 import json
 import os
 import subprocess
-import sys
 import time
-from functools import cache, partial
+from functools import cache
 
 import precompute
 from benchmarks import common, engine
-from benchmarks.calibration import CARBON_MEANING
+from benchmarks.calibration import CARBON, run_chosen
 from benchmarks.common import browsing, flags, measured, scratch, timed
 
 
@@ -38,12 +37,13 @@ def topica_seconds(threads):
     return timed(engine.theirs, engine.corpus_of(counts), design, engine.SWEEP, None, threads)[0]
 
 
-def carbon(options):
+def carbon(read):
+    options = CARBON[read]
     for jobs in 2, 1:
         with scratch() as folder:
             tree, whole, megabytes = fit_with_tree_time(options | {"jobs": jobs}, folder / "study")
         print(
-            f"carbon tax by {options['read']}, {jobs} jobs: tree {tree:.1f} s, whole study "
+            f"carbon tax by {read}, {jobs} jobs: tree {tree:.1f} s, whole study "
             f"{whole:.0f} s, {megabytes:.0f} MB; topica's sweep {topica_seconds(jobs):.0f} s, so "
             f"{whole / topica_seconds(jobs):.1f} times that",
             flush=True,
@@ -108,13 +108,5 @@ def commands():
             )
 
 
-PARTS = {
-    "words": partial(carbon, common.CARBON_WORDS),
-    "meaning": partial(carbon, CARBON_MEANING),
-    "start": start,
-    "commands": commands,
-}
-
 if __name__ == "__main__":
-    for part in sys.argv[1:] or PARTS:
-        PARTS[part]()
+    run_chosen([start, commands], [carbon])
