@@ -79,7 +79,7 @@ def serve(study: Path, port: int | None, no_browser: bool, host: str, read_only:
 
 
 for batch_command in (
-    *(topics.fit, topics.export, topics.score, topics.import_),
+    *(topics.fit, topics.update, topics.export, topics.score, topics.import_),
     *(codebook.code, codebook.check, scaling.scale, report),
 ):
     stancetree.add_command(batch_command)

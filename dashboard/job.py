@@ -17,7 +17,7 @@ def end_with_parent() -> None:
 
 def main(home: Path) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server, whose end is ours
-    from precompute.run.pipeline import fit
+    from precompute.run.fitting import fit
     from precompute.scaling.pipeline import scale
 
     # On Windows a pending read of standard input can hold up the loading of libraries.

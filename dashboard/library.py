@@ -10,7 +10,6 @@ import shutil
 from collections import Counter
 from dataclasses import dataclass
 from datetime import datetime
-from functools import lru_cache
 from pathlib import Path
 from secrets import token_hex
 from typing import IO, Any, Literal
@@ -23,7 +22,7 @@ from precompute.errors import UserError
 from precompute.examples.catalogue import EXAMPLES
 from precompute.files import write_json
 from precompute.study import folder as files
-from precompute.study.reader import Study
+from precompute.study.reader import Study, open_study
 from precompute.study.writer import is_being_written
 
 SERVED = "served"
@@ -40,11 +39,6 @@ class Job(BaseModel):
     options: dict[str, Any]
     state: Literal["running", "done", "cancelled", "failed"] = "running"
     error: str = ""
-
-
-@lru_cache(4)
-def _opened(folder: Path, manifest: bytes) -> Study:
-    return Study(folder)
 
 
 @dataclass(frozen=True)
@@ -98,11 +92,9 @@ class Entry:
     @property
     def study(self) -> Study | None:
         """The study as it stands now, if its fit has begun."""
-        manifest = self.folder / files.MANIFEST
-        if self.home and not manifest.exists():
+        if self.home and not (self.folder / files.MANIFEST).exists():
             return None
-        with files.reading(manifest):
-            return _opened(self.folder, manifest.read_bytes())
+        return open_study(self.folder)
 
     @property
     def title(self) -> str:

@@ -11,8 +11,10 @@ from .examples.demo import demo_survey as demo_survey
 from .exports import export as export
 from .exports import tables as tables
 from .preparation import prepare as prepare
+from .run.fitting import differences as differences
+from .run.fitting import fit as fit
+from .run.fitting import update as update
 from .run.importing import import_fits as import_fits
-from .run.pipeline import fit as fit
 from .scaling.pipeline import scale as scale
 from .scoring import score as score
 from .settings import Settings as Settings

@@ -11,7 +11,7 @@ from precompute.accounting import Accounted, account
 from precompute.errors import UserError, listed, quoted
 from precompute.meaning import Report, quietly
 from precompute.meaning.choice import choose_reading
-from precompute.meaning.reading import Meaning, read_meaning
+from precompute.meaning.reading import EarlierReading, Meaning, read_meaning
 from precompute.settings import Settings
 from precompute.survey import covariates as cov
 from precompute.survey.codes import read_labels, read_time
@@ -46,6 +46,7 @@ def prepare(
     out: str | PathLike[str] | None = None,
     report: Report = quietly,
     threads: int | None = None,
+    earlier: EarlierReading | None = None,
 ) -> Prepared:
     """Account for the rows, read their meaning if that is wanted, and refuse what cannot be fitted.
 
@@ -60,6 +61,8 @@ def prepare(
         Is told the stage and the fraction done of a download or of the encoding.
     threads : int, optional
         For the encoding; by default all cores.
+    earlier : EarlierReading, optional
+        An earlier study's answers and their meaning, which are then not encoded again.
 
     Returns
     -------
@@ -71,7 +74,7 @@ def prepare(
     accounted, meaning = account(table, settings), None
     if settings.read == "meaning":
         complete(table, settings, accounted)  # and any other, before the slowest
-        meaning = read_meaning(accounted.rows, settings, report, threads)
+        meaning = read_meaning(accounted.rows, settings, report, threads, earlier)
     prepared = complete(table, settings, accounted)
     prepared.meaning, prepared.notices = meaning, notices + prepared.notices
     return prepared

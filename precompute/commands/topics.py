@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from precompute.commands.console import given, note, options_of, showing_progress
-from precompute.settings import FITTING, Settings
+from precompute.commands.console import Command, given, note, options_of, showing_progress
+from precompute.errors import quoted
+from precompute.settings import FITTING, UPDATABLE, Settings
 
 if TYPE_CHECKING:
     from precompute.preparation import Prepared
@@ -16,39 +17,79 @@ PATH = click.Path(path_type=Path)
 out_option = click.option(
     "--out", type=PATH, required=True, metavar="STUDY", help="The study folder to write."
 )
+question_option = click.option(
+    "--question", metavar="COL", help="In a survey of several questions, the one to use."
+)
+files_argument = click.argument("files", type=PATH, nargs=-1, required=True, metavar="FILE...")
+
+
+def running_options(command: Command) -> Command:
+    options = (
+        click.option("--scheduler", metavar="ADDRESS", help="Run the fits on this Dask cluster."),
+        click.option(
+            "--jobs",
+            type=click.IntRange(1),
+            metavar="N",
+            help="Threads to use.  [default: all cores]",
+        ),
+        click.option(
+            "--afresh", is_flag=True, help="Find the topics anew, not from an earlier file's."
+        ),
+    )
+    for option in options:
+        command = option(command)
+    return command
 
 
 @click.command()
-@click.argument("file", type=PATH)
+@files_argument
 @out_option
 @options_of(Settings)
-@click.option(
-    "--jobs", type=click.IntRange(1), metavar="N", help="Threads to use.  [default: all cores]"
-)
-@click.option("--scheduler", metavar="ADDRESS", help="Run the fits on this Dask cluster.")
-def fit(file: Path, out: Path, jobs: int | None, scheduler: str | None, **options: Any) -> None:
-    """Fit topic models to a survey's answers, and store the study."""
-    Settings.checked(**given(options))  # a mistake is named before the slow imports
-    from precompute.run import pipeline
+@running_options
+def fit(files: tuple[Path, ...], out: Path, **options: Any) -> None:
+    """Fit topic models to a survey's answers, and store the study.
+
+    Several files are the survey's waves, in order.
+    """
+    settings = {name: value for name, value in options.items() if name in Settings.model_fields}
+    Settings.checked(**given(settings))  # a mistake is named before the slow imports
+    from precompute.run import fitting
 
     with showing_progress() as progress:
-        study = pipeline.fit(
-            file,
-            out,
-            jobs=jobs,
-            scheduler=scheduler,
-            progress=progress,
-            on_prepared=_announce,
-            **given(options),
+        study = fitting.fit(
+            files, out, progress=progress, on_prepared=_announce, on_change=note, **given(options)
         )
     _conclude(study)
 
 
+@click.command()
+@click.argument("study", type=PATH)
+@files_argument
+@click.option("--dry-run", is_flag=True, help="Only say how the file differs.")
+@options_of(Settings, without=tuple(set(Settings.model_fields) - set(UPDATABLE)))
+@running_options
+def update(study: Path, files: tuple[Path, ...], dry_run: bool, **options: Any) -> None:
+    """Put a corrected file, a further wave or another column into a study, keeping its work.
+
+    Give the whole survey as it is now, or each of its waves in order.
+    """
+    from precompute.run import fitting
+
+    if dry_run:
+        click.echo(fitting.differences(study, files, sheet=options["sheet"]))
+        return
+    with showing_progress() as progress:
+        updated = fitting.update(
+            study, files, progress=progress, on_prepared=_announce, on_change=note, **given(options)
+        )
+    _conclude(updated)
+
+
 def _announce(prepared: "Prepared") -> None:
-    kept = prepared.kept
+    kept, settings = prepared.kept, prepared.settings
     note(
         f"Using {kept.sum():,} of {len(kept):,} rows, with {len(prepared.corpus.stems):,} words, "
-        f"read by {prepared.settings.read}."
+        f"read by {settings.read}, for {quoted(settings.text)}."
     )
     for reason, count in prepared.rows["status"][~kept].value_counts().items():
         note(f"  left out: {count:,} {reason}")
@@ -58,17 +99,24 @@ def _announce(prepared: "Prepared") -> None:
         note(f"Note: {notice}")
 
 
-def _conclude(study: "Study") -> None:
+def _conclude(first: "Study") -> None:
     from precompute.edits.topics import unmatched
+    from precompute.explore.questions import fitted_questions
     from precompute.prose.cautions import cautions
 
-    for text in dict.fromkeys([*study.manifest.withheld.values(), *cautions(study)]):
-        note(f"Note: {text}")
-    if lost := unmatched(study):
-        note(
-            f"Note: {len(lost)} of your topic names match no topic now. The Topics page lists them."
-        )
-    click.echo(f'Done. See it with: stancetree serve "{study.folder}"')
+    studies, notes = fitted_questions(first), dict[str, list[str]]()
+    for name, study in studies.items():
+        told = [*study.manifest.withheld.values(), *cautions(study)]
+        if lost := unmatched(study):
+            told.append(
+                f"{len(lost)} of your topic names match no topic now. They are kept, and the page "
+                "Names and themes lets you put each on a topic."
+            )
+        for text in dict.fromkeys(told):
+            notes.setdefault(text, []).append(name)
+    for text, names in notes.items():
+        note(f"Note{f' on {quoted(names)}' * (len(names) < len(studies))}: {text}")
+    click.echo(f'Done. See it with: stancetree serve "{first.survey}"')
 
 
 @click.command()
@@ -83,11 +131,12 @@ def _conclude(study: "Study") -> None:
 @click.option(
     "--k", multiple=True, metavar="RANGE", help="Write the answers' shares only at these K."
 )
-def export(study: Path, to: Path, k: tuple[str, ...]) -> None:
-    """Write a study's tables."""
+@question_option
+def export(study: Path, to: Path, k: tuple[str, ...], question: str | None) -> None:
+    """Write a study's tables, by default those of all its questions."""
     from precompute.exports import export as write
 
-    written = write(study, to, ",".join(k) or None)
+    written = write(study, to, ",".join(k) or None, question=question)
     click.echo(f"Wrote {to}" if written == [to] else f"Wrote {len(written)} tables to {to}")
 
 
@@ -134,13 +183,15 @@ def import_(fits: tuple[Path, ...], data: Path, out: Path, **options: Any) -> No
 @click.option("--text", metavar="COL", help="The answers, if their column has another name here.")
 @click.option("--words", is_flag=True, help="Add the words that each answer was scored by.")
 @click.option("--encoder", metavar="FOLDER", help=Settings.model_fields["encoder"].description)
-def score(study: Path, file: Path, k: int, to: Path, **options: Any) -> None:
+@question_option
+def score(study: Path, file: Path, k: int, to: Path, question: str | None, **options: Any) -> None:
     """Give new answers their topic shares and, if there is a codebook, their codes."""
     from precompute import scoring
     from precompute.outputs import check_output, write_output
     from precompute.spreadsheets import csv_bytes
+    from precompute.study.reader import Study
 
     check_output(to, "scores")
-    scores = scoring.score(study, file, k, **options)
+    scores = scoring.score(Study(study, question), file, k, **options)
     write_output(to, csv_bytes(scores), "scores")
     click.echo(f"Wrote {to}. {scoring.summary(scores)}")

@@ -1,8 +1,9 @@
 """From a survey's answers to their passages, vectors and tokens."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -39,16 +40,22 @@ class Passages:
         cleaning: Cleaning,
         report: Report = quietly,
         threads: int | None = None,
+        known: dict[str, np.ndarray] | None = None,
     ) -> "Passages":
         texts = list(texts)
         table = cut(texts)
         position, start, end = (table[name].to_numpy() for name in ("position", "start", "end"))
         plain = list(map(as_encoded, table["text"]))
-        vectors = encode(plain, report, threads)
+        vectors = encode(plain, report, threads, known)
         reason = ~give_no_reason(plain, vectors)
         if insisted := set(map(gist, cleaning.keep_answer)):
             reason |= np.array([gist(text) in insisted for text in texts])[position]
         return cls(len(texts), position, start, end, vectors, reason)
+
+    def vectors_by_text(self, texts: Sequence[str]) -> dict[str, np.ndarray]:
+        """Each passage's vector under the text that was encoded. `texts` are the answers."""
+        places = zip(self.position, self.start, self.end, self.vectors, strict=True)
+        return {as_encoded(texts[at][start:end]): vector for at, start, end, vector in places}
 
     def by_answer(self, only_reasons: bool = False) -> csr_array:
         """(answers, passages), whose product with the passages' rows sums them by answer."""
@@ -102,18 +109,42 @@ class Meaning:
         return cls(Passages(int(answers), *passages), quantiser)
 
 
+class EarlierReading(NamedTuple):
+    """What an earlier fit of the same question read. None of it is encoded again."""
+
+    rows: pd.DataFrame
+    meaning: Meaning
+    seed: int
+
+
 def read_meaning(
-    rows: pd.DataFrame, settings: Settings, report: Report = quietly, threads: int | None = None
+    rows: pd.DataFrame,
+    settings: Settings,
+    report: Report = quietly,
+    threads: int | None = None,
+    earlier: EarlierReading | None = None,
 ) -> Meaning:
     """Also turns the `status` of kept answers that give no reason to NO_REASON."""
-    passages = Passages.read(rows["text"], settings, report, threads)
+    known = (
+        earlier.meaning.passages.vectors_by_text(earlier.rows["text"].tolist()) if earlier else None
+    )
+    passages = Passages.read(rows["text"], settings, report, threads, known)
     reasons = passages.by_answer(only_reasons=True).sum(axis=1)
     rows.loc[(rows["status"] == KEPT) & (reasons == 0), "status"] = NO_REASON
-    used = passages.reason & (rows["status"] == KEPT).to_numpy()[passages.position]
-    if not used.any():
+    if not len(vectors := _used_vectors(passages, rows)):
         raise UserError("No answer gives a reason. Check that --text names the open-ended answers.")
-    # Sorted and distinct: neither the file's order nor a much repeated answer shapes the cells.
-    vectors = passages.vectors[used]
-    distinct = np.unique(vectors.view(f"V{vectors.shape[1]}").ravel(), return_index=True)[1]
+    if (
+        earlier
+        and earlier.seed == settings.seed
+        and np.array_equal(vectors, _used_vectors(earlier.meaning.passages, earlier.rows))
+    ):  # another computer could learn slightly other cells, and every topic would then move
+        return Meaning(passages, earlier.meaning.quantiser)
     rng = np.random.default_rng([settings.seed, *b"meaning"])
-    return Meaning(passages, Quantiser.learn(vectors[distinct], rng))
+    return Meaning(passages, Quantiser.learn(vectors, rng))
+
+
+def _used_vectors(passages: Passages, rows: pd.DataFrame) -> np.ndarray:
+    """Sorted and distinct: neither the file's order nor a much repeated answer shapes the cells."""
+    used = passages.reason & (rows["status"] == KEPT).to_numpy()[passages.position]
+    vectors = passages.vectors[used]
+    return vectors[np.unique(vectors.view(f"V{vectors.shape[1]}").ravel(), return_index=True)[1]]

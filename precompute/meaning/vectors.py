@@ -28,13 +28,19 @@ def as_bytes(vectors: np.ndarray) -> np.ndarray:
 
 
 def encode(
-    texts: Sequence[str], report: Report = quietly, threads: int | None = None
+    texts: Sequence[str],
+    report: Report = quietly,
+    threads: int | None = None,
+    known: dict[str, np.ndarray] | None = None,
 ) -> np.ndarray:
-    """(texts, 384) as bytes; `points.unit` makes them comparable."""
+    """(texts, 384) as bytes; `points.unit` makes them comparable. `known` are not encoded."""
     which, distinct = pd.factorize(np.array(texts, object))
     vectors = np.zeros((len(distinct), encoder.WIDTH), np.int8)
     with closing(VectorCache()) as cache:
         cache.fill(distinct, vectors)
+        for place, text in enumerate(distinct):
+            if known and text in known:
+                vectors[place] = known[text]
         # In order of length, so that a chunk makes few batches, and full ones.
         new = sorted(np.flatnonzero(~vectors.any(axis=1)), key=lambda i: len(distinct[i]))
         work = np.cumsum([len(distinct[i]) + 10 for i in new])

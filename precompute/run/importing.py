@@ -20,11 +20,11 @@ from precompute.models.heldout import heldout_score
 from precompute.models.shares import without_covariates
 from precompute.preparation import Prepared, complete
 from precompute.run.executor import Stage
-from precompute.run.pipeline import inputs_of, manifest_of, run
+from precompute.run.pipeline import Work, inputs_of, manifest_of, run
 from precompute.run.progress import Listener
 from precompute.run.second_step import as_model, measure_clouds
 from precompute.run.stages import Stages
-from precompute.run.survey_tables import write_survey
+from precompute.run.survey_tables import read_groups, write_groups, write_survey
 from precompute.run.tasks import Inputs
 from precompute.settings import Settings
 from precompute.study.reader import Study
@@ -85,13 +85,14 @@ def import_fits(
     prepared = _prepared(saved[-1], table, settings)
     inputs = inputs_of(prepared, settings)
     sample, manifest = inputs.samples[COMBINED], manifest_of(table, prepared, settings)
-    manifest.imported = True
+    manifest.imported, groups = True, read_groups(table, settings, prepared.kept)
     with writing(Path(out), manifest) as writer:
         write_survey(writer, prepared, sample, settings)
+        write_groups(writer, prepared.covariates, groups)
         stages = Stages(prepared, inputs, writer)
         models = (_model(model, inputs) for model in saved)
         describe = Stage("Describing the topics", 1.0, lambda _: stages.describe_tree(models))
-        run([describe, *stages.plan()[1:]], inputs, writer, None, progress)
+        run([Work([describe, *stages.plan()[1:]], inputs, writer)], None, progress)
     return Study(out)
 
 

@@ -1,121 +1,57 @@
-"""From a file to a study."""
+"""From one question's prepared answers to its results."""
 
-from collections.abc import Callable
-from os import PathLike
-from pathlib import Path
+import itertools
+from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from precompute.analysis.sample import COMBINED, Sample, separate_samples
-from precompute.errors import UserError
-from precompute.keywords import with_keywords
 from precompute.meaning.languages import word_languages
-from precompute.preparation import Prepared, prepare
+from precompute.preparation import Prepared
 from precompute.run.eligibility import withheld
 from precompute.run.executor import Stage, executing
-from precompute.run.progress import Listener, Meter, reporting_before_the_fit
-from precompute.run.stages import Stages
-from precompute.run.survey_tables import write_survey
+from precompute.run.progress import Listener, Meter
 from precompute.run.tasks import Inputs
 from precompute.run.training import stream
 from precompute.settings import Settings
 from precompute.study.folder import Manifest
-from precompute.study.reader import Study
-from precompute.study.writer import Writer, check_destination, writing
-from precompute.survey.reading import Source, read_table
+from precompute.study.questions import question_name, survey_folder
+from precompute.study.writer import Writer
 from precompute.survey.respondents import NEITHER_SIDE
-from precompute.survey.table import Table
+from precompute.survey.table import Table, caption
 from precompute.text.corpus import lengths
 from precompute.withheld import Analysis
 
 
-@with_keywords(Settings)
-def fit(
-    source: Source,
-    out: str | PathLike[str],
-    *,
-    jobs: int | None = None,
-    scheduler: str | None = None,
-    progress: Listener | None = None,
-    on_prepared: Callable[[Prepared], None] | None = None,
-    **options: Any,
-) -> Study:
-    """Fit topic models to a survey's answers, and store the study.
+@dataclass(frozen=True)
+class Work:
+    """One question's stages, with what they read and where they write."""
 
-    Parameters
-    ----------
-    source : path or DataFrame
-        The survey, with a row for each respondent.
-    out : path
-        The study's folder: a new one, or that of an earlier study of the same data.
-    jobs : int, optional
-        How many cores to use; by default all.
-    scheduler : str, optional
-        The address of a Dask scheduler, whose workers then do the fits.
-    progress : callable, optional
-        Called now and then with the stage, the fraction done and the seconds left.
-    on_prepared : callable, optional
-        Called once before the fits, with the rows' statuses and the notices about the data.
-    **options
-
-    Returns
-    -------
-    Study
-    """
-    settings = Settings.checked(**options)
-    if jobs is not None and jobs < 1:
-        raise UserError(f"jobs={jobs} is not possible. Use 1 or more.")
-    table = read_table(source, settings.sheet)
-    prepared = prepare_for(Path(out), table, settings, jobs, progress)
-    if on_prepared:
-        on_prepared(prepared)
-    return fit_prepared(table, prepared, prepared.settings, Path(out), jobs, progress, scheduler)
-
-
-def prepare_for(
-    out: Path, table: Table, settings: Settings, jobs: int | None, progress: Listener | None
-) -> Prepared:
-    """`prepare`, with the progress of any download and encoding shown as a fit's is."""
-    check_destination(out, Manifest(source=table.name, checksum=table.checksum, settings={}))
-    with reporting_before_the_fit(out, progress) as report:
-        return prepare(table, settings, out, report, jobs)
-
-
-def fit_prepared(
-    table: Table,
-    prepared: Prepared,
-    settings: Settings,
-    out: Path,
-    jobs: int | None = None,
-    progress: Listener | None = None,
-    scheduler: str | None = None,
-) -> Study:
-    if settings.engine == "r" and scheduler is None:
-        from precompute.models.r import check_stm
-
-        check_stm()
-    inputs = inputs_of(prepared, settings)
-    with writing(out, manifest_of(table, prepared, settings)) as writer:
-        write_survey(writer, prepared, inputs.samples[COMBINED], settings)
-        run(Stages(prepared, inputs, writer).plan(), inputs, writer, jobs, progress, scheduler)
-    return Study(out)
+    stages: list[Stage]
+    inputs: Inputs
+    writer: Writer
 
 
 def run(
-    stages: list[Stage],
-    inputs: Inputs,
-    writer: Writer,
+    questions: list[Work],
     jobs: int | None,
     progress: Listener | None,
     scheduler: str | None = None,
 ) -> None:
-    meter = Meter(sum(stage.cost for stage in stages), writer.folder, progress)
-    with executing(inputs, meter.advance, jobs, scheduler) as executor:
-        for stage in stages:
-            meter.begin(stage.name, stage.cost)
-            stage.work(executor)
-            writer.publish()
+    """Every question's first stage, which is its tree, and only then the slower ones."""
+    cost = sum(stage.cost for work in questions for stage in work.stages)
+    meter = Meter(cost, survey_folder(questions[0].writer.folder), progress)
+    turns = [slice(1), slice(1, None)] if len(questions) > 1 else [slice(None)]
+    for turn, work in itertools.product(turns, questions):
+        manifest = work.writer.manifest
+        which = f": {caption(question_name(manifest), manifest.questions)}" * (len(questions) > 1)
+        with executing(work.inputs, meter.advance, jobs, scheduler) as executor:
+            for stage in work.stages[turn]:
+                meter.begin(stage.name + which, stage.cost)
+                stage.work(executor)
+                work.writer.publish()
 
 
 def inputs_of(prepared: Prepared, settings: Settings) -> Inputs:
@@ -144,10 +80,6 @@ def inputs_of(prepared: Prepared, settings: Settings) -> Inputs:
 
 
 def manifest_of(table: Table, prepared: Prepared, settings: Settings) -> Manifest:
-    chosen = [*settings.text, *prepared.covariates, *filter(None, [settings.stance, settings.time])]
-    captions = (caption.split("=", 1) for caption in settings.caption)
-    known = table.questions | {table.column(name): text for name, text in captions}
-    questions = {name: known.get(table.column(name)) for name in chosen}
     return Manifest(
         source=table.name,
         checksum=table.checksum,
@@ -155,7 +87,20 @@ def manifest_of(table: Table, prepared: Prepared, settings: Settings) -> Manifes
         settings=settings.model_dump(mode="json"),
         withheld=prepared.withheld,
         notices=prepared.notices,
-        questions={name: text for name, text in questions.items() if text},
+        questions=wordings(table, settings, prepared.covariates),
+        sheet=next(iter(table.sheets), ""),
+        columns=list(table.cells),
         languages=prepared.languages,
         stance_covariate=prepared.stance_covariate,
     )
+
+
+def wordings(table: Table, settings: Settings, covariates: Iterable[Any]) -> dict[str, str]:
+    """The question or caption of each chosen column that has one."""
+    groups = map(table.column, settings.group)
+    chosen = [*settings.text, *covariates, *groups, *filter(None, [settings.stance, settings.time])]
+    captions = (caption.split("=", 1) for caption in settings.caption)
+    known = table.questions | {table.column(name): text for name, text in captions}
+    return {
+        name: text for name in chosen if table.has(name) and (text := known.get(table.column(name)))
+    }

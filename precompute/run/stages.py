@@ -1,10 +1,8 @@
 """The stages that fill a study, in the order that a reader needs them."""
 
 import time
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
 from functools import cached_property
-from zipfile import BadZipFile
 
 import numpy as np
 import pandas as pd
@@ -18,20 +16,21 @@ from precompute.analysis.measures import (
 )
 from precompute.analysis.quality import quality_scores
 from precompute.analysis.sample import COMBINED, SEPARATE
-from precompute.files import from_bytes
 from precompute.models.fit import Arrays
 from precompute.preparation import Prepared
 from precompute.run.executor import Executor, Stage
-from precompute.run.first_step import fit_cost, fit_topics
+from precompute.run.first_step import fit_cost
 from precompute.run.predictions import Predictions
 from precompute.run.refits import Refits, refits_cost
 from precompute.run.second_step import COVARIATES_COST, INFERENCE_COST, complete_model
-from precompute.run.tasks import Inputs, Task, TopicTask
+from precompute.run.tasks import Inputs, Task
 from precompute.run.topic_tables import Describer, QuotedNames
+from precompute.run.tree_fits import tree_fits
 from precompute.run.verdicts import ManyFits, verdicts_cost
 from precompute.study.model import Model, model_name
 from precompute.study.writer import Writer
 from precompute.survey.respondents import SIDES
+from precompute.updating.earlier import Earlier
 from precompute.withheld import Analysis
 
 SECONDS_BETWEEN_TREES = 2
@@ -42,8 +41,10 @@ Measured = dict[tuple[int, int], Arrays]
 
 
 class Stages:
-    def __init__(self, prepared: Prepared, inputs: Inputs, writer: Writer) -> None:
-        self.prepared, self.inputs, self.writer = prepared, inputs, writer
+    def __init__(
+        self, prepared: Prepared, inputs: Inputs, writer: Writer, earlier: Earlier | None = None
+    ) -> None:
+        self.prepared, self.inputs, self.writer, self.earlier = prepared, inputs, writer, earlier
         self.settings, self.withheld = inputs.settings, prepared.withheld
         self.ks = self.settings.k
         self.describers: list[Describer] = []
@@ -113,27 +114,12 @@ class Stages:
     def _models(self, executor: Executor, family: str) -> Iterator[Arrays]:
         floor, count = self.settings.anchor_floor, len(self.ks)
         costs = {k: fit_cost(self.inputs.samples[family], k) for k in self.ks}
-        first = [TopicTask(fit_topics, (k, floor), costs[k], family) for k in self.ks]
+        first = tree_fits(executor, self.writer, family, self.earlier)
         second = (
             Task(complete_model, (family, topics, floor), COMPLETION_COST * costs[k])
-            for k, topics in zip(self.ks, self._kept_in_study(executor, first), strict=True)
+            for k, topics in zip(self.ks, first, strict=True)
         )
         return executor.run(second, count)
-
-    def _kept_in_study(self, executor: Executor, tasks: Sequence[Task]) -> Iterator[Arrays]:
-        """Run tasks whose results the study keeps, under their keys, for its next fit.
-
-        Another covariate then leaves the tree as it is, on any computer and with an empty cache.
-        """
-        keys = [task.key(self.inputs) for task in tasks]
-        earlier = (self.writer.previous or self.writer.manifest).results
-        for key in keys:
-            path = self.writer.folder / earlier / f"{_first_step_name(key)}.npz"
-            with suppress(OSError, ValueError, EOFError, BadZipFile):  # then it is fitted again
-                executor.cache.put(key, from_bytes(path.read_bytes()))
-        for key, result in zip(keys, executor.run(tasks, len(tasks)), strict=True):
-            self.writer.arrays(_first_step_name(key), result)
-            yield result
 
     def _describe(self, family: str, models: Iterable[Arrays]) -> Measured:
         """Store and describe a family's models. The combined tree is shown as it grows."""
@@ -192,10 +178,6 @@ class Stages:
             tested = curves["k"].between(verdicts["k_from"], verdicts["k_to"])
             curves[ranges] = verdicts[ranges][tested & (curves["family"] == COMBINED)]
         self.writer.table("measures", curves)
-
-
-def _first_step_name(key: str) -> str:
-    return f"first-step-{key[:20]}"
 
 
 def _measure_table(measured: Measured) -> pd.DataFrame:

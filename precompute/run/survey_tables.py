@@ -4,14 +4,16 @@ import numpy as np
 import pandas as pd
 
 from precompute.analysis.sample import Sample
-from precompute.analysis.support import support_by_level
 from precompute.analysis.words import mean_tfidf
+from precompute.errors import UserError
 from precompute.preparation import Prepared
 from precompute.settings import Settings
 from precompute.study.folder import matrix_arrays
 from precompute.study.writer import Writer
-from precompute.survey.covariates import groups
-from precompute.survey.respondents import NOT_RESPONDENTS, SIDES
+from precompute.survey.columns import read_column
+from precompute.survey.design import design_matrix
+from precompute.survey.respondents import SIDES
+from precompute.survey.table import Table
 from precompute.text.corpus import presence
 
 
@@ -39,14 +41,25 @@ def write_survey(writer: Writer, prepared: Prepared, sample: Sample, settings: S
         writer.table("covariates", prepared.covariates)
     if prepared.meaning:
         writer.arrays("meaning", prepared.meaning.arrays())
-    if settings.stance:
-        asked = (~rows["status"].isin(NOT_RESPONDENTS) & (rows["stance_value"] != "")).to_numpy()
-        known = rows["stance"].to_numpy()[asked], rows["weight"].to_numpy()[asked]
-        columns = {"": pd.Series("Everyone", rows.index, "category")} | dict(
-            prepared.covariates.items()
-        )
-        levels = {
-            name: support_by_level(groups(column[asked]), *known)
-            for name, column in columns.items()
-        }
-        writer.table("support", pd.concat(levels, names=["covariate"]).reset_index("covariate"))
+
+
+def read_groups(table: Table, settings: Settings, used: np.ndarray) -> pd.DataFrame:
+    """The columns that are only compared by. They must pass the checks that covariates do."""
+    covariates = set(map(table.column, settings.covariate))
+    names = [
+        name for name in dict.fromkeys(map(table.column, settings.group)) if name not in covariates
+    ]
+    if settings.id and (name := table.column(settings.id)) in names:
+        raise UserError(f"{name!r} is the id, so it cannot be a group. Choose another column.")
+    readings = [read_column(table, name, settings) for name in names]
+    groups = pd.concat([table.cells[[]], *(reading.table for reading in readings)], axis=1)
+    design_matrix(groups, used)
+    return groups
+
+
+def write_groups(writer: Writer, covariates: pd.DataFrame, groups: pd.DataFrame) -> None:
+    """Readers compare by covariates and groups alike, so the two share a table."""
+    both = covariates.join(groups.drop(columns=covariates.columns, errors="ignore"))
+    writer.manifest.groups = list(both.columns[len(covariates.columns) :])
+    if len(both.columns):
+        writer.table("covariates", both)

@@ -18,6 +18,7 @@ from precompute.withheld import Withheld
 
 FORMAT = 2
 MANIFEST = "study.json"
+NEXT_MANIFEST = "study.next.json"  # see `manifest_bytes`
 PROGRESS = "progress.json"
 NOTES = "notes.json"
 LOCK = ".lock"
@@ -42,6 +43,32 @@ class Manifest(BaseModel):
     questions: dict[str, str] = {}
     languages: list[str] = []
     stance_covariate: str | None = None
+    groups: list[str] = []  # the columns of the table "covariates" that the model was not told
+    sheet: str = ""  # the one that was read, of a workbook
+    columns: list[str] = []  # the names of all the file's columns, chosen or not
+    edition: int = 0  # how many times the survey's file has been replaced
+    changes: list[str] = []  # what the latest file changed, in sentences
+    continued: bool = False  # whether the topics started from those of an earlier file
+
+
+def manifest_bytes(folder: Path) -> bytes:
+    """The content of the manifest that is in force.
+
+    An update gives each further question its next manifest, and then replaces the first question's.
+    That one write turns the whole survey to the new file.
+    """
+    with reading(folder / MANIFEST):
+        return next_in_force(folder) or (folder / MANIFEST).read_bytes()
+
+
+def next_in_force(folder: Path) -> bytes | None:
+    """A further question's next manifest, if it has one and the survey has turned to its file."""
+    try:
+        content = (folder / NEXT_MANIFEST).read_bytes()
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    survey = read_manifest(folder.absolute().parents[1])
+    return content if json.loads(content)["edition"] == survey.edition else None
 
 
 def read_manifest(folder: Path) -> Manifest:
@@ -51,7 +78,7 @@ def read_manifest(folder: Path) -> Manifest:
             "`stancetree fit --out` wrote."
         )
     with reading(folder / MANIFEST):
-        content = json.loads((folder / MANIFEST).read_bytes())
+        content = json.loads(manifest_bytes(folder))
         if (version := content["format"]) > FORMAT:
             raise UserError(
                 f"{str(folder)!r} was written by a newer stancetree (format {version}; this one "

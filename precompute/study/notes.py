@@ -2,6 +2,8 @@
 
 Nothing here is keyed by a topic's code or a row's number, so it all outlives a refit. A note on a
 topic carries that topic's top words and finds it again by them; a quote is known by its text.
+Where a refit changes the words but gathers the same respondents, the study records the former
+words' fingerprint, and the note follows that.
 """
 
 import hashlib
@@ -152,16 +154,30 @@ def signatures(
     }
 
 
+def fingerprint(words: tuple[tuple[str, float], ...]) -> str:
+    plain = " ".join(f"{stem} {probability:.6f}" for stem, probability in words)
+    return hashlib.sha256(plain.encode()).hexdigest()[:16]
+
+
 def match_topics(
-    notes: tuple[TopicNote, ...], topics: pd.DataFrame, topic_words: pd.DataFrame
+    notes: tuple[TopicNote, ...],
+    topics: pd.DataFrame,
+    topic_words: pd.DataFrame,
+    former: pd.DataFrame | None,
 ) -> list[int | None]:
     """Pair notes with topics of their family and K, most alike first and each at most once."""
     pairs = []
+    heirs = set() if former is None else set(former.itertuples(index=False, name=None))
+
+    def likeness_of(note: TopicNote, index: int, words: tuple[tuple[str, float], ...]) -> float:
+        is_heir = (note.family, note.k, index, fingerprint(note.words)) in heirs
+        return is_heir + _cosine(dict(note.words), dict(words))
+
     for family, k in {(note.family, note.k) for note in notes}:
         level = topics[(topics["family"] == family) & (topics["k"] == k)]
         words = signatures(topic_words, family, k)
         pairs += [
-            (_cosine(dict(note.words), dict(words[index])), number, place)
+            (likeness_of(note, index, words[index]), number, place)
             for number, note in enumerate(notes)
             if (note.family, note.k) == (family, k)
             for place, index in zip(level.index, level["index"], strict=True)

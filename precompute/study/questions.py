@@ -29,39 +29,36 @@ def question_name(manifest: Manifest) -> str:
 
 def question_folders(folder: Path) -> dict[str, Path]:
     """Each question of the survey whose fit has begun, in order."""
+    return {question_name(read_manifest(one)): one for one in begun_folders(folder)}
+
+
+def begun_folders(folder: Path) -> list[Path]:
+    """The same folders, found without reading them."""
     survey = survey_folder(folder)
     further = sorted(path.parent for path in (survey / QUESTIONS).glob(f"[0-9]*-*/{MANIFEST}"))
-    begun = [survey, *further] if (survey / MANIFEST).is_file() else []
-    return {question_name(read_manifest(one)): one for one in begun}
+    return [survey, *further] if (survey / MANIFEST).is_file() else []
 
 
 def find_question(folder: Path, question: str) -> Path:
     """The folder of the question with this column."""
     read_manifest(folder)  # which says so if this is no study
     folders = question_folders(folder)
-    if match := _matching(folders, question):
+    alike = (one for one in folders.values() if key(question) in _spellings(read_manifest(one)))
+    if match := folders.get(question) or next(alike, None):
         return match
     raise UserError(f"The study has no question {question!r}. It has {quoted(folders, 20)}.")
 
 
-def folder_for(survey: Path, question: str) -> Path:
-    """Where to fit a question: where it is already, or else in the next free place."""
-    if not (folders := question_folders(survey)):
-        return survey
+def further_folder(survey: Path, place: int, question: str) -> Path:
+    """The folder for a new question, where the first question's place is 1."""
     plain = "-".join(re.findall(r"[a-z0-9]+", question.lower()))[:24].strip("-")
-    new = survey_folder(survey) / QUESTIONS / f"{len(folders) + 1:03}-{plain or 'question'}"
-    return _matching(folders, question) or new
+    return survey / QUESTIONS / f"{place:03}-{plain or 'question'}"
 
 
 def is_same_question(old: Manifest, new: Manifest) -> bool:
     """Whether they share a column of answers, under its name or its wording, or lack one."""
     before, after = _spellings(old), _spellings(new)
     return not (before and after) or bool(before & after)
-
-
-def _matching(folders: dict[str, Path], question: str) -> Path | None:
-    alike = (one for one in folders.values() if key(question) in _spellings(read_manifest(one)))
-    return folders.get(question) or next(alike, None)
 
 
 def _spellings(manifest: Manifest) -> set[str]:

@@ -20,6 +20,7 @@ COLUMNS = {
         "names": f"{TOPIC} rank position text key",  # passages of answers that could name it
         "flows": f"{TOPIC} source_k source part",
         "steadiness": f"{TOPIC} steadiness",
+        "former_topics": f"{TOPIC} fingerprint",  # what it was before a refit; see notes.py
         # The fits.
         "fits": "family k bound steps converged answers",
         "heldout": "family k mean sd best near_best",
@@ -50,12 +51,11 @@ BLANKS: dict[str, dict[str, object]] = {
 }
 # Tables whose columns depend on the study, with what they are.
 OPEN = {
-    "covariates": "each covariate, for every row of the file",
+    "covariates": "each covariate and group, for every row of the file",
     "time": "the column of dates or waves, for every row of the file",
     "labels": "0 or 1 for each of the user's labels, for every row of the file",
     "segments": "k2, k3 and so on: each fitted answer's segment at that K",
     "positions": "kind, name, position and se, and then the scaling model's own",
-    "support": "",
 }
 
 

@@ -1,12 +1,14 @@
 """Filling a study folder without ever harming what it holds.
 
 A run writes to a results folder of its own. The manifest turns to that folder at once in a new
-study, and only at the end where there are finished results to lose.
+study, and only at the end where there are finished results to lose. When a survey's file is
+replaced, all its questions turn in one write (see `folder.manifest_bytes`).
 """
 
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from secrets import token_hex
@@ -20,7 +22,8 @@ from precompute.models.fit import Arrays
 from precompute.options import quote
 from precompute.study import folder as files
 from precompute.study.folder import DamagedStudy, Manifest, read_manifest
-from precompute.study.questions import is_same_question, question_name
+from precompute.study.model import Model, model_name
+from precompute.study.questions import begun_folders, is_same_question, question_name, survey_folder
 from precompute.study.tables import conformed
 
 LIBRARIES = "numpy", "scipy", "numba", "pandas", "scikit-learn", "PyStemmer"
@@ -33,7 +36,8 @@ class Writer:
         manifest.results = f"results-{token_hex(4)}"
         manifest.versions = {name: version(name) for name in LIBRARIES}
         self.results = folder / manifest.results
-        self.live = False
+        self.turns_survey = previous is not None and previous.edition != manifest.edition
+        folder.mkdir(parents=True, exist_ok=True)
         self.publish()
         self.results.mkdir()
         (self.results / f"{manifest.checksum}.source").touch()
@@ -49,16 +53,38 @@ class Writer:
     def arrays(self, name: str, arrays: Arrays) -> None:
         write_atomically(self.results / f"{name}.npz", lambda to: to.write_bytes(to_bytes(arrays)))
 
+    def keep_results(self) -> None:
+        """Start from a copy of the previous results."""
+        assert self.previous is not None
+        shutil.copytree(self.folder / self.previous.results, self.results, dirs_exist_ok=True)
+        self.manifest.versions = self.previous.versions
+
     def stored(self, name: str) -> Arrays:
         return from_bytes((self.results / f"{name}.npz").read_bytes())
+
+    def model(self, family: str, k: int) -> Model | None:
+        """One that this run has stored."""
+        name = model_name(family, k)
+        return (
+            Model.from_arrays(self.stored(name))
+            if (self.results / f"{name}.npz").exists()
+            else None
+        )
 
     def publish(self, complete: bool = False) -> None:
         """Show readers what is written so far, unless the folder already offers them more."""
         new, old = self.manifest, self.previous
         new.complete, new.revision = complete, new.revision + 1
-        if old is None or complete or (not old.complete and _extent(new) >= _extent(old)):
-            write_json(self.folder / files.MANIFEST, new)
-            self.live = True
+        offers_more = old is not None and (old.complete or _extent(new) < _extent(old))
+        if complete or not (offers_more or self.turns_survey):
+            waits = self.turns_survey and survey_folder(self.folder) != self.folder
+            write_json(self.folder / (files.NEXT_MANIFEST if waits else files.MANIFEST), new)
+
+
+def finish(writers: list[Writer]) -> None:
+    """Publish the complete results of a survey's questions. The first question's go last."""
+    for writer in sorted(writers, key=lambda one: survey_folder(one.folder) == one.folder):
+        writer.publish(complete=True)
 
 
 def _extent(manifest: Manifest) -> tuple[int, int]:
@@ -66,10 +92,11 @@ def _extent(manifest: Manifest) -> tuple[int, int]:
 
 
 def is_being_written(folder: Path) -> bool:
-    if not (folder / files.LOCK).exists():
+    """Whether a fit is at work on this question, or on another of its survey."""
+    if not (lock := survey_folder(folder) / files.LOCK).exists():
         return False
     try:
-        with FileLock(folder / files.LOCK, timeout=0):
+        with FileLock(lock, timeout=0):
             return False
     except Timeout:
         return True
@@ -77,34 +104,55 @@ def is_being_written(folder: Path) -> bool:
         return False
 
 
+def refuse_if_busy(survey: Path) -> None:
+    if is_being_written(survey):
+        raise _busy(survey)
+
+
+def _busy(survey: Path) -> UserError:
+    return UserError(
+        f"Another fit is writing to {str(survey)!r}. Wait for it, or choose another --out."
+    )
+
+
 @contextmanager
-def writing(folder: Path, manifest: Manifest, related: bool = False) -> Iterator[Writer]:
-    """`related` is as in `check_destination`."""
-    check_destination(folder, manifest, related)
-    folder.mkdir(parents=True, exist_ok=True)
-    lock = FileLock(folder / files.LOCK, timeout=1)
+def writing(folder: Path, manifest: Manifest) -> Iterator[Writer]:
+    """Write one study, into a new folder or over an earlier study of the same file."""
+    check_destination(folder, manifest)
+    with holding(survey_folder(folder)):
+        previous = check_destination(folder, manifest)
+        manifest.edition = previous.edition if previous else 0
+        yield (writer := Writer(folder, manifest, previous))
+        finish([writer])
+
+
+@contextmanager
+def holding(survey: Path) -> Iterator[None]:
+    """Keep other fits out of the survey's folder, and clear away what a stopped one left."""
+    survey.mkdir(parents=True, exist_ok=True)
+    lock = FileLock(survey / files.LOCK, timeout=1)
     try:
         lock.acquire()
     except Timeout:
-        raise UserError(
-            f"Another fit is writing to {str(folder)!r}. Wait for it, or choose another --out."
-        ) from None
-    writer = None
+        raise _busy(survey) from None
     try:
-        writer = Writer(folder, manifest, check_destination(folder, manifest, related))
-        yield writer
-        writer.publish(complete=True)
+        _tidy(survey)
+        yield
     finally:
-        if writer:
-            stale = (
-                set(folder.glob("results-*")) - {writer.results}
-                if writer.live
-                else {writer.results}
-            )
-            for path in stale:
-                if _is_results(path):
-                    shutil.rmtree(path, ignore_errors=True)
+        _tidy(survey)
         lock.release()
+
+
+def _tidy(survey: Path) -> None:
+    """Leave each question with one manifest, and only the results that it names."""
+    for folder in begun_folders(survey):
+        with suppress(UserError, OSError, ValueError):  # what is damaged is left as it is
+            if content := files.next_in_force(folder):
+                write_atomically(folder / files.MANIFEST, partial(Path.write_bytes, data=content))
+            (folder / files.NEXT_MANIFEST).unlink(missing_ok=True)
+            in_force = folder / read_manifest(folder).results
+            for path in set(filter(_is_results, folder.glob("results-*"))) - {in_force}:
+                shutil.rmtree(path, ignore_errors=True)
 
 
 def _is_results(path: Path) -> bool:
@@ -120,7 +168,7 @@ def _is_results(path: Path) -> bool:
 def check_destination(folder: Path, new: Manifest, related: bool = False) -> Manifest | None:
     """The study of the same question that is there, if any. Anything else there is refused.
 
-    It must be of the same file, unless the caller has found that the new one is `related` to it:
+    It must be of the same file, unless the caller sees to it that the new one is `related` to it:
     a corrected copy, or one with a further wave.
     """
     if folder.exists() and not folder.is_dir():

@@ -164,7 +164,7 @@ def test_a_newer_study_is_neither_opened_nor_overwritten(fit):
 
 def test_out_never_overwrites_anything_else(fit, tmp_path):
     fit()
-    with pytest.raises(UserError, match="holds a study of other data"):
+    with pytest.raises(UserError, match="is of other data"):
         fit(small_survey(seed=2))
     (tmp_path / "papers").mkdir()
     (tmp_path / "papers" / "thesis.doc").touch()

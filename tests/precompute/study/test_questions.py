@@ -1,3 +1,5 @@
+from urllib.parse import urlencode
+
 import pandas as pd
 import pytest
 
@@ -5,7 +7,7 @@ import precompute
 from precompute import Study, UserError
 from precompute.explore.effects import all_variables
 from precompute.study.notes import edit_notes
-from precompute.study.questions import folder_for
+from precompute.study.questions import further_folder
 from tests.made_up import QUICK, small_survey
 from tests.pages import draw
 
@@ -16,9 +18,10 @@ SURVEY = small_survey().assign(**{"What else?": small_survey(seed=2)["why"]})
 def survey(tmp_path_factory):
     """Two questions, whose codebooks have one name in common."""
     folder = tmp_path_factory.mktemp("questions") / "survey"
-    for question in "why", "What else?":
-        options = QUICK | {"text": question, "k": 3}
-        study = precompute.fit(SURVEY, folder_for(folder, question), **options)
+    questions = ["why", "What else?"]
+    precompute.fit(SURVEY, folder, **QUICK | {"text": (), "question": questions, "k": 3})
+    for question in questions:
+        study = Study(folder, question)
         precompute.label_topic(study, "3a", "Air")
         precompute.label_topic(study, "3b", f"Only in {question}")
         precompute.codebook.draft_from_topics(study, 3)
@@ -29,8 +32,8 @@ def test_a_question_is_opened_by_its_column(survey):
     second = Study(survey, "what else?")
     assert second.questions == Study(survey).questions == ["why", "What else?"]
     assert (second.question_name, second.survey) == ("What else?", survey)
-    assert Study(second.folder, "why").folder == folder_for(survey, "why") == survey
-    assert folder_for(survey, "../a/b").name == "003-a-b"
+    assert Study(second.folder, "why").folder == survey
+    assert further_folder(survey, 3, "../a/b").name == "003-a-b"
     with pytest.raises(UserError, match=r"no question 'how'\. It has 'why' and 'What else\?'"):
         Study(survey, "how")
 
@@ -47,8 +50,8 @@ def test_the_title_is_the_surveys_and_names_are_each_questions(survey):
 
 
 def test_another_question_never_replaces_the_first(survey):
-    with pytest.raises(UserError, match=r"holds the question 'why'.*--question 'What else\?'"):
-        precompute.fit(SURVEY, survey, **QUICK | {"text": "What else?"})
+    with pytest.raises(UserError, match=r"holds the question 'why'.*--question Theme"):
+        precompute.fit(SURVEY, survey, **QUICK | {"text": "Theme"})
     assert Study(survey).question_name == "why"
 
 
@@ -64,7 +67,8 @@ def test_one_questions_codes_are_groups_for_another(survey):
     assert table.loc["Mention it", ["share", "base"]].tolist() == pytest.approx(
         [theirs.mean(), len(theirs)], abs=1e-6
     )
-    assert "“Air” in why" in draw(second, f"/effects?by={by}")[0].charts["level-means"].title
+    charts = draw(second, "/effects?" + urlencode({"by": by, "question": "What else?"}))[0].charts
+    assert "“Air” in why" in charts["level-means"].title
 
 
 def test_shared_codes_stand_side_by_side_and_every_question_is_exported(survey, tmp_path):

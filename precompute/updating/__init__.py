@@ -1,0 +1,4 @@
+"""A survey whose file changes: what differs, who is who, and carrying the user's work across.
+
+docs/surveys.md describes it. `run.pipeline` does the fitting.
+"""
