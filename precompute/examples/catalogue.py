@@ -71,7 +71,6 @@ EXAMPLES = {
                 "partyvote=party vote",
             ],
             "text": "res",
-            "clean_text": "resclean",
             "id": "id",
             "stance": "restype",
             "support": "support",

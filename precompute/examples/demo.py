@@ -27,6 +27,7 @@ OPTIONS: dict[str, Any] = {
     "label": "Theme",
     "k": "2-16",
     "read": "words",  # so that a first look needs no download
+    "anchor_floor": 0.03,  # its vocabulary is tiny, so even a filler is in 1% of the answers
 }
 AGES = {"18-29": 0.6, "30-44": 0.1, "45-59": -0.2, "60+": -0.3}  # log odds of support
 AREAS = {"Inner city": 0.6, "Suburbs": -0.1, "Outside the city": -0.6}
@@ -34,7 +35,19 @@ COMMUTES = {"Car": -0.9, "Bus or train": 0.6, "Bike or on foot": 1.1}
 
 
 def demo_survey(respondents: int = 2200, seed: int = 0) -> pd.DataFrame:
-    """`Theme` and `Sub-theme` record what each answer's first sentence was drawn from."""
+    """A synthetic survey on a charge for driving into a city centre.
+
+    Parameters
+    ----------
+    respondents : int, default 2200
+    seed : int, default 0
+
+    Returns
+    -------
+    DataFrame
+        A row for each respondent. `Theme` and `Sub-theme` record what the answer's first sentence
+        was drawn from.
+    """
     rng = np.random.default_rng(seed)
     return pd.DataFrame([{"id": f"R{i + 1:04}", **_respondent(rng)} for i in range(respondents)])
 
