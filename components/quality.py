@@ -12,6 +12,8 @@ from components.tables import Column
 from components.text import safe, shorten
 from components.theme import figure, side_line, side_marker
 from components.traces import across_k, hover, picks
+from precompute.prose.findings import STEADY
+from precompute.prose.sentences import percent
 
 TRADED = {"exclusivity": "Exclusivity", "coherence": "Coherence"}
 
@@ -29,7 +31,7 @@ def heldout_chart(curves: pd.DataFrame, k: int, names: dict[str, str]) -> Chart:
         traces.append(_by_k(curve, "mean", str(family), names[str(family)]))
         best = curve[curve["best"]].iloc[0]
         note = {"x": best["k"], "y": best["mean"], "text": f"Best: {best['k']}", "ax": 0, "ay": -24}
-        notes.append(note | {"arrowcolor": theme.NEUTRAL, "arrowwidth": 1})
+        notes.append(note | {"arrowcolor": side_line(str(family))["color"], "arrowwidth": 1})
         shapes += [
             upright(near)
             | {
@@ -69,6 +71,43 @@ def heldout_chart(curves: pd.DataFrame, k: int, names: dict[str, str]) -> Chart:
             "sd": "Spread of the splits",
             "best": "Best",
             "near_best": "As good as the best",
+        },
+    )
+
+
+def steadiness_chart(topics: pd.DataFrame, k: int) -> Chart:
+    """Every topic's overlap with its matches in the refits, and the mean at each K."""
+    by_k = topics.groupby("k")["steadiness"]
+    steady = (topics["steadiness"] >= STEADY).groupby(topics["k"]).sum()
+    means = pd.DataFrame({"steadiness": by_k.mean(), "steady": steady}).reset_index()
+    here = topics[topics["k"] == k]
+    points = {
+        "x": list(here["k"]),
+        "y": list(here["steadiness"]),
+        "mode": "markers",
+        "name": f"Topics at K = {k}",
+        "marker": {"size": 8, "color": theme.ACCENT},
+        **picks("topic", here["topic"]),
+        **hover(safe(f"{row.name}: {percent(row.steadiness)}") for row in here.itertuples()),
+    }
+    mean = across_k(means, "steadiness", "Mean topic", ".0%") | {"mode": "lines+markers"}
+    return Chart(
+        "steadiness",
+        "Do the topics come back?",
+        "How many of a topic's answers it shares with its match, when the model is fitted again "
+        "to nine answers in ten. Under half, treat the topic as rough.",
+        "Mean Jaccard overlap.",
+        figure(
+            [mean | {"line": {"color": theme.NEUTRAL}, "marker": {"size": 6}}, points],
+            xaxis=k_axis(means["k"]),
+            yaxis=axis("Overlap with refits", tickformat=".0%", range=[0, 1.03], dtick=0.25),
+            shapes=[upright(k)],
+        ),
+        means,
+        columns={
+            "k": "Number of topics",
+            "steadiness": Column("Mean overlap with refits", percent),
+            "steady": "Topics that overlap by half or more",
         },
     )
 

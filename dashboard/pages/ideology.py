@@ -2,8 +2,9 @@
 
 from components.chart import Chart
 from components.findings import finding_list
-from components.markup import Content, tag
+from components.markup import Content
 from components.measures import background_chart, difference_chart, separate_chart, verdict_chart
+from components.opening_line import opening_line
 from components.widgets import message, panel
 from dashboard.page import Page, Section
 from dashboard.pages.shared import controls, grid, not_ready
@@ -21,7 +22,9 @@ GUIDE = (
     "Each faint dot is one fit of the model, from its own random start, and the curve is their "
     "mean. The verdict is on the mean over all the tested numbers of topics. The grey range is "
     "where that mean falls when people are shuffled between the sides; it need not centre on zero, "
-    "since longer answers alone move some measures. The gold line is the present number of topics."
+    "since longer answers alone move some measures. A gold line marks the present number of "
+    "topics. A verdict that is too close to call may be settled by more fits: fit the study again "
+    "with a higher limit on the fits behind a verdict."
 )
 
 
@@ -34,11 +37,7 @@ def render(view: View) -> list[Content]:
     model, models = view.choose("Model", "model", MODELS)
     tested = model == COMBINED and bool(verdicts_on(study, cloud))
     span, spans = view.choose("Range", "span", SPANS if tested else {"all": SPANS["all"]})
-    answer = headline(study, cloud)
-    top = [
-        tag("div", tag("h1", answer.headline), tag("p", answer.detail), class_="lede verdict"),
-        controls(clouds, models, spans),
-    ]
+    top = [opening_line(headline(study, cloud)), controls(clouds, models, spans)]
     if model == SEPARATE and len(study.families) == 1:
         return [*top, not_ready(view, Analysis.SEPARATE_FITS, "A model for each side")]
     findings = {row.measure: verdict_finding(study, row) for row in verdicts_on(study, cloud)}

@@ -3,7 +3,8 @@
 from components.abundance import document_abundance_chart, topic_abundance_chart
 from components.labels import label_prediction_chart, label_words_chart
 from components.markup import Content, tag
-from components.quality import heldout_chart, score_chart, trade_off_chart
+from components.opening_line import opening_line
+from components.quality import heldout_chart, score_chart, steadiness_chart, trade_off_chart
 from components.widgets import message
 from dashboard.page import Page, Section
 from dashboard.pages.shared import controls, grid, not_ready
@@ -11,7 +12,7 @@ from dashboard.view import View
 from precompute.analysis.sample import COMBINED
 from precompute.explore.abundance import document_abundance, topic_abundance
 from precompute.explore.labels import label_words
-from precompute.prose.methods import advice_on_k
+from precompute.prose.quality import headline
 from precompute.withheld import Analysis
 
 
@@ -26,6 +27,7 @@ def render(view: View) -> list[Content]:
     cards = {"fit": _fit, "abundance": _abundance, "labels": _labels}[tab](view)
     chooser = tab == "abundance" and view.topic_select("Topic", "topic", view.topic)
     return [
+        opening_line(headline(view.study, view.k, view.family)),
         controls(buttons, chooser, families and tag("div", families, class_="end")),
         grid("columns", *cards),
     ]
@@ -63,9 +65,8 @@ def _fit(view: View) -> list[Content]:
     scores = study.table("quality")
     curves = study.table("heldout") if study.has("heldout") else scores[:0]
     own, sides = curves[curves["family"] == view.family], curves[curves["family"] != COMBINED]
-    advice = advice_on_k(study, view.family)
     cards: list[Content] = [
-        view.card(heldout_chart(own, view.k, names), *[tag("p", advice)] if advice else [])
+        view.card(heldout_chart(own, view.k, names))
         if len(own)
         else not_ready(view, Analysis.HELDOUT, "Held-out likelihood"),
         not_ready(view, Analysis.WORDS, "Coherence")
@@ -76,6 +77,8 @@ def _fit(view: View) -> list[Content]:
             )
         ),
     ]
+    if view.topics["steadiness"].notna().any():
+        cards.insert(1, view.card(steadiness_chart(study.topics(family=view.family), view.k)))
     if not study.sided:
         return cards
     if len(names) == 1:

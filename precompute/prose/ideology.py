@@ -133,6 +133,8 @@ def verdict_finding(study: Study, verdict: Any) -> Finding:
     }
     if verdict.finding == TOO_CLOSE:
         evidence += " That is so near the edge of chance that other fits could turn the verdict."
+    elif verdict.finding == UNCLEAR and verdict.chance_low * verdict.chance_high > 0:
+        evidence += " Even chance gives a gap, where the sides or their answers differ in size."
     return Finding(headlines[verdict.finding], evidence)
 
 

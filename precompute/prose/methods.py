@@ -2,11 +2,9 @@
 
 from collections.abc import Iterator
 
-from precompute import limits
 from precompute.analysis.chance import STANCE_SHUFFLES
 from precompute.analysis.effects import RATIO
 from precompute.analysis.measures import ANSWERS, BACKGROUND
-from precompute.analysis.sample import COMBINED
 from precompute.codebook.progress import methods as codebook_methods
 from precompute.errors import listed
 from precompute.explore.accounting import sample_facts
@@ -15,6 +13,7 @@ from precompute.meaning import model as encoder
 from precompute.meaning.languages import word_languages
 from precompute.options import Options, format_ks, quote
 from precompute.prose.ideology import tested_span, verdicts_on
+from precompute.prose.quality import advice_on_k
 from precompute.study.reader import Study
 from precompute.text.corpus import length_cap
 from precompute.text.languages import NAMES
@@ -32,18 +31,6 @@ def command(settings: Options, file: str, verb: str = "fit") -> str:
     """As it would be typed on this computer."""
     file = f"./{file}" if file.startswith("-") else file
     return " ".join([f"stancetree {verb}", quote(file), *settings.arguments(), "--out my-study"])
-
-
-def advice_on_k(study: Study, family: str = COMBINED) -> str:
-    """Where the best K is the largest fitted, a larger one may be better still."""
-    best = study.best_k(family)
-    most = min(limits.TOPICS, len(study.kept) - 1, len(study.corpus.stems) - 1)
-    if best != study.settings.k[-1] or len(study.ks) == 1 or best >= most:
-        return ""
-    return (
-        f"The best number of topics, {best}, is the largest that was fitted, so more may be better "
-        f"still. Fit again up to {min(best + max(best // 2, 3), most)}: the fits so far are reused."
-    )
 
 
 def methods(study: Study) -> str:

@@ -48,7 +48,8 @@ class Split:
     design: np.ndarray  # of the answers left out
 
 
-def _split(training: Training, number: int) -> Split:
+def hold_out(training: Training, number: int) -> Split:
+    """The split with this number. It is the same at every K."""
     rng = training.rng("split", number)
     counts = csr_array(training.terms[:, : training.words])
     halves = hide_words(counts, rng)
@@ -67,7 +68,7 @@ def _split(training: Training, number: int) -> Split:
 
 def fit_split(training: Training, threads: int, number: int, k: int) -> Arrays:
     """A refit without a tenth of the answers, and how well it predicts their hidden words."""
-    split = training.shared(_split, number)
+    split = training.shared(hold_out, number)
     fit = split.training.fit(k, split.start, threads)
     of_words = _model_of_words(fit, training.words)
     mixtures = new_mixtures(of_words, split.shown, split.design)

@@ -31,7 +31,7 @@ COLUMNS = {
         "measures": "family cloud k measure support oppose difference sd chance_low chance_high",
         "measures_by_split": "family split k cloud measure support oppose difference",
         "verdicts": "cloud measure k_from k_to difference p splits_agreeing beyond_chance finding "
-        "splits above_shuffles p_answers_shuffled p_stance_shuffled ks se chance_low chance_high",
+        "above_shuffles p_answers_shuffled p_stance_shuffled splits ks se chance_low chance_high",
         # Prediction of the stance, and of the user's labels.
         "accuracy": "features k n mean sd",
         "predictive_words": "word effect",

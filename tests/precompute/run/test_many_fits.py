@@ -121,6 +121,18 @@ def test_a_best_k_at_the_edge_suggests_fitting_more(study):
     assert "Fit again up to 13" in text_of(study, "/quality")
 
 
+def test_the_quality_page_opens_with_how_many_topics_and_how_steady(study, fit):
+    near_best = study.table("heldout", family="combined", near_best=True)["k"]
+    steady = (study.topics(4)["steadiness"] >= 0.5).sum()
+    opening = text_of(study, "/quality?k=4").strip()
+    assert opening.startswith("The answers")
+    assert f"{near_best.min()} " in opening.partition(".")[0]
+    assert f"Of the present 4 topics, {steady or 'none'} come" in opening
+    table = draw(study, "/quality?k=4")[0].charts["steadiness"].table.set_index("k")
+    assert table["steady"][4] == steady
+    assert "interval is for sampling alone" in text_of(fit(), "/quality")
+
+
 def test_the_methods_paragraph_follows_the_settings(study, fit):
     assert "2 refits" in methods(study)
     text = methods(fit(language="other", drop_word="cars"))

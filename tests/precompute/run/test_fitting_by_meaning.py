@@ -1,0 +1,50 @@
+"""What the fits do with meaning tokens. The tokens here are made up, so no encoder is needed."""
+
+import pickle
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from benchmarks.calibration import simulated_inputs
+from precompute.run.first_step import fit_split, fit_topics, fit_varied, hold_out
+from precompute.run.tasks import Inputs, TopicTask
+from precompute.settings import Settings
+from tests.made_up import planted_counts
+
+
+def by_meaning(languages=None):
+    """Inputs whose meaning tokens repeat their words, as if the encoder knew every word."""
+    counts, design, _ = planted_counts(300)
+    sample = simulated_inputs(counts, design, design[:, 1] > 0, 0).samples["combined"]
+    sample = replace(sample, tokens=sample.counts / 4, languages=languages)
+    return Inputs({"combined": sample}, Settings(k=(4,)))
+
+
+def test_a_held_out_answer_shows_no_meaning_token_and_no_hidden_word():
+    training = by_meaning().training("combined")
+    split = hold_out(training, 0)
+    fitted, shown = split.training.terms, split.shown.counts
+    assert (fitted.shape[0], shown.shape) == (270, (30, training.words))
+    words = fitted[:, : training.words].sum(axis=0) + (shown + split.hidden).sum(axis=0)
+    assert words == pytest.approx(training.terms[:, : training.words].sum(axis=0))
+    assert split.hidden.sum() > 0.4 * (shown + split.hidden).sum()
+
+
+def test_every_kind_of_fit_by_meaning_balances_the_languages():
+    """Two of the four planted topics are all in the second language."""
+    training = by_meaning(np.repeat([1, 2], 30)).training("combined")
+    fits = fit_topics(training, 1, 4, 0.01), fit_varied(training, 1, 4, 0)
+    for fit in *fits, fit_split(training, 1, 0, 4):
+        assert np.ptp(fit["beta"][:, 30:60].sum(axis=1)) < 1e-4
+    unbalanced = fit_topics(by_meaning().training("combined"), 1, 4, 0.01)
+    assert np.ptp(unbalanced["beta"][:, 30:60].sum(axis=1)) > 0.5
+
+
+def test_the_tasks_of_a_study_by_meaning_give_the_same_on_another_computer():
+    """A cluster's workers get the inputs as a pickle."""
+    inputs = by_meaning()
+    task = TopicTask(fit_split, (0, 4), 1.0)
+    travelled = pickle.loads(pickle.dumps(inputs))
+    assert task.key(travelled) == task.key(inputs)
+    assert (task(travelled, 1)["beta"] == task(inputs, 1)["beta"]).all()
