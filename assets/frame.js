@@ -62,6 +62,7 @@
   const showSlider = ({ k, marks }, before) => {
     if (JSON.stringify(marks) !== JSON.stringify(before.marks)) {
       set("slider", { hidden: !marks });
+      set("best-k", { hidden: !marks?.some(({ label }) => label.includes("★")) });
       if (marks) set("k-slider", { marks, min: marks[0].value, max: marks.at(-1).value });
     }
     if (marks && k !== sliderK) set("k-slider", { value: (sliderK = k) });

@@ -56,15 +56,17 @@ def choice(
     return html.Div([buttons], className="choice control")
 
 
-def select(label: str, options: Mapping[str, str], chosen: str, **properties: Any) -> Content:
-    """A menu. The properties are `dmc.Select`'s, among them the `id`."""
+def select(
+    label: str, options: Mapping[str, str], chosen: str, wide: bool = False, **properties: Any
+) -> Content:
+    """A menu, `wide` if its options are sentences. The properties are `dmc.Select`'s."""
     menu = dmc.Select(
         label=label,
         data=_data(options),
         value=chosen if chosen in options else None,
         **{"searchable": len(options) > 12, "allowDeselect": False, **properties},
     )
-    return html.Div([menu], className="field menu control")
+    return html.Div([menu], className=f"field menu control{' wide' * wide}")
 
 
 def text_field(label: str, value: str, hide_label: bool = False, **properties: Any) -> Content:

@@ -25,8 +25,8 @@ def correlation_charts(pairs: pd.DataFrame, topics: pd.DataFrame, selected: str)
     table, height = table[table["topic"] != table["other"]], topics_height(len(codes))
     technical = "Correlations of topic mixtures."
     reading = (
-        "Green pairs come together, purple ones apart. Mixtures sum to one, so most are "
-        "slightly negative."
+        "Green pairs come together, and purple ones apart. More of one topic leaves less room "
+        "for the others, so most pairs are faintly purple."
     )
     heat = Chart(
         "correlations",
@@ -38,16 +38,13 @@ def correlation_charts(pairs: pd.DataFrame, topics: pd.DataFrame, selected: str)
         height,
         COLUMNS,
     )
-    reading = (
-        "A line joins topics that the same people tend to use; thicker is stronger (over 0.01, "
-        "0.1 and 0.25)."
-    )
+    reading = "A line joins topics that the same people tend to use. The thicker, the more so."
     return [
         Chart(
             "network",
             "Which topics go together?",
             reading,
-            technical,
+            "Correlations over 0.01, 0.1 and 0.25.",
             _network(grid.to_numpy(), topics, selected),
             table,
             height,

@@ -7,24 +7,26 @@ import pandas as pd
 
 from components.axes import axis, topics_height
 from components.chart import Chart
-from components.effects import CLEAR, category_axis, interval_columns
+from components.effects import CLEAR, category_axis, category_picks, interval_columns
 from components.markup import Content, tag
 from components.tables import Column, p_value
 from components.theme import figure, side_marker
-from components.traces import dots, picks
+from components.traces import dots
 from components.widgets import go
-from precompute.coding.types import AXIS_TITLES
+from precompute.coding import Coding
 from precompute.prose.sentences import interval, percent
 
 
-def reasons_chart(reasons: pd.DataFrame, names: dict[str, str], main: bool, tested: bool) -> Chart:
-    """`reasons` has a row for each category and side. `main` counts people by their main topic."""
+def reasons_chart(
+    reasons: pd.DataFrame, coding: Coding, names: dict[str, str], tested: bool, footing: str
+) -> Chart:
+    """`reasons` has a row for each category and side. A coding of main reasons shows `main`."""
+    measure, main = coding.measure, coding.measure == "main"
     value, low, high = ("main", "main_low", "main_high") if main else ("share", "low", "high")
-    measure = "main" if main else "share" if "main" in reasons else "mentions"
     wide = reasons.pivot(index="category", columns="side", values=value)
     order = (wide["oppose"] - wide["support"]).sort_values().index
     named = reasons.drop_duplicates("category").set_index("category").loc[order]
-    clicks = picks("topic", named["topic"]) if named["topic"].ne("").all() else {}
+    clicks = category_picks(coding, named.reset_index())
     traces = []
     for side, shift in zip(names, (-0.16, 0.16, 0), strict=True):
         if len(own := reasons[reasons["side"] == side]):
@@ -45,10 +47,10 @@ def reasons_chart(reasons: pd.DataFrame, names: dict[str, str], main: bool, test
         "main-reasons" if main else "reasons",
         "For how many is it the main reason?" if main else "Whose reason is it?",
         f"{readings[measure]} {CLEAR}" if stars else readings[measure],
-        "95% intervals.",
+        f"Lines are 95% intervals. {footing}",
         figure(
             traces,
-            xaxis=axis(AXIS_TITLES[measure], tickformat=".0%", rangemode="tozero"),
+            xaxis=axis(coding.axis_title, tickformat=".0%", rangemode="tozero"),
             yaxis=category_axis(named["name"], (named["leans"] != "") & stars),
         ),
         reasons.drop(columns=["index", "family"], errors="ignore"),
@@ -56,7 +58,7 @@ def reasons_chart(reasons: pd.DataFrame, names: dict[str, str], main: bool, test
         {
             "name": "Reason",
             "side": "Side",
-            value: Column(AXIS_TITLES[measure], percent),
+            value: Column(coding.axis_title, percent),
             **interval_columns(low, high),
             "base": "Answers",
             **({"leans": "Belongs to", "p": Column("p-value", p_value)} if stars else {}),
@@ -64,10 +66,11 @@ def reasons_chart(reasons: pd.DataFrame, names: dict[str, str], main: bool, test
     )
 
 
-def ranking(rows: pd.DataFrame, side: str, widest: float, links: bool) -> Content:
+def ranking(rows: pd.DataFrame, side: str, widest: float) -> Content:
     """One group's categories as bars, on a scale that ends at `widest`.
 
-    Each row has a `note` to show beneath its name, and the address `link` that opens it.
+    Each row has a `note` to show beneath its name, the address `link` that opens it, and
+    whether it is `rough`.
     """
 
     def along(share: float) -> str:
@@ -79,7 +82,11 @@ def ranking(rows: pd.DataFrame, side: str, widest: float, links: bool) -> Conten
         whisker = span and tag("u", style=f"left:{along(low)};width:{along(high - low)}")
         return tag(
             "li",
-            go(row["name"], **row["link"]) if links else tag("span", row["name"]),
+            tag(
+                "span",
+                go(row["name"], **row["link"]),
+                row["rough"] and tag("em", "rough"),
+            ),
             tag("b", percent(share)),
             tag("span", tag("i", style=f"width:{along(share)}"), whisker, class_="track"),
             tag("small", span),

@@ -27,5 +27,5 @@ def shares_chart(id: str, title: str, reading: str, table: pd.DataFrame, column:
         margin={"t": 10},
         bargap=0.35,
     )
-    columns: Columns = {"topic": "Code", "name": "Topic", column: Column("Share", percent)}
+    columns: Columns = {"topic": "Topic", "name": "Name", column: Column("Share", percent)}
     return Chart(id, title, reading, "", drawn, table, 80 + 30 * max(len(table), 3), columns)

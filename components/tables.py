@@ -48,7 +48,7 @@ Columns = Mapping[str, Column | str]  # by the table's own names; a string is a 
 # For a table whose chart does not say how to show it. A name that is not here is spelled out.
 COMMON: Columns = {
     "k": "Number of topics",
-    "topic": "Code",
+    "topic": "Topic",
     "other": "With",
     "family": "Fitted to",
     "base": "Answers",

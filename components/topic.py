@@ -25,14 +25,17 @@ STEADINESS_NOTES = {
 }
 
 
-def summary(topic: pd.Series, whose: str = "people", answers: int | None = None) -> Content:
-    """The topic's one leading percentage, with its base."""
+def lead_figure(figure: str, words: str, answers: int | None) -> Content:
+    """A panel's one leading percentage, with what it is of and its base."""
     base = f" ({answers:,} answers)" if answers else ""
+    return tag("p", tag("b", figure), tag("span", f" {words}{base}"), class_="lead-figure")
+
+
+def summary(topic: pd.Series, whose: str = "people", answers: int | None = None) -> Content:
     language = topic["language"] and tag(
         "p", f"This is a language ({topic['language']}) more than a reason.", class_="small"
     )
-    lead = tag("b", percent(topic["prevalence"])), tag("span", f" of what {whose} wrote{base}")
-    return [tag("p", lead, class_="lead-figure"), language]
+    return [lead_figure(percent(topic["prevalence"]), f"of what {whose} wrote", answers), language]
 
 
 def sides(use: pd.DataFrame, names: dict[str, str]) -> Content:
@@ -49,7 +52,7 @@ def sides(use: pd.DataFrame, names: dict[str, str]) -> Content:
         )
         for side, share, base in use[["side", "share", "base"]].to_numpy()
     )
-    return tag("ul", rows, class_="by-side", aria_label="Share of what each side wrote")
+    return tag("ul", rows, class_="by-side", aria_label="The same for each side")
 
 
 def steadiness(topic: pd.Series) -> Content:

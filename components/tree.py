@@ -67,7 +67,7 @@ def _legend(
     keys = [
         (kind, meaning)
         for drawn, kind, meaning in (
-            (graded, "signal", "more bars: returns in refits"),
+            (graded, "signal", "more bars: steadier from fit to fit"),
             (flows, "flow shown", "where words came from"),
             (edges, "edge", "thicker: more alike"),
         )
@@ -166,8 +166,8 @@ def tree_chart(
     sided = not math.isnan(oppose_share)
     columns: Columns = {
         "k": "Number of topics",
-        "topic": "Code",
-        "name": "Topic",
+        "topic": "Topic",
+        "name": "Name",
         "parent": "Comes from",
         "prevalence": Column("Share of what was written", percent),
         **({"oppose_share": Column(f"Part from {names['oppose']}", percent)} if sided else {}),

@@ -8,7 +8,7 @@ import pandas as pd
 
 WIDTH, HEIGHT = 900.0, 450.0  # the least; a large tree grows
 TOP, LEGEND, MARGIN = 26.0, 48.0, 10.0
-LABEL_WIDTH, LABEL_HEIGHT, TALLEST_LABEL = 300.0, 20.5, 56.0
+LABEL_WIDTH, LABEL_HEIGHT, TALLEST_LABEL = 340.0, 20.5, 56.0
 LARGEST, SMALLEST = 54.0, 22.0  # the radius of a topic that took every word
 GAP, APPROACH = 4.0, 18.0  # between levels, and more before the present one for its word flows
 

@@ -17,6 +17,7 @@ from precompute.study.reader import Study
 POLL_MILLISECONDS = 700
 MOST_MARKS = 30
 OF_ONE_QUESTION = "k", "topic", "other", "coding", "category", "family", "like", "row", "word"
+BEST_K = "This many topics predict unseen words best. Fewer are often easier to read."
 AWAY = (
     "stancetree is not answering. Start it again and leave this page open: "
     "your edits are saved as soon as it is back."
@@ -34,6 +35,7 @@ def layout() -> list[Any]:
         thumbSize=16,
     )
     label = html.Div([html.B(id="k-value"), " topics"], className="k-label")
+    star = html.Span("★ best fit", id="best-k", className="small", title=BEST_K, hidden=True)
     theme = dmc.ColorSchemeToggle(
         className="theme-switch", **{"aria-label": "Switch between light and dark"}
     )
@@ -42,7 +44,7 @@ def layout() -> list[Any]:
         html.Div(AWAY, className="banner away", role="alert"),
         html.Div(id="banner"),
         html.Div(
-            [html.Div([label, slider], id="slider", hidden=True), html.Div(id="page-tools")],
+            [html.Div([label, slider, star], id="slider", hidden=True), html.Div(id="page-tools")],
             className="k-bar",
         ),
     ]
@@ -73,7 +75,9 @@ def masthead(view: View, study: Study | None, pages: list[Page], current: str) -
             for page in pages
             if page.section == name
         ]
-        return links and tag("div", tag("span", name), links, class_=name.name.lower())
+        return links and tag(
+            "div", tag("span", name), links, class_=name == Section.METHOD and "aside"
+        )
 
     home = (
         link("home", "stancetree", class_="brand", title="All studies")
@@ -83,11 +87,15 @@ def masthead(view: View, study: Study | None, pages: list[Page], current: str) -
     return tag(
         "div",
         home,
-        tag("span", study.title if study else "", class_="study-title"),
+        tag("span", study and [study.title, _reading(study)], class_="study-title"),
         study and study.manifest.synthetic and synthetic_badge(),
         tag("nav", map(section, Section), aria_label="Pages"),
         class_="masthead",
     )
+
+
+def _reading(study: Study) -> Content:
+    return bool(study.ks) and tag("small", f"Answers read by {study.settings.read or 'words'}")
 
 
 def slider_marks(view: View) -> list[dict[str, Any]]:
@@ -106,8 +114,7 @@ def question_switch(view: View) -> Content:
         return None
     captions = {name: study.question_caption for name, study in view.questions.items()}
     id = address_id("question", **dict.fromkeys(OF_ONE_QUESTION))
-    menu = select("Question", captions, view.study.question_name, id=id)
-    return tag("div", menu, class_="question-switch")
+    return select("Question", captions, view.study.question_name, wide=True, id=id)
 
 
 def coding_switch(view: View) -> Content:

@@ -44,13 +44,13 @@ def draw(view: View) -> Screen:
             screen.masthead = frame.masthead(view, view.own_study, offered, page.slug)
             screen.banner = banner(view)
             screen.state["title"] = f"{page.title} · {view.entry.title}"
-        if page.has_k and not (page.has_coding and view.coding.k is None):
+        if page.has_k and not (page.shows_coding(view) and view.coding.k is None):
             marks = frame.slider_marks(view)
             screen.state |= {"k": view.k, "topic": view.topic["topic"], "marks": marks}
         screen.page = page.render(view)
         screen.tools = [
             page.slug not in ("home", "setup") and frame.question_switch(view),
-            page.has_coding and frame.coding_switch(view),
+            page.shows_coding(view) and frame.coding_switch(view),
             page.section and add_button(view),
         ]
         return screen

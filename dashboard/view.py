@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
+import numpy as np
 import pandas as pd
 from dash.development.base_component import Component
 from markupsafe import Markup
@@ -23,6 +24,7 @@ from precompute.errors import UserError
 from precompute.explore.codings import codings
 from precompute.explore.lineage import follow, topic_row
 from precompute.explore.quotes import Quote
+from precompute.prose.findings import STEADY
 from precompute.study.questions import question_folders
 from precompute.study.reader import Study, open_study
 from precompute.survey.respondents import NEITHER
@@ -32,12 +34,16 @@ KEPT_ACROSS_PAGES = "study", "question", "k", "topic", "coding", "category"  # a
 
 @dataclass(frozen=True)
 class Site:
+    """What one server holds for all its clients."""
+
     library: Library
     read_only: bool = False
     jobs: Jobs = field(default_factory=Jobs)
 
 
 class View:
+    """One request's reading of its address: the study, K and the selection, each read once."""
+
     def __init__(self, site: Site, address: str, shared: bool = False) -> None:
         """A `shared` view is for other eyes: nothing to edit, and no hidden quotes."""
         parts = urlsplit(address)
@@ -76,10 +82,12 @@ class View:
         return self.params[name] if self.params.get(name) in options else options[0]
 
     def number(self, name: str, default: int, low: int, high: int) -> int:
+        """The address's whole number, or else the default, kept within the bounds."""
         text = self.params.get(name, "")
         return min(max(int(text) if text.isdecimal() and len(text) < 10 else default, low), high)
 
     def link(self, path: str, **more: str) -> str:
+        """The address of another page, or of a download, with the same study and selection."""
         query = {key: self.params[key] for key in KEPT_ACROSS_PAGES if key in self.params} | more
         return f"/{path}?{urlencode(query)}".rstrip("?")
 
@@ -90,6 +98,7 @@ class View:
 
     @cached_property
     def family(self) -> str:
+        """Whose answers the model was fitted to: both sides', or one side's alone."""
         offered = self.page in ("", "topics", "names", "quality")
         return self.one_of("family", self.study.families) if offered else COMBINED
 
@@ -116,10 +125,14 @@ class View:
         return by_id[self.one_of("category", by_id)]
 
     def topic_in(self, name: str, rank: int) -> pd.Series:
-        """The address's topic, followed to the present K, or else the `rank`-th largest."""
+        """The address's topic, followed to the present K.
+
+        Without one, it is the `rank`-th largest, with topics that change between fits last.
+        """
         code = follow(self.study, self.params.get(name, ""), self.k, self.family)
-        by_size = self.topics.sort_values("prevalence", ascending=False)["topic"]
-        return topic_row(self.study, code or by_size.iloc[rank], self.family)
+        topics = self.topics
+        order = np.lexsort((-topics["prevalence"], topics["steadiness"] < STEADY))
+        return topic_row(self.study, code or topics["topic"].iat[order[rank]], self.family)
 
     @cached_property
     def topic(self) -> pd.Series:
@@ -138,6 +151,7 @@ class View:
 
     @property
     def groups(self) -> dict[str, str]:
+        """The names of the two sides and of those on neither."""
         return self.sides | {NEITHER: "Neither side" if self.study.sided else "Answers"}
 
     @property
@@ -148,6 +162,7 @@ class View:
         return {family: names[family] for family in self.study.families}
 
     def card(self, chart: Chart, *below: Any) -> Component:
+        """The chart with its title and downloads, or its table if the address asks for that."""
         self.charts[chart.id] = chart
         return card(chart, self.params.get("table") == chart.id, *below, names=self.groups)
 
@@ -158,19 +173,25 @@ class View:
         value = self.one_of(name, options)
         return value, choice(label, name, options, value, **also) if len(options) > 1 else Markup()
 
-    def topic_select(self, label: str, name: str, chosen: pd.Series) -> Content:
+    def topic_select(self, label: str, name: str, chosen: pd.Series, **also: Any) -> Content:
+        """A menu of the topics at K, for the address's parameter `name`."""
         options = {
             code: f"{code}  {text}" for code, text in self.topics[["topic", "name"]].to_numpy()
         }
-        return select(label, options, chosen["topic"], id=address_id(name))
+        return select(label, options, chosen["topic"], id=address_id(name, **also), wide=True)
 
-    def category_select(self) -> Content:
+    def category_select(self, **also: Any) -> Content:
         """A menu for `category`."""
         if self.coding.kind == "topics":
-            return self.topic_select("Topic", "topic", self.topic)
+            return self.topic_select("Topic", "topic", self.topic, **also)
         options = {category.id: category.name for category in self.coding.categories}
-        label = self.coding.noun.capitalize()
-        return select(label, options, self.category.id, id=address_id("category"))
+        label, id = self.coding.noun.capitalize(), address_id("category", **also)
+        return select(label, options, self.category.id, id=id, wide=True)
+
+    def answers_of(self, category: Category) -> dict[str, Any]:
+        """The changes to the address that list a category of the present coding on Responses."""
+        which = {"topic": category.topic} if category.topic else {"category": category.id}
+        return {"page": "responses", "coding": self.coding.kind, "main": "yes", **which}
 
     def quotes(self, answers: list[Quote], with_sides: bool = False) -> Content:
         names = self.groups if with_sides and self.study.sided else None

@@ -14,6 +14,7 @@ from components.widgets import message, toolbar
 from dashboard.actions import action
 from dashboard.callbacks import edit
 from dashboard.page import Page, Section
+from dashboard.pages.category_panel import examples_card
 from dashboard.pages.positions import groups_tab
 from dashboard.pages.shared import controls, grid, not_ready
 from dashboard.view import View
@@ -103,14 +104,17 @@ def _groups(view: View) -> Tab:
         curves = effects.curves(study, coding, by, how == "adjusted", among)
         line = curves[curves["category"] == category.id]
         left.append(view.card(charts.curve_chart(line, coding, caption, own_footing)))
+    left.append(examples_card(view, among))
     compared = table[(table["level"] != table["reference"]) & table["difference"].notna()]
     others = list(compared.sort_values("small_base", kind="stable")["level"].unique())
     right = message("Nothing to contrast", f"There is no second group by {caption} to compare.")
     if others:
         level = view.one_of("level", others)
-        menu = select("Group", {name: name for name in others}, level, id=address_id("level"))
+        menu = select("Compare", {name: name for name in others}, level, id=address_id("level"))
         rows = table[table["level"] == level]
-        chart = charts.contrast_chart(rows, coding, footing(study, coding, among=among))
+        chart = charts.contrast_chart(
+            rows, coding, footing(study, coding, among=among, refits=False)
+        )
         right = view.card(chart, len(others) > 1 and toolbar(menu))
     notes = [
         effects.untested(study, by) or "These are associations, not causes.",

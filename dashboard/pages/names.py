@@ -21,6 +21,8 @@ from precompute.explore.themes import themes as theme_table
 from precompute.prose.sentences import percent
 from precompute.study.notes import TopicNote
 
+WORDS = 7
+
 
 def render(view: View) -> list[Content]:
     families = view.choose("Model", "family", view.families, topic=None)[1]
@@ -40,7 +42,7 @@ def _grid(view: View) -> Content:
             "id": f"{fit} {view.family} {topic['topic']}",
             "title": f"topic {topic['topic']}",
             "code": topic["topic"],
-            "words": topic["top_words"],
+            "words": ", ".join(topic["top_words"].split(", ")[:WORDS]),
             "share": percent(topic["prevalence"]),
             "name": topic["name"] if topic["named"] else "",
             "name_hint": topic["label" if topic["named"] else "name"],
@@ -48,10 +50,10 @@ def _grid(view: View) -> Content:
         }
 
     columns = [
-        {"field": "code", "headerName": "Code", "width": 64},
-        {"field": "words", "headerName": "Top words", "flex": 4, "tooltipField": "words"},
-        {"field": "share", "headerName": "Share", "width": 88, "type": "rightAligned"},
-        typed_column("name", "Name", flex=5, minWidth=170),
+        {"field": "code", "headerName": "Topic", "width": 64},
+        {"field": "words", "headerName": "Top words", "flex": 5, "cellClass": "two-lines"},
+        {"field": "share", "headerName": "Share", "width": 76, "type": "rightAligned"},
+        typed_column("name", "Name", flex=6, minWidth=170),
         typed_column("theme", "Theme", flex=3, minWidth=110),
     ]
     options = {"rowHeight": 40, "suppressCellFocus": True, "suppressColumnVirtualisation": True}
@@ -87,7 +89,7 @@ def themes_panel(view: View) -> Content:
     if themes.empty or view.family != COMBINED:
         return message(
             "No themes yet",
-            "Give two topics of the whole sample the same theme to see their summed share.",
+            "Give two topics the same theme, and every page can show them as one.",
         )
     rows = (
         [

@@ -31,6 +31,7 @@ from precompute.survey.respondents import NEITHER, SIDES
 from precompute.withheld import Analysis
 
 FIRST_REASONS = 7
+ROUGH = "A topic marked “rough” changes when the model is fitted again."
 
 
 def render(view: View) -> list[Content]:
@@ -100,6 +101,7 @@ def _reasons(view: View) -> list[Content]:
     notes = [
         f"{reading}, with its 95% interval.",
         findings.footing(study, coding),
+        ROUGH if any(map(findings.is_unsteady, coding.categories)) else "",
         findings.UNDERSTATED if study.sided and coding.measure == "share" else "",
         study.why_not(Analysis.SIDE_DIFFERENCES) if study.sided else "",
     ]
@@ -123,6 +125,7 @@ def _group(view: View, table: pd.DataFrame, side: str, widest: float) -> Content
     shown = ranked if everything else ranked.head(FIRST_REASONS)
     rows = shown.assign(
         note=[_note(view, table, side, categories[id]) for id in shown["category"]],
+        rough=[findings.is_unsteady(categories[id]) for id in shown["category"]],
         link=[_link(view, categories[id]) for id in shown["category"]],
     )
     more = len(ranked) > FIRST_REASONS and go(
@@ -133,7 +136,7 @@ def _group(view: View, table: pd.DataFrame, side: str, widest: float) -> Content
     parts = re.split(r"(\(\d+–\d+%\))", headline)  # so that no line breaks inside the interval
     unbroken = (tag("span", part) if i % 2 else part for i, part in enumerate(parts))
     lead = headline and tag("p", unbroken, class_="finding")
-    return panel(title, base, lead, ranking(rows, side, widest, links=True), more)
+    return panel(title, base, lead, ranking(rows, side, widest), more)
 
 
 def _note(view: View, table: pd.DataFrame, side: str, category: Category) -> str:
@@ -145,17 +148,15 @@ def _note(view: View, table: pd.DataFrame, side: str, category: Category) -> str
         if (theirs["leans"] == side).any():
             share = percent(theirs["share"].iloc[0])
             notes.append(f"Clearly more than {who(view.study, other)} ({share}).")
-    if findings.is_unsteady(category):
-        notes.append("Rough: it changes from fit to fit.")
     if len({one.basis for one in view.coding.categories}) > 1:
         notes.append(f"{category.basis.capitalize()}.")
     return " ".join(notes)
 
 
 def _link(view: View, category: Category) -> dict[str, str]:
-    if category.topic:
-        return {"page": "topics", "topic": category.topic}
-    return {"page": "responses", "coding": view.coding.kind, "category": category.id, "main": "yes"}
+    return (
+        {"page": "topics", "topic": category.topic} if category.topic else view.answers_of(category)
+    )
 
 
 def _how_they_reason(study: Study) -> Content:
@@ -174,11 +175,12 @@ def _counted(view: View) -> Content:
     if study.sided and len(undecided):
         notes.append(
             f"On neither side: {_commonest(undecided.value_counts())}. Their answers do not shape "
-            "the topics, but are read and counted with them."
+            f"the topics. The {len(study.model(view.k).others):,} in which a reason could be read "
+            "are counted as a group of their own."
         )
     return panel(
         "Who was counted",
-        "Every row of the file shapes the topics, or is left out of them for one reason.",
+        "Every row of the file is here once: it was used, or there is a reason why not.",
         accounting_table(accounting(rows), view.groups if study.sided else None, linked=True),
         (tag("p", note, class_="small") for note in notes),
     )
@@ -197,7 +199,7 @@ def _who_supports(view: View) -> Content:
         return None
     name = view.one_of("by", [*filter(None, [telling_covariate(study)]), *study.covariates])
     captions = {other: study.caption(other) for other in study.covariates}
-    shape, buttons = view.choose("Shape", "figure", {"bars": "Bars", "plane": "Plane"})
+    shape, buttons = view.choose("Shape", "figure", {"bars": "Bars", "plane": "Points"})
     controls = toolbar(select("Group by", captions, name, id=address_id("by")), buttons)
     if (levels := support(study, name)).empty:
         return panel("Who is on which side", "Every group is hidden.", controls)

@@ -24,6 +24,7 @@ from precompute.text.sentences import sentences
 
 SHOWN_CHARACTERS = 420
 MOST_PASSAGES = 200
+NO_REASON_READ = "No reason could be read"
 WRAPS = {"wrapText": True, "autoHeight": True}
 AS_MARKUP = {"cellRenderer": "MarkupCell"}  # assets/responses.js
 
@@ -38,12 +39,13 @@ def response_grid(view: View, positions: np.ndarray, likeness: np.ndarray | None
         text, side, status = shown.iat[position], study.stances[position], statuses.iat[position]
         tools = can_read[position] and _tools(view, position, key, len(sentences(text[:2000])) > 1)
         aside = "" if status in (KEPT, NEITHER_SIDE) else f"Left out: {status}"
+        unlisted = NO_REASON_READ if np.isnan(values[position]) and text else "None"
         return {
             "row": str(position + 1),
             "id": ids.iat[position],
             "answer": to_html([whole(shorten(text, SHOWN_CHARACTERS), text), tools]),
             "side": to_html(side_mark(side, view.groups[side])),
-            "category": " · ".join(filter(None, ["; ".join(names), aside])) or "None",
+            "category": " · ".join(filter(None, ["; ".join(names), aside])) or unlisted,
             "value": "" if np.isnan(values[position]) else percent(values[position]),
             "likeness": "" if likeness is None else f"{likeness[position]:.2f}",
         }
@@ -74,9 +76,10 @@ def _columns(view: View, with_likeness: bool) -> list[dict[str, Any]]:
             **{"flex": 2, "minWidth": 130, **WRAPS},
         },
         "value": {
-            "headerName": f"{'Chance' if mentions else 'Share'} of "
-            + (category.topic or f"this {coding.noun}"),
+            "headerName": f"{'Chance of' if mentions else 'Part about'} "
+            f"“{shorten(category.name, 30)}”",
             **number,
+            "width": 150,
         },
         "likeness": {"headerName": "Likeness", "hide": not with_likeness, **number},
     }

@@ -53,8 +53,8 @@ def render(view: View) -> list[Content]:
     reading = passages_card(view)
     listing = _listing(view, _positions(view, likeness), likeness)
     return [
-        controls(tabs, field, ways, view.category_select()),
-        controls(menus),
+        controls(tabs, field, ways),
+        controls(view.category_select(main="yes"), menus),
         grid("with-side" if reading else "", listing, reading),
     ]
 
@@ -88,15 +88,16 @@ def _menus(view: View, by_likeness: bool) -> dict[str, tuple[str, Mapping[str, s
         "longest": "Longest first",
         "shortest": "Shortest first",
     }
-    listed_under = (
-        coding.noun.capitalize() if coding.measure == "mentions" else f"Main {coding.noun}"
-    )
+    if coding.measure == "mentions":
+        listed_under = {"yes": f"With this {coding.noun}", "none": f"With no {coding.noun}"}
+    else:
+        listed_under = {"yes": f"Main {coding.noun} only", "none": "With no topic"}
     return {
+        "main": ("List", {"": "All answers", **listed_under}),
         "side": ("Side", {"": "Any", **(view.groups if view.sides else {})}),
         "status": ("Status", statuses),
-        "main": (listed_under, {"": "Any", "yes": "This one", "none": "None"}),
         "order": ("Order", orders),
-        "near": ("Show", CLOSENESS if by_likeness else {"": ""}),
+        "near": ("Likeness", CLOSENESS if by_likeness else {"": ""}),
     }
 
 

@@ -7,12 +7,13 @@ from components.markup import embed, tag
 from components.reasons import reasons_chart
 from dashboard.page import Page, Section
 from dashboard.pages import topic_panel
+from dashboard.pages.category_panel import category_panel
 from dashboard.pages.shared import beside, controls, grid, last_level_shown, tree
 from dashboard.view import View
 from precompute.analysis.sample import COMBINED
 from precompute.explore.correlations import correlations
 from precompute.explore.sides import sides
-from precompute.prose.findings import UNDERSTATED
+from precompute.prose.findings import UNDERSTATED, footing
 from precompute.withheld import Analysis
 
 
@@ -38,7 +39,7 @@ def render(view: View) -> list[Any]:
 def _tree(view: View) -> tuple[Any, list[Any]]:
     study = view.study
     depth, buttons = view.choose(
-        "Levels shown", "depth", {"near": "A few levels on", "all": "Every level"}
+        "Levels shown", "depth", {"near": "The next few levels", "all": "Every level"}
     )
     last = study.ks[-1] if depth == "all" else last_level_shown(study, view.k)
     chart = tree(study, view.k, last, view.family)
@@ -46,18 +47,21 @@ def _tree(view: View) -> tuple[Any, list[Any]]:
 
 
 def _reasons(view: View) -> tuple[Any, list[Any]]:
-    what, buttons = view.choose(
-        "Figure", "figure", {"share": "Share of what they wrote", "main": "Main reason"}
-    )
-    withheld = view.study.why_not(Analysis.SIDE_DIFFERENCES)
+    study, coding, figures = view.study, view.coding, {"share": "Share of what they wrote"}
+    if coding.measure == "share":
+        figures["main"] = "Main reason"
+    shown, buttons = view.choose("Figure", "figure", figures)
+    withheld = study.why_not(Analysis.SIDE_DIFFERENCES)
     chart = reasons_chart(
-        sides(view.study, view.codings["topics"]),
+        sides(study, coding),
+        coding.main_reasons() if shown == "main" else coding,
         view.groups,
-        what == "main",
         not withheld,
+        footing(study, coding),
     )
-    note = tag("p", withheld or UNDERSTATED, class_="small")
-    return buttons, [beside(view.card(chart, note), topic_panel.panel(view, view.topic))]
+    note = withheld or (UNDERSTATED if coding.measure == "share" else "")
+    panel = topic_panel.panel(view, view.topic) if coding.kind == "topics" else category_panel(view)
+    return buttons, [beside(view.card(chart, tag("p", note, class_="small")), panel)]
 
 
 def _compare(view: View) -> tuple[Any, list[Any]]:
@@ -85,4 +89,4 @@ def _correlations(view: View) -> tuple[Any, list[Any]]:
     return buttons, [grid("columns", *map(view.card, charts))]
 
 
-PAGE = Page("topics", "Topics", render, Section.SEE, order=20)
+PAGE = Page("topics", "Topics", render, Section.SEE, order=20, coding_tabs=("reasons",))

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from precompute.analysis.sample import COMBINED
+from precompute.coding import Coding
 from precompute.explore.passages import passage, topic_weights
 from precompute.sharing import HIDDEN, WITHHELD, marked, quote_keys, shared
 from precompute.study.reader import Study, remembered
@@ -108,17 +109,31 @@ def responses(
     model = study.model(k, family)
     undecided = study.sided and side == NEITHER
     rows, shares = (model.others, model.other_shares) if undecided else (model.rows, model.shares)
-    length = study.lengths[rows]
-    score = shares[:, index] * length / (length + 2)
     # An answer that is hardly about the topic is no example of it, even if it is a side's best.
-    eligible = shares[:, index] > 1 / k
+    score, eligible = _clarity(study, rows, shares[:, index]), shares[:, index] > 1 / k
     if typical:
         score = np.random.default_rng([study.settings.seed, k, index]).random(len(score))
         eligible = shares.argmax(axis=1) == index
-    if side:
-        eligible &= study.stances[rows] == side
-    order = np.argsort(-score[eligible], kind="stable")
-    return quotes_at(study, rows[eligible][order], count, topic_weights(study, k, index, family))
+    positions = _best_first(study, rows[eligible], score[eligible], side)
+    return quotes_at(study, positions, count, topic_weights(study, k, index, family))
+
+
+def clearest_first(study: Study, coding: Coding, category: str, side: str = "") -> np.ndarray:
+    """The positions of the answers listed under a topic, theme or code, best examples first."""
+    column = coding.place(category)
+    listed = coding.members[:, column] & coding.counted
+    rows = coding.rows[listed]
+    return _best_first(study, rows, _clarity(study, rows, coding.values[listed, column]), side)
+
+
+def _clarity(study: Study, rows: np.ndarray, values: np.ndarray) -> np.ndarray:
+    """How good an example each answer is. One of a word or two says little, whatever its value."""
+    return np.asarray(values * study.lengths[rows] / (study.lengths[rows] + 2))
+
+
+def _best_first(study: Study, rows: np.ndarray, score: np.ndarray, side: str | None) -> np.ndarray:
+    ordered = rows[np.argsort(-score, kind="stable")]
+    return ordered[study.stances[ordered] == side] if side else ordered
 
 
 def pinned(study: Study, k: int, index: int | None = None) -> list[Quote]:

@@ -18,6 +18,7 @@ STEADY = 0.5  # a topic that overlaps its matches in the refits by less is never
 MOST_LISTED = 5  # without sides
 MOST_UNDECIDED = 3
 UNDERSTATED = "Short answers make topics understate the differences between groups."
+AS_FITTED = "Groups are compared on the topics as fitted; these intervals are for sampling alone."
 UNSTEADY = "This topic changes when the model is fitted again, so treat it as rough."
 
 
@@ -125,10 +126,21 @@ def weighting(study: Study) -> str:
     return "Percentages are weighted; counts of answers are not." if study.settings.weight else ""
 
 
-def footing(study: Study, coding: Coding, category: Category | None = None, among: str = "") -> str:
-    """The small print under a figure: who is counted, how, and what the number rests on."""
+def footing(
+    study: Study,
+    coding: Coding,
+    category: Category | None = None,
+    among: str = "",
+    refits: bool = True,
+) -> str:
+    """The small print under a figure: who is counted, how, and what the number rests on.
+
+    `refits` is False for differences between groups, whose intervals leave the refits out.
+    """
     basis = category.basis if category else ""
     rests_on = f"{basis[0].upper()}{basis[1:]}." if basis else coding.rests_on
+    if coding.refits and not refits:
+        rests_on = AS_FITTED
     return " ".join(
         filter(None, [among and f"Among {who(study, among)}.", weighting(study), rests_on])
     )

@@ -50,10 +50,10 @@ def new_page(browser):
         return page
 
     yield open_page
-    found = list(problems)
+    before_closing = list(problems)
     for context in contexts:
         context.close()
-    assert found == []
+    assert before_closing == []
 
 
 @pytest.fixture

@@ -115,14 +115,14 @@ def test_no_page_has_a_serious_accessibility_violation(host, new_page, demo_stud
     visit(page, host(demo_study) + "/home")
     small_survey().to_csv(tmp_path / "s.csv", index=False)
     drop_file(page, tmp_path / "s.csv")
-    found = {}
+    violations = {}
     slides = [f"/present?slide={number}" for number in (1, 2, 5, 6, 8)]
     for address in [page.url, "/home", "/quality?table=heldout", *tabs(demo_study), *slides]:
         go(page, address)
         for violation in Axe().run(page).response["violations"]:
             if violation["impact"] in ("serious", "critical"):
-                found[address, violation["id"]] = violation["nodes"][0]["html"][:150]
-    assert found == {}
+                violations[address, violation["id"]] = violation["nodes"][0]["html"][:150]
+    assert violations == {}
 
 
 def test_markup_stays_text_everywhere(host, page, fit, command, tmp_path):
