@@ -4,6 +4,16 @@
   const nodesOf = (tree) => [...tree.querySelectorAll("[data-topic]")];
   const levelOf = ({ dataset }) => dataset.level ?? parseInt(dataset.topic);
 
+  // In a window too narrow for the whole tree, the level with the names is the part to see.
+  const scrolledTo = new WeakMap();
+  const showLabels = (tree) => {
+    scrolledTo.set(tree, tree.dataset.k);
+    requestAnimationFrame(() => {
+      const [label, box] = [tree.querySelector(".labelled"), tree.parentElement];
+      if (label && box) box.scrollLeft += Math.max(0, label.getBoundingClientRect().right - box.getBoundingClientRect().right);
+    });
+  };
+
   app.highlight = (tree, code) => {
     const nodes = nodesOf(tree);
     const parents = new Map(nodes.map((node) => [node.dataset.topic, node.dataset.parent]));
@@ -25,6 +35,7 @@
       node.tabIndex = topic === code || (!lit.size && node === nodes[0]) ? 0 : -1;
     }
     tree.classList.toggle("has-selection", lit.size > 0);
+    if (scrolledTo.get(tree) !== tree.dataset.k) showLabels(tree);
   };
 
   const choose = (node) => {

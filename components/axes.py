@@ -47,7 +47,7 @@ def rows_axis(labels: list[str], width: int = 38) -> dict[str, Any]:
 
 
 ROW_PIXELS = 26
-FULL_HEIGHT = "max(400px, 100vh - 290px)"  # of a chart that is alone on its page
+FULL_HEIGHT = "max(400px, min(100vh - 290px, 80vw))"  # of a chart that is alone on its page
 
 
 def rows_height(rows: int) -> int:

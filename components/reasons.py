@@ -16,6 +16,8 @@ from components.widgets import go
 from precompute.coding import Coding
 from precompute.prose.sentences import interval, percent
 
+RANKED = ["name", "share", "low", "high", "note", "link", "rough"]
+
 
 def reasons_chart(
     reasons: pd.DataFrame, coding: Coding, names: dict[str, str], tested: bool, footing: str
@@ -93,4 +95,4 @@ def ranking(rows: pd.DataFrame, side: str, widest: float) -> Content:
             row["note"] and tag("p", row["note"]),
         )
 
-    return tag("ol", map(item, rows.to_dict("records")), class_=f"ranking {side}")
+    return tag("ol", map(item, rows[RANKED].to_dict("records")), class_=f"ranking {side}")

@@ -35,7 +35,7 @@ def route(view: View) -> tuple[Page, list[Page]]:
         slug: page
         for slug, page in pages.items()
         if study and study.ks and slug not in SPECIAL
-        if (view.editable or not page.edits_only) and page.applies(study)
+        if (view.editable or not page.edits_only) and page.applies(view.study)
     }
     offered = [page for page in ready.values() if page.section]
     if view.entry.home and (view.page == "setup" or not (study or view.entry.job)):

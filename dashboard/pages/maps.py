@@ -197,7 +197,7 @@ def _plane(view: View) -> tuple[Any, Any]:
 def _segments(view: View) -> tuple[Any, Any]:
     study, k = view.study, view.k
     if not study.has("segments"):
-        return "", embed(not_ready(view, "segments", "The segmentation"))
+        return "", embed(not_ready(view, Analysis.SHARES, "The segmentation"))
     groups, fitted = segments.segments(study, k), segments.membership(study, k)
     points = maps.principal_points(study, k)[: len(fitted)].assign(segment=fitted)
     listing = []
@@ -222,7 +222,7 @@ def _segments(view: View) -> tuple[Any, Any]:
 
 def _prediction(view: View) -> tuple[Any, Any]:
     if not view.study.has("accuracy"):
-        return "", embed(not_ready(view, "accuracy", "Prediction of the stance"))
+        return "", embed(not_ready(view, Analysis.STANCE_PREDICTION, "Prediction of the stance"))
     effects = view.topics.merge(view.study.table("predictive_topics")).sort_values(
         "effect", key=abs, ascending=False
     )

@@ -21,7 +21,7 @@ from precompute.explore.themes import themes as theme_table
 from precompute.prose.sentences import percent
 from precompute.study.notes import TopicNote
 
-WORDS = 7
+WORDS = 6
 
 
 def render(view: View) -> list[Content]:
@@ -51,7 +51,13 @@ def _grid(view: View) -> Content:
 
     columns = [
         {"field": "code", "headerName": "Topic", "width": 64},
-        {"field": "words", "headerName": "Top words", "flex": 5, "cellClass": "two-lines"},
+        {
+            "field": "words",
+            "headerName": "Top words",
+            "flex": 5,
+            "minWidth": 230,
+            "cellClass": "two-lines",
+        },
         {"field": "share", "headerName": "Share", "width": 76, "type": "rightAligned"},
         typed_column("name", "Name", flex=6, minWidth=170),
         typed_column("theme", "Theme", flex=3, minWidth=110),
@@ -100,8 +106,7 @@ def themes_panel(view: View) -> Content:
     )
     return panel(
         "Themes",
-        "Each theme's share of what everyone wrote"
-        + (", those on neither side included." if view.sides else "."),
+        f"Each theme's share of what {'the two sides' if view.sides else 'people'} wrote.",
         table("Themes", ["Theme", "Share"], rows, [1]),
     )
 

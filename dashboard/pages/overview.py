@@ -26,7 +26,7 @@ from precompute.prose.cautions import SYNTHETIC, cautions
 from precompute.prose.ideology import headline as ideology_headline
 from precompute.prose.methods import methods
 from precompute.prose.sentences import percent, who
-from precompute.study.reader import Study
+from precompute.study.reader import Study, remembered
 from precompute.survey.respondents import NEITHER, SIDES
 from precompute.withheld import Analysis
 
@@ -124,7 +124,7 @@ def _group(view: View, table: pd.DataFrame, side: str, widest: float) -> Content
     everything = view.params.get("reasons") == "all"
     shown = ranked if everything else ranked.head(FIRST_REASONS)
     rows = shown.assign(
-        note=[_note(view, table, side, categories[id]) for id in shown["category"]],
+        note=shown["category"].map(_notes(view, table, side)),
         rough=[findings.is_unsteady(categories[id]) for id in shown["category"]],
         link=[_link(view, categories[id]) for id in shown["category"]],
     )
@@ -139,18 +139,25 @@ def _group(view: View, table: pd.DataFrame, side: str, widest: float) -> Content
     return panel(title, base, lead, ranking(rows, side, widest), more)
 
 
-def _note(view: View, table: pd.DataFrame, side: str, category: Category) -> str:
-    """What a row's percentage needs said beside it."""
-    notes = []
+def _notes(view: View, table: pd.DataFrame, side: str) -> dict[str, str]:
+    """By each category's id, what this group's percentage needs said beside it."""
+    contrasts = {}
     if side in SIDES:
         other = SIDES[1 - SIDES.index(side)]
-        theirs = table[(table["category"] == category.id) & (table["side"] == other)]
-        if (theirs["leans"] == side).any():
-            share = percent(theirs["share"].iloc[0])
-            notes.append(f"Clearly more than {who(view.study, other)} ({share}).")
-    if len({one.basis for one in view.coding.categories}) > 1:
-        notes.append(f"{category.basis.capitalize()}.")
-    return " ".join(notes)
+        theirs, people = (
+            table[(table["side"] == other) & (table["leans"] == side)],
+            who(view.study, other),
+        )
+        contrasts = {
+            id: f"Clearly more than {people} ({percent(share)})."
+            for id, share in zip(theirs["category"], theirs["share"], strict=True)
+        }
+    categories = view.coding.categories
+    bases_differ = len({one.basis for one in categories}) > 1
+    return {
+        one.id: f"{contrasts.get(one.id, '')} {f'{one.basis.capitalize()}.' * bases_differ}".strip()
+        for one in categories
+    }
 
 
 def _link(view: View, category: Category) -> dict[str, str]:
@@ -167,21 +174,26 @@ def _how_they_reason(study: Study) -> Content:
 
 
 def _counted(view: View) -> Content:
-    study, rows = view.study, view.study.rows
-    notes = list(study.manifest.notices)
+    study, names = view.study, tuple(view.groups.items()) if view.sides else ()
+    return _counted_panel(study, names, len(study.model(view.k).others))
+
+
+@remembered(1)  # it is the same at every K
+def _counted_panel(study: Study, names: tuple[tuple[str, str], ...], others: int) -> Content:
+    rows, notes = study.rows, list(study.manifest.notices)
     if len(declined := non_answers(rows)):
         notes.append(f"Non-answers: {_commonest(declined.set_index('text')['answers'])}.")
     undecided = rows["stance_value"][rows["stance"] == NEITHER].replace("", "blank")
     if study.sided and len(undecided):
         notes.append(
             f"On neither side: {_commonest(undecided.value_counts())}. Their answers do not shape "
-            f"the topics. The {len(study.model(view.k).others):,} in which a reason could be read "
-            "are counted as a group of their own."
+            f"the topics. The {others:,} in which a reason could be read are counted as a group of "
+            "their own."
         )
     return panel(
         "Who was counted",
         "Every row of the file is here once: it was used, or there is a reason why not.",
-        accounting_table(accounting(rows), view.groups if study.sided else None, linked=True),
+        accounting_table(accounting(rows), dict(names), linked=True),
         (tag("p", note, class_="small") for note in notes),
     )
 

@@ -64,22 +64,20 @@ def response_grid(view: View, positions: np.ndarray, likeness: np.ndarray | None
 
 
 def _columns(view: View, with_likeness: bool) -> list[dict[str, Any]]:
-    coding, category = view.coding, view.category
-    mentions, number = coding.measure == "mentions", {"width": 104, "type": "rightAligned"}
+    coding = view.coding
+    mentions, number = coding.measure == "mentions", {"width": 100, "type": "rightAligned", **WRAPS}
     own_ids = view.editable and view.study.settings.id
     columns = {
-        "id": {"headerName": "Id" if own_ids else "Row", "width": 84, **WRAPS},
-        "answer": {"headerName": "Answer", "flex": 5, "minWidth": 260, **WRAPS, **AS_MARKUP},
+        "id": {"headerName": "Id" if own_ids else "Row", "width": 76, **WRAPS},
+        "answer": {"headerName": "Answer", "flex": 5, "minWidth": 250, **WRAPS, **AS_MARKUP},
         "side": {"headerName": "Side", "width": 124, "hide": not view.sides, **WRAPS, **AS_MARKUP},
         "category": {
             "headerName": coding.kind.capitalize() if mentions else f"Main {coding.noun}",
             **{"flex": 2, "minWidth": 130, **WRAPS},
         },
         "value": {
-            "headerName": f"{'Chance of' if mentions else 'Part about'} "
-            f"“{shorten(category.name, 30)}”",
+            "headerName": f"{'Chance of' if mentions else 'Part about'} this {coding.noun}",
             **number,
-            "width": 150,
         },
         "likeness": {"headerName": "Likeness", "hide": not with_likeness, **number},
     }
@@ -132,11 +130,11 @@ def passages_card(view: View) -> Content:
             about = go([tag("span", code, class_="code"), name], page="topics", topic=code)
         return tag("li", tag("div", about, class_="small"), tag("p", text[start:end], dir="auto"))
 
+    close = go("Close", item=None, offset=view.params.get("offset", 0))
     head = tag(
         "header",
-        tag("h2", f"Row {position + 1:,}, passage by passage"),
-        tag("p", f"Each passage's main topic, of {view.k}. ", class_="reading"),
-        go("Close", "link small", item=None, offset=view.params.get("offset", 0)),
+        tag("h2", f"Answer {study.rows['id'].iat[position]}, passage by passage"),
+        tag("p", f"Each passage's main topic, of {view.k}. ", close, class_="reading"),
     )
     body = tag("ol", (passage(*run) for run in runs[:MOST_PASSAGES]), class_="passages")
     rest = len(runs) > MOST_PASSAGES and tag("p", "The rest is not shown.", class_="small")

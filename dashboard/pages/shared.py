@@ -15,11 +15,13 @@ from precompute.explore.lineage import sources
 from precompute.options import Options
 from precompute.prose.methods import command
 from precompute.study.reader import Study
+from precompute.withheld import Analysis
 
 LEVELS_AHEAD = 3
 
 
 def grid(class_: str, *children: Any) -> Component:
+    """An element laid out by a class of assets/layout.css: "columns", "stack" or "with-side"."""
     return embed(children, className=class_)
 
 
@@ -28,12 +30,13 @@ def beside(main: Any, side: Content) -> Component:
 
 
 def controls(*parts: Any) -> Component:
+    """A row of controls above a page's content."""
     return embed(toolbar(*parts) if any(parts) else "", className="page-controls")
 
 
-def not_ready(view: View, name: str, title: str) -> Content:
+def not_ready(view: View, analysis: Analysis, title: str) -> Content:
     """Why an analysis is not there: withheld, under way, or never finished."""
-    if reason := view.study.manifest.withheld.get(name):
+    if reason := view.study.why_not(analysis):
         return message(f"{title} is not shown", reason)
     if view.study.manifest.complete:
         return message(f"{title} is not shown", "There is too little text to compute it.")

@@ -32,6 +32,11 @@ def support_table(study: Study) -> pd.DataFrame:
 
 def telling_covariate(study: Study) -> str:
     """The covariate of few groups whose groups differ most in support, or a blank if none is."""
+    return _telling_covariate(study, tuple(study.notes.groups.items()))
+
+
+@remembered(1)
+def _telling_covariate(study: Study, groupings: object) -> str:
     table = support_table(study)
     table = table[table["covariate"] != study.manifest.stance_covariate]
     gaps = table["base"] * (table["support"] - table["support"].iloc[0]) ** 2

@@ -72,7 +72,7 @@ def group_headline(study: Study, coding: Coding, rows: pd.DataFrame, side: str) 
     if side in SIDES and (rows["leans"] == side).any():
         rows = rows[rows["leans"] == side]
     group = who(study, side) if side else "respondents"
-    return statement(coding, _records(rows)[0], group) if len(rows) else ""
+    return statement(coding, _records(rows.head(1))[0], group) if len(rows) else ""
 
 
 def reason_findings(study: Study, coding: Coding) -> list[Finding]:
