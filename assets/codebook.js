@@ -172,7 +172,7 @@
         h("div", { className: "queue-progress" }, h("progress", { value: done, max: Math.max(total, 1), "aria-label": "Progress" }), h("span", null, done <= total ? `${done} of ${total}` : done, task.blind ? " checked" : " taught"), h("span", { className: "small" }, waiting ? "Saving…" : "Saved")),
         task.question && h("p", { className: "small" }, task.question),
         h("blockquote", { dir: "auto", "aria-live": "polite", "data-row": card?.row, key: "answer" }, card ? card.text : h("span", { className: "small" }, waiting ? "Fetching the next answers…" : finished)),
-        h("p", { className: "small hint", role: "status" }, session.hint || (card?.new?.length ? "You have read this one before. Does a code marked “new” apply too?" : card && `Row ${card.row}`)),
+        h("p", { className: "small hint", role: "status" }, session.hint || (card?.new?.length ? "You have read this one before. Does a code marked “new” apply too?" : card && `Row ${card.row}${card.reworded ? ". Its words have changed since you coded it." : ""}`)),
         h("div", { className: "toolbar" }, button("Save and go on", "Enter", "accept", { className: "button primary" }), button("Back", "←", "back", { disabled: !session.earlier.length }), !task.blind && button("Skip", "→", "skip")),
       ),
       h(

@@ -1,6 +1,8 @@
 from .agreement import machine_agreement as machine_agreement
 from .agreement import reader_agreement as reader_agreement
 from .agreement import value_of_more_checks as value_of_more_checks
+from .blank_sheets import write_check as write_check
+from .blank_sheets import write_queue as write_queue
 from .drafting import draft_from_labels as draft_from_labels
 from .drafting import draft_from_list as draft_from_list
 from .drafting import draft_from_topics as draft_from_topics
@@ -14,7 +16,6 @@ from .editing import split_code as split_code
 from .editing import undo as undo
 from .sheets import read_check as read_check
 from .sheets import teach as teach
-from .sheets import write_check as write_check
 from .suggestions import split_options as split_options
 from .suggestions import suggested_codes as suggested_codes
 from .tables import code_texts as code_texts
@@ -22,5 +23,6 @@ from .tables import codebook_table as codebook_table
 from .tables import coded_table as coded_table
 from .teaching import code_answer as code_answer
 from .teaching import draw_sample as draw_sample
+from .teaching import next_to_teach as next_to_teach
 from .teaching import recode as recode
 from .teaching import top_up as top_up

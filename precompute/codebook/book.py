@@ -46,6 +46,7 @@ class Codebook:
         self.covered_after = np.full(len(answers), NEVER)
         self.already_read = self.read.copy()
         self.on_sheet: frozenset[str] | None = None  # the codes when the last sheet went out
+        self.names_on_sheet: frozenset[str] = frozenset()
 
     @property
     def ids(self) -> list[str]:
@@ -123,6 +124,7 @@ class Codebook:
             self._extend_sample(step.draw)
         if step.sheet_written:
             self.on_sheet = frozenset(self.ids)
+            self.names_on_sheet = frozenset(map(key, self.names))
         if step.checked and step.reader not in self.readings:
             self.readings[step.reader] = np.full(self.source.shape, UNREAD, np.int8)
         for reading in step.checked:

@@ -83,7 +83,9 @@ def _themes(study: Study, coded: "Coded") -> Coding:
 @remembered(1)
 def _other(study: Study, coded: "Coded") -> Coding:
     coded_at_all = coded.evidence.any_of([list(range(len(coded.book.codes)))])
-    evidence = replace(coded_at_all, guesses=1 - coded_at_all.guesses, values=1 - coded_at_all.values)
+    evidence = replace(
+        coded_at_all, guesses=1 - coded_at_all.guesses, values=1 - coded_at_all.values
+    )
     corrected = correct(coded.book, evidence)
     other = Category(OTHER, "Other", basis=bases(corrected)[0], rest=True)
     return _coding(study, "codes", [other], evidence.values, coded.uncovered[:, None], corrected)

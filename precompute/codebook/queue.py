@@ -9,6 +9,7 @@ from precompute.codebook.book import TAUGHT, Codebook
 from precompute.codebook.features import Features
 
 CANDIDATES = 300
+MOST = 2000  # at a time, since every two candidates are compared
 
 
 def next_answers(
@@ -49,7 +50,8 @@ def _most_telling(
     first = np.unique(wordings, return_index=True)[1]
     offered = first[~np.isin(wordings[first], wordings[closed])]
     value = value[offered] + 1e-3 * (1 + book.answers.lots[offered])
-    best = np.argsort(-value, kind="stable")[:CANDIDATES]
+    count = min(count, MOST)
+    best = np.argsort(-value, kind="stable")[: max(CANDIDATES, 2 * count)]
     offered, value = offered[best], value[best]
     if not len(offered):
         return offered

@@ -1,4 +1,4 @@
-"""Spreadsheets that people code in: a row for each answer, with its `id` or `row` and `codes`.
+"""Reading the sheets that people code in: a row for each answer, with its `id` or `row` and `codes`.
 
 A sheet with any fault is refused whole, and the fault is named.
 """
@@ -6,31 +6,19 @@ A sheet with any fault is refused whole, and the fault is named.
 from collections.abc import Sequence
 from difflib import get_close_matches
 from functools import partial
-from os import PathLike
-from pathlib import Path
 
 import numpy as np
-import pandas as pd
 
 from precompute.codebook import sample
 from precompute.codebook.book import Codebook
-from precompute.codebook.editing import NONE, SEPARATOR, checked_codes
+from precompute.codebook.editing import SEPARATOR, checked_codes
 from precompute.codebook.sheet_rows import MARK_AS_READ, UNCHANGED, Sheet, read_sheet
 from precompute.codebook.steps import Code, Step
 from precompute.codebook.teaching import counted_answers, readings
 from precompute.codebook.workspace import StudyOrPath, require_codes, workspace
 from precompute.errors import UserError, nearest, quoted
-from precompute.outputs import check_output, write_output
-from precompute.spreadsheets import csv_bytes, workbook_bytes
 from precompute.survey.reading import Source
 from precompute.survey.values import key
-
-KIND = "check sheet"
-INSTRUCTIONS = (
-    f"In the column codes, type the name of each code that applies, joined by {SEPARATOR}",
-    f"Type {NONE} where no code applies. Leave it blank only if you have not read the answer.",
-    "Work from the top down and skip nothing, so that the sample stays random.",
-)
 
 
 def teach(study: StudyOrPath, source: Source, *, name: str | None = None) -> str:
@@ -109,12 +97,13 @@ def _check_step(sheet: Sheet, reader: str, book: Codebook) -> Step:
                 f"codebook lacks. The nearest are {nearest(text, book.names, 3)}; join several "
                 f"with {SEPARATOR!r}. {UNCHANGED}"
             )
-    given = _by_id(book, sheet)
-    known = {code for codes in given.values() for code in codes}
+    # A reader who uses a newer name has been told of that code.
+    used = {key(text) for texts in sheet.codes.values() for text in texts}
+    known = {book.id_of(name) for name in used - book.names_on_sheet}
     known |= set(book.ids if book.on_sheet is None else book.on_sheet)
     return Step(
         summary=f"the check from {sheet.name}",
-        checked=readings(book.answers, given),
+        checked=readings(book.answers, _by_id(book, sheet)),
         reader=reader,
         unread=[code for code in book.ids if code not in known],
     )
@@ -133,60 +122,3 @@ def _passed_over(sheet: Sheet) -> list[str]:
         f"hold the machine's own codes. {MARK_AS_READ}": sheet.by_machine,
     }
     return [f"Passed over {n:,} of its rows, which {why}" for why, n in reasons.items() if n]
-
-
-def issue_sheet(study: StudyOrPath, count: int | None = None) -> None:
-    """Draw until `count` answers wait to be checked, and note the codes that a sheet can use."""
-    space = workspace(study)
-
-    def step(book: Codebook) -> Step | None:
-        draw = sample.draw(require_codes(book), count or 0, space.study.settings.seed)
-        drawn = book.after([Step(draw=draw)])
-        if count and not len(sample.waiting(drawn)):
-            raise UserError("A person has read every answer, so there is nothing left to check.")
-        if not len(drawn.drawn):
-            raise UserError("No answers have been drawn yet. Add --draw N.")
-        if not draw and book.on_sheet == set(book.ids):
-            return None
-        return Step(summary="the sheet to check", draw=draw, sheet_written=True)
-
-    space.journal.add(step)
-
-
-def to_read(book: Codebook) -> np.ndarray:
-    """The drawn answers that wait to be read or, if none does, all of them for a second reader."""
-    waiting = sample.waiting(book)
-    return waiting if len(waiting) else book.drawn[~book.already_read[book.drawn]]
-
-
-def sheet_bytes(study: StudyOrPath, count: int | None = None, *, excel: bool = False) -> bytes:
-    """The first `count` answers to read, without the machine's guess or anyone's side.
-
-    As Excel, it lists the codes too.
-    """
-    space = workspace(study)
-    book = require_codes(space.book)
-    rows = space.study.rows.iloc[space.answers.positions[to_read(book)[:count]]]
-    sheet = rows[["row", "id", "text"]].rename(columns={"text": "answer"}).assign(codes="")
-    if not excel:
-        return csv_bytes(sheet)
-    codes = pd.DataFrame([code.model_dump(exclude={"id"}) for code in book.codes])
-    guide = pd.DataFrame({"How to fill it in": INSTRUCTIONS})
-    return workbook_bytes([("Answers", sheet), ("Codes", codes), ("Instructions", guide)])
-
-
-def write_check(study: StudyOrPath, to: str | PathLike[str], count: int | None = None) -> int:
-    """Write a CSV or Excel sheet of `count` random answers to check, and return how many it has.
-
-    Answers that were drawn earlier and are not yet read come first. Without `count`, the sheet has
-    only those or, once all are read, the whole sample for a second reader.
-    """
-    space, path = workspace(study), Path(to)
-    if path.suffix.lower() not in (".csv", ".xlsx"):
-        raise UserError(f"A sheet's name ends in .csv or .xlsx, and {path.name!r} does not.")
-    check_output(path, KIND)
-    with space.journal.all_or_nothing():
-        issue_sheet(space.study, count)
-        content = sheet_bytes(space.study, count, excel=path.suffix.lower() == ".xlsx")
-        write_output(path, content, KIND)
-    return len(to_read(space.book)[:count])

@@ -31,6 +31,17 @@ def counted_answers(count: int) -> str:
     return "1 answer" if count == 1 else f"{count:,} answers"
 
 
+def next_to_teach(study: StudyOrPath, count: int) -> np.ndarray:
+    """The positions of the answers whose coding would teach most, best first."""
+    from precompute.codebook.queue import next_answers
+
+    space = workspace(study)
+    require_codes(space.book)
+    coded = space.coded()
+    numbers = next_answers(coded.book, space.describer.features, coded.values, count)
+    return np.asarray(space.answers.positions[numbers])
+
+
 def code_answer(
     study: StudyOrPath,
     position: int,

@@ -21,7 +21,7 @@ question_option = click.option(
 NEXT_COMMANDS = {
     "draft": "code {} --from-topics K",
     "edit": "serve {}",
-    "teach": "serve {}",
+    "teach": "code {} --queue 50 --to teach.xlsx",
     "check": "check {} --draw 150 --to check.xlsx",
     "use": "export {} --to FOLDER",
 }
@@ -44,6 +44,10 @@ NEXT_COMMANDS = {
     metavar="SHEET",
     help="People's codes: id or row, and codes. A new name becomes a new code.",
 )
+@click.option(
+    "--queue", type=click.IntRange(1), metavar="N", help="Put the N answers to teach next in --to."
+)
+@click.option("--to", type=PATH, metavar="SHEET", help="The .csv or .xlsx to write for --queue.")
 @click.option("--add", multiple=True, metavar="NAME", help="Add a code.")
 @click.option("--rename", nargs=2, multiple=True, metavar="CODE NAME", help="Rename a code.")
 @click.option("--define", nargs=2, multiple=True, metavar="CODE TEXT", help="Define a code.")
@@ -63,6 +67,8 @@ def code(
     share: str | None,
     replace: bool,
     teach: tuple[Path, ...],
+    queue: int | None,
+    to: Path | None,
     add: tuple[str, ...],
     rename: tuple[tuple[str, str], ...],
     define: tuple[tuple[str, str], ...],
@@ -78,6 +84,8 @@ def code(
 
     if (from_topics is not None) + bool(from_list) + from_labels + bool(share) > 1:
         raise UserError("Give only one of --from-topics, --from-list, --from-labels and --share.")
+    if bool(queue) != bool(to):
+        raise UserError("--queue N and --to SHEET go together. Give both.")
     space = workspace(open_study(study, question))
     opened = space.study
     with space.journal.all_or_nothing():
@@ -103,9 +111,20 @@ def code(
         if delete:
             codebook.delete_codes(opened, delete)
         told += [codebook.teach(opened, sheet) for sheet in teach]
+        count = codebook.write_queue(opened, to, queue) if queue and to else 0
     for sentence in told:
         note(sentence)
-    _show(opened)
+    if to:
+        _say_written(count, to, f'code "{opened.folder}" --teach')
+    else:
+        _show(opened)
+
+
+def _say_written(count: int, sheet: Path, command: str) -> None:
+    click.echo(
+        f"Wrote {count:,} answers to {sheet}. Fill in its column 'codes' from the top down, with "
+        f"names joined by ';' or the word none. Then run: stancetree {command} \"{sheet}\""
+    )
 
 
 def _split(study: "Study", code: str) -> None:
@@ -150,11 +169,7 @@ def check(
         _show(space.study)
         _show_agreement(space.study)
     if to:
-        click.echo(
-            f"Wrote {count:,} answers to {to}. Fill in its column 'codes' from the top down, with "
-            "names joined by ';' or the word none. Then run: "
-            f'stancetree check "{space.study.folder}" --read "{to}"'
-        )
+        _say_written(count, to, f'check "{space.study.folder}" --read')
 
 
 def _show(study: "Study") -> None:
@@ -181,7 +196,7 @@ def _show_agreement(study: "Study") -> None:
     machine = codebook.machine_agreement(study)
     if len(checked := machine[machine["checked"] > 0]):
         advice = checked["needs_teaching"].map({True: "teach more", False: ""})
-        shown = checked[["code", "cases", "precision", "recall"]].assign(advice=advice)
+        shown = checked[["code", "name", "cases", "precision", "recall"]].assign(advice=advice)
         _print("The machine against the check", shown, "{:.0%}")
     if len(outlook := codebook.value_of_more_checks(study)):
         shown = outlook[["more"]].assign(points=100 * outlook["margin"])

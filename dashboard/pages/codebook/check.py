@@ -16,8 +16,9 @@ from dashboard.pages.codebook.uploads import received
 from dashboard.pages.shared import grid
 from dashboard.view import View
 from precompute import codebook
-from precompute.codebook import sample, sheets
+from precompute.codebook import blank_sheets, sample
 from precompute.codebook.progress import TO_CHECK, Progress, progress
+from precompute.codebook.teaching import counted_answers
 from precompute.codebook.workspace import workspace
 from precompute.errors import UserError
 from precompute.explore.effects import groups_of, variables
@@ -46,14 +47,15 @@ def content(view: View) -> list[Content]:
 
 def _sample(view: View, state: Progress) -> Content:
     book = workspace(view.study).book
-    if state.waiting:
-        ways = toolbar(
-            go("Read them here", "button primary", way="page"),
-            act("Use a spreadsheet", "draw_for_sheet", {"count": 0}),
-        )
-        return panel(f"{state.waiting:,} drawn answers to read", PURPOSE, ways)
     if sample.is_complete(book).all():
         return panel("Nothing is left to check", "A person has read every answer.")
+    if state.waiting or sample.unsampled(book):
+        title = f"{counted_answers(state.waiting)} of the sample to read"
+        ways = toolbar(
+            act("Read them here", "draw_for_page", {"count": 0}, class_="button primary"),
+            act("Use a spreadsheet", "draw_for_sheet", {"count": 0}),
+        )
+        return panel(title if state.waiting else "Check some of the new answers", PURPOSE, ways)
     usual = SIZES[0] if state.checked else TO_CHECK
     size = view.one_of("size", map(str, [usual, *SIZES]))
     ways = toolbar(
@@ -82,8 +84,8 @@ def _sheet(view: View, state: Progress) -> Content:
         for name, label in (("check.xlsx", "Download for Excel"), ("check.csv", "As CSV"))
     )
     return panel(
-        f"A sheet of {len(sheets.to_read(book)):,} answers",
-        " ".join(f"{line.rstrip('.')}." for line in sheets.INSTRUCTIONS),
+        f"A sheet of {len(blank_sheets.to_read(book)):,} answers",
+        " ".join(blank_sheets.INSTRUCTIONS),
         toolbar(links),
         drop_zone(
             "checked_sheet",
@@ -152,7 +154,7 @@ def draw_for_page(view: View, count: int) -> Outcome:
 
 @action
 def draw_for_sheet(view: View, count: int) -> Outcome:
-    sheets.issue_sheet(view.study, count)
+    blank_sheets.issue_sheet(view.study, count)
     return {"go": {"way": "sheet"}}
 
 
@@ -164,9 +166,9 @@ def upload_checked_sheet(view: View, name: str, content: BinaryIO) -> Outcome:
 
 @download("check.xlsx")
 def check_xlsx(view: View) -> bytes:
-    return sheets.sheet_bytes(own_study(view), excel=True)
+    return blank_sheets.check_bytes(own_study(view), excel=True)
 
 
 @download("check.csv")
 def check_csv(view: View) -> bytes:
-    return sheets.sheet_bytes(own_study(view))
+    return blank_sheets.check_bytes(own_study(view))

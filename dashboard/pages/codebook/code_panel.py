@@ -22,7 +22,6 @@ from precompute.explore.sides import prevalence, sides
 from precompute.prose.sentences import interval, percent
 
 
-
 def _codings(view: View) -> dict[str, Coding]:
     """The coding of each code and theme, by its id. Only the results show themes."""
     shows_themes = view.params.get("step") == "use" or not view.editable

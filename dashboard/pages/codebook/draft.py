@@ -33,6 +33,7 @@ def content(view: View) -> list[Content]:
         "div", tag("h1", title), tag("p", REPLACING if replacing else INTRODUCTION), class_="lede"
     )
     others = [
+        _from_questions(view),
         view.study.has("labels")
         and panel(
             "From your labels",
@@ -47,6 +48,19 @@ def content(view: View) -> list[Content]:
         not replacing and panel("From nothing", "Describe a first code.", new_code_form(view)),
     ]
     return [embed(lede), grid("with-side", _from_topics(view), tag("div", others, class_="stack"))]
+
+
+def _from_questions(view: View) -> Content:
+    buttons = [
+        act(f"Share with {other.question_caption}", "share_codebook", {"question": name})
+        for name, other in view.questions.items()
+        if name != view.study.question_name and has_codebook(other)
+    ]
+    return buttons and panel(
+        "From another question",
+        "Both get one list of codes, and can be shown side by side. Each is checked on its own.",
+        toolbar(buttons),
+    )
 
 
 def _from_topics(view: View) -> Content:
@@ -88,6 +102,12 @@ def draft_from_topics(view: View, k: int) -> Outcome:
 @action
 def draft_from_labels(view: View) -> Outcome:
     codebook.draft_from_labels(view.study, replace=_is_replacing(view))
+    return EDITING
+
+
+@action
+def share_codebook(view: View, question: str) -> Outcome:
+    codebook.share_codebook(view.study, question, replace=_is_replacing(view))
     return EDITING
 
 

@@ -20,8 +20,8 @@ from dashboard.view import View
 from precompute import codebook
 from precompute.codebook.coding import OTHER
 from precompute.codebook.suggestions import Proposal
-from precompute.codebook.workspace import workspace
-from precompute.errors import UserError
+from precompute.codebook.workspace import journal_name, workspace
+from precompute.errors import UserError, listed
 from precompute.explore.quotes import quotes_at
 from precompute.explore.sides import prevalence
 from precompute.prose.sentences import percent
@@ -44,6 +44,13 @@ def _codes(view: View, chosen: str) -> Content:
     coding = view.codings["codes"]
     themes = sorted({code.theme for code in coding.categories} - {""})
     uncovered = int(np.sum(~coding.members.any(axis=1)))
+    partners = workspace(view.study).journal.partners()
+    captions = [
+        other.question_caption
+        for other in view.questions.values()
+        if journal_name(other.folder) in partners
+    ]
+    sharing = f"A change here applies to {listed(captions)} too. " if captions else ""
     others = toolbar(
         go(f"Other: {uncovered:,} with no code", "button", category=OTHER, propose="yes"),
         tag("span", "Or find answers on the ", go("Responses", page="responses"), " page, and "
@@ -52,7 +59,7 @@ def _codes(view: View, chosen: str) -> Content:
     )  # fmt: skip
     return panel(
         "Your codes",
-        f"Type over a name or a theme; each is saved as you leave it. {coding.rests_on}",
+        f"Type over a name or a theme; each is saved as you leave it. {sharing}{coding.rests_on}",
         _grid(view, chosen),
         tag("datalist", (tag("option", value=theme) for theme in themes), id="theme-options"),
         new_code_form(view),

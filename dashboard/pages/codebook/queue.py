@@ -61,7 +61,8 @@ def _queue(view: View, task: dict[str, Any], first: np.ndarray) -> Content:
     study = view.study
     asked = [study.question(name) for name in study.settings.text]
     question = "; ".join(text for text in asked if " " in text)
-    task |= {"study": view.params.get("study"), "question": question}
+    # `of` tells one question's queue from another's, so that the page starts afresh.
+    task |= {"of": [view.params.get("study"), study.question_name], "question": question}
     return Queue(id="queue", task=task, reply=_reply(view, task, [], first))
 
 
@@ -87,6 +88,7 @@ def _reply(view: View, task: dict[str, Any], held: list[str], first: np.ndarray)
             "row": int(positions[number]) + 1,
             "text": shown.iat[positions[number]],
             "codes": [code for code, on in zip(book.ids, row, strict=True) if on],
+            "reworded": bool(book.reworded[number]),
             # For an answer that was read before: the codes that it was not read for.
             "new": [book.ids[c] for c in np.flatnonzero(book.source[number] < TAUGHT)]
             if (book.source[number] >= TAUGHT).any()
