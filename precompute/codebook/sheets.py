@@ -1,4 +1,4 @@
-"""Reading the sheets that people code in: a row for each answer, with its `id` or `row` and `codes`.
+"""Reading the sheets that people code in: a row for each answer, with `id` or `row` and `codes`.
 
 A sheet with any fault is refused whole, and the fault is named.
 """

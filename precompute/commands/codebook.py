@@ -7,6 +7,7 @@ import click
 
 from precompute import codebook
 from precompute.commands.console import note
+from precompute.commands.topics import PATH, question_option
 from precompute.errors import UserError
 
 if TYPE_CHECKING:
@@ -14,10 +15,6 @@ if TYPE_CHECKING:
 
     from precompute.study.reader import Study
 
-PATH = click.Path(path_type=Path)
-question_option = click.option(
-    "--question", metavar="COL", help="Which of the survey's questions.  [default: the first]"
-)
 NEXT_COMMANDS = {
     "draft": "code {} --from-topics K",
     "edit": "serve {}",

@@ -1,5 +1,3 @@
-"""Each changed file is fitted in a folder of its own, and given the codebook's file."""
-
 import shutil
 from pathlib import Path
 
@@ -46,6 +44,8 @@ def test_answers_are_matched_by_id_or_else_by_text(now, unchanged, changed):
 
 @pytest.fixture
 def refit(checked, fit):
+    """Fits another file and gives it the codebook, with none of what `update` does after that."""
+
     def run(survey, **options):
         study = fit(survey, k=2, **options)
         shutil.copy(workspace(checked).journal.path, study.folder)
@@ -71,16 +71,18 @@ def test_without_ids_a_sorted_file_is_matched_by_text(checked, refit, survey):
     assert code_coding(study).rests_on == "Checked on 40 answers."
 
 
-def test_a_corrected_file_keeps_the_work_and_offers_reworded_answers_again(checked, refit, survey):
+def test_a_corrected_file_keeps_the_work_and_offers_reworded_answers_again(checked, survey):
     space = workspace(checked)
     drawn = space.answers.positions[space.book.drawn]
     taught, gone = np.setdiff1d(range(40), drawn)[:2]
     reworded = [taught, drawn[-1]]
     corrected = survey.copy()
     corrected.loc[reworded, "why"] = ["The buses are late", "The air is foul"]
-    study = refit(corrected.drop([gone, drawn[0]]).sample(frac=1, random_state=0))
+    before, corrected = decisions(checked), corrected.drop([gone, drawn[0]])
+    precompute.update(checked, corrected.sample(frac=1, random_state=0))
+    study = Study(checked.folder)
     lost = set(survey["id"][[*reworded, gone, drawn[0]]])
-    assert decisions(study) == {id_: c for id_, c in decisions(checked).items() if id_ not in lost}
+    assert decisions(study) == {id_: codes for id_, codes in before.items() if id_ not in lost}
     assert "offer 2 answers again" in codebook.top_up(study)
     assert study.rows["text"].iloc[codebook.draw_sample(study, 0)].tolist() == ["The air is foul"]
     space = workspace(study)

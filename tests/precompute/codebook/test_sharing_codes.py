@@ -7,7 +7,6 @@ import precompute
 from precompute import Study, UserError, codebook
 from precompute.codebook.coding import code_coding
 from precompute.codebook.workspace import has_codebook, workspace
-from precompute.study.questions import folder_for
 from tests.codebooks import decisions, teach_and_check
 from tests.made_up import QUICK, small_survey
 
@@ -17,8 +16,7 @@ SECOND = small_survey(seed=2)
 @pytest.fixture(scope="module")
 def two_questions(survey, tmp_path_factory):
     folder, both = tmp_path_factory.mktemp("two") / "survey", survey.assign(how=SECOND["why"])
-    for question in "why", "how":
-        precompute.fit(both, folder_for(folder, question), **QUICK | {"text": question, "k": 2})
+    precompute.fit(both, folder, **QUICK | {"text": (), "question": ["why", "how"], "k": 2})
     teach_and_check(Study(folder), survey, taught=90)
     return folder
 
