@@ -194,10 +194,17 @@
 
   window.codebook = { Queue: (props) => h(Work, { ...props, key: JSON.stringify(props.task) }) };
 
-  (window.dashAgGridComponentFunctions ??= {}).CodeAnswers = ({ value: { code, name, chosen, texts } }) =>
-    h(
+  (window.dashAgGridComponentFunctions ??= {}).CodeAnswers = ({ value: { code, name, chosen, texts } }) => {
+    const button = React.useRef();
+    // A draft or a split takes away the button that was pressed. What comes next is to name a code.
+    React.useEffect(() => {
+      if (!chosen || document.activeElement !== document.body) return;
+      requestAnimationFrame(() => button.current?.closest(".ag-row").querySelector("input")?.select());
+    }, []);
+    return h(
       "button",
-      { className: "code-answers", "data-go": JSON.stringify({ category: code }), "aria-label": `Open ${name}`, "aria-current": chosen || undefined },
+      { ref: button, className: "code-answers", "data-go": JSON.stringify({ category: code }), "aria-label": `Open ${name}`, "aria-current": chosen || undefined },
       texts.length ? texts.map((text, place) => h("span", { key: place, dir: "auto" }, text)) : h("em", null, "No answer has it yet. Teach some."),
     );
+  };
 })();

@@ -120,7 +120,10 @@ def _figures(view: View, category: str) -> Content:
 
 def _answers(view: View, category: str) -> Content:
     title = "Answers with no code" if category == OTHER else "Its answers, typical ones first"
-    return [tag("h3", title), answer_list(view, members(view, category))]
+    doubtful = category != OTHER and tag(
+        "p", "Doubtful ones are listed too, so their number is not the percentage.", class_="small"
+    )
+    return [tag("h3", title), doubtful, answer_list(view, members(view, category))]
 
 
 @action

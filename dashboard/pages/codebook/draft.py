@@ -2,8 +2,6 @@
 
 from typing import BinaryIO
 
-import numpy as np
-
 from components.controls import act, address_id, select
 from components.markup import Content, embed, tag
 from components.text import shorten
@@ -14,6 +12,7 @@ from dashboard.pages.codebook.uploads import received
 from dashboard.pages.shared import grid
 from dashboard.view import View
 from precompute import codebook
+from precompute.codebook.suggestions import typical_first
 from precompute.codebook.workspace import has_codebook
 from precompute.coding.topics import topic_coding
 from precompute.explore.quotes import quotes_at
@@ -67,8 +66,7 @@ def _from_topics(view: View) -> Content:
     topics = topic_coding(view.study, view.k)
 
     def answers(column: int) -> Content:
-        order = topics.rows[np.argsort(-np.nan_to_num(topics.values[:, column]), kind="stable")]
-        quotes = quotes_at(view.study, order, 2)
+        quotes = quotes_at(view.study, typical_first(view.study, topics, column), 2)
         return [tag("p", shorten(quote.passage, 150), dir="auto") for quote in quotes]
 
     rows = (

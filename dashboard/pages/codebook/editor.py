@@ -89,7 +89,7 @@ def _grid(view: View, chosen: str) -> Content:
         for number, (code, share) in enumerate(zip(coding.categories, shares, strict=True), 1)
     ]
     columns = [
-        typed_column("name", "Name", flex=4, minWidth=160),
+        typed_column("name", "Name", flex=5, minWidth=160),
         typed_column("theme", "Theme", flex=2, minWidth=100),
         {"field": "share", "headerName": "Mention it", "width": 100, "type": "rightAligned"},
         {
@@ -97,13 +97,18 @@ def _grid(view: View, chosen: str) -> Content:
             "headerName": "Typical answers (click to merge, split or define)",
             "cellRenderer": "CodeAnswers",  # in assets/codebook.js
             "cellDataType": False,
-            "flex": 8,
+            "flex": 7,
         },
     ]
     return data_grid(
         "codes",
         columns,
-        {"rowHeight": 66, "suppressCellFocus": True, "suppressColumnVirtualisation": True},
+        {
+            "rowHeight": 66,
+            "suppressCellFocus": True,
+            "suppressHeaderFocus": True,  # or Tab would never leave the header
+            "suppressColumnVirtualisation": True,
+        },
         rowData=rows,
         defaultColDef={"sortable": False, "resizable": False},
         getRowId="params.data.id",

@@ -19,7 +19,7 @@ def render(view: View) -> list[Content]:
     book = workspace(view.study).book
     if not book.codes:
         return [*draft.content(view), embed(undo_button(view))]
-    step = view.one_of("step", ["edit", *STEPS])
+    step = view.one_of("step", STEPS)
     in_queue = step == "teach" or (step == "check" and check.is_reading(view))
     return [embed(strip(view, step, in_queue), id="codebook-steps"), *STEPS[step](view)]
 

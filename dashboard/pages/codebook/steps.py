@@ -5,12 +5,12 @@ from dataclasses import replace
 from components.codebook import step_strip
 from components.controls import act
 from components.markup import Content, tag
-from components.widgets import go
+from components.widgets import go, toolbar
 from dashboard.actions import Outcome, action
 from dashboard.view import View
 from precompute import codebook
 from precompute.codebook.progress import progress
-from precompute.codebook.workspace import workspace
+from precompute.codebook.workspace import has_codebook, workspace
 
 NEXT = {"teach": "Start teaching", "check": "Go to the check", "use": "See the results"}
 
@@ -36,6 +36,21 @@ def strip(view: View, step: str, in_queue: bool) -> Content:
         class_="next-step",
     )
     return tag("div", step_strip(steps, step), advice, class_="codebook-head")
+
+
+def invitation(view: View) -> Content:
+    """For other pages: the next step towards checked percentages, while there is one."""
+    if not (view.editable and view.study.answered.any()):
+        return None
+    if not has_codebook(view.study):
+        text = "For percentages that you can sign, make these topics your own codes and check them."
+        onward = go("Make a codebook", "button", page="codebook", k=view.k)
+    elif (state := progress(workspace(view.study).book)).stage == "use":
+        return None
+    else:
+        text = state.advice
+        onward = go("Go on with the codebook", "button", page="codebook", step=state.stage)
+    return toolbar(onward, tag("span", text, class_="small"))
 
 
 def undo_button(view: View) -> Content:
