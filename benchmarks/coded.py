@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from common import DATA, GERMANY_FILE
 from sklearn.metrics import average_precision_score
+
+from benchmarks.common import DATA, GERMANY_FILE
 
 SMALLEST_CODE = 0.03  # of the coded answers, to count in AP
 
