@@ -16,8 +16,13 @@ EXAMPLES = (
     "no particular reason",
     "no comment",
     "i need more information",
+    "i am not informed enough to have an opinion",
+    "i know nothing about it",
+    "i haven't thought about it",
+    "i don't understand the question",
+    "i can't answer that",
 )
-CLOSE = 0.8
+CLOSE = 0.72  # the least cosine with an example
 LONGEST = 90  # characters; a longer passage has room for a reason as well
 
 

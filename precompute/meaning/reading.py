@@ -131,20 +131,25 @@ def read_meaning(
     passages = Passages.read(rows["text"], settings, report, threads, known)
     reasons = passages.by_answer(only_reasons=True).sum(axis=1)
     rows.loc[(rows["status"] == KEPT) & (reasons == 0), "status"] = NO_REASON
-    if not len(vectors := _used_vectors(passages, rows)):
+    if not len(used := _used(passages, rows)):
         raise UserError("No answer gives a reason. Check that --text names the open-ended answers.")
-    if (
-        earlier
-        and earlier.seed == settings.seed
-        and np.array_equal(vectors, _used_vectors(earlier.meaning.passages, earlier.rows))
-    ):  # another computer could learn slightly other cells, and every topic would then move
-        return Meaning(passages, earlier.meaning.quantiser)
-    rng = np.random.default_rng([settings.seed, *b"meaning"])
-    return Meaning(passages, Quantiser.learn(vectors, rng))
-
-
-def _used_vectors(passages: Passages, rows: pd.DataFrame) -> np.ndarray:
-    """Sorted and distinct: neither the file's order nor a much repeated answer shapes the cells."""
-    used = passages.reason & (rows["status"] == KEPT).to_numpy()[passages.position]
     vectors = passages.vectors[used]
-    return vectors[np.unique(vectors.view(f"V{vectors.shape[1]}").ravel(), return_index=True)[1]]
+    if earlier and earlier.seed == settings.seed:
+        before = earlier.meaning.passages
+        if np.array_equal(vectors, before.vectors[_used(before, earlier.rows)]):
+            # Another computer could learn slightly other cells, and every topic would then move.
+            return Meaning(passages, earlier.meaning.quantiser)
+    languages = rows["language"].to_numpy(str)[passages.position[used]]
+    rng = np.random.default_rng([settings.seed, *b"meaning"])
+    return Meaning(passages, Quantiser.learn(vectors, languages, rng))
+
+
+def _used(passages: Passages, rows: pd.DataFrame) -> np.ndarray:
+    """The passages that cells are learnt from.
+
+    They are distinct and sorted by vector, so neither a much repeated answer nor the file's order
+    shapes the cells.
+    """
+    used = np.flatnonzero(passages.reason & (rows["status"] == KEPT).to_numpy()[passages.position])
+    vectors = passages.vectors[used]
+    return used[np.unique(vectors.view(f"V{vectors.shape[1]}").ravel(), return_index=True)[1]]

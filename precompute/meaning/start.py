@@ -1,6 +1,7 @@
 """Starting topics for every K from one Ward tree over the answers, so that the levels nest."""
 
 from copy import copy
+from functools import cached_property
 
 import numpy as np
 from scipy.cluster.hierarchy import ward
@@ -8,7 +9,7 @@ from scipy.sparse import csr_array
 
 from precompute.meaning.points import membership, unit, unit_sparse
 
-SINGULAR_VECTORS = 50
+SINGULAR_VECTORS = 20
 MOST_ANSWERS = 20_000  # that the start is made from
 LEAVES = 3_000  # Ward's memory is quadratic, so other answers join the nearest of these
 VARIED_LEAVES = 500
@@ -22,29 +23,33 @@ class WardStart:
         self.background = terms.sum(axis=0) / terms.sum()
         self.terms = terms[np.sort(rng.permutation(terms.shape[0])[:MOST_ANSWERS])]
         self.points = _coordinates(self.terms[:, words:])
-        self._grow(rng.permutation(len(self.points))[:LEAVES])
+        self.leaves = rng.permutation(len(self.points))[:LEAVES]
 
     def varied(self, rng: np.random.Generator) -> "WardStart":
         """Another tree, grown from a random part of the answers."""
-        other, answers = copy(self), len(self.points)
-        other._grow(rng.permutation(answers)[: min(VARIED_LEAVES, answers)])
+        other = copy(self)
+        other.leaves = rng.permutation(len(self.points))[:VARIED_LEAVES]
+        vars(other).pop("_tree", None)
         return other
 
-    def _grow(self, leaves: np.ndarray) -> None:
-        self.merges = ward(self.points[leaves].astype(float))[:, :2].astype(int)
+    @cached_property
+    def _tree(self) -> tuple[np.ndarray, np.ndarray]:
+        """The pairs that were merged, in order, and each answer's leaf."""
+        tips = self.points[self.leaves]
         chunks = np.array_split(self.points, len(self.points) // 2048 + 1)
-        self.leaf = np.concatenate([(one @ self.points[leaves].T).argmax(axis=1) for one in chunks])
-        self.leaf[leaves] = np.arange(len(leaves))
+        leaf = np.concatenate([(one @ tips.T).argmax(axis=1) for one in chunks])
+        leaf[self.leaves] = np.arange(len(tips))
+        return ward(tips.astype(float))[:, :2].astype(int), leaf
 
     def clusters(self, k: int) -> np.ndarray:
         """Each answer's cluster, once the last K - 1 merges are undone."""
-        leaves = len(self.merges) + 1
+        (merges, leaf), leaves = self._tree, len(self.leaves)
         root = np.arange(2 * leaves - 1)
         made = np.arange(leaves - k)
-        root[self.merges[made]] = leaves + made[:, None]
+        root[merges[made]] = leaves + made[:, None]
         while not np.array_equal(root, higher := root[root]):
             root = higher
-        return np.asarray(np.unique(root[:leaves], return_inverse=True)[1][self.leaf])
+        return np.asarray(np.unique(root[:leaves], return_inverse=True)[1][leaf])
 
     def topics(self, k: int) -> np.ndarray:
         """The starting beta, (K, terms)."""

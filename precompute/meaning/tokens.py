@@ -10,11 +10,11 @@ import numpy as np
 from scipy.sparse import csr_array
 from threadpoolctl import threadpool_limits
 
+from precompute.meaning.axes import learn_axes
 from precompute.meaning.points import membership, unit
 
-COMPONENTS = 50
-PARTITIONS = 24
-FEWEST_CELLS, MOST_CELLS = 12, 96
+PARTITIONS = 16
+FEWEST_CELLS, MOST_CELLS = 8, 64
 PASSAGES_PER_CELL = 6  # at least, on average
 PASSAGE_WEIGHT = 3.0  # how many words a passage's tokens count for, together
 STEPS = 10  # of k-means
@@ -30,16 +30,18 @@ class Quantiser:
     sizes: np.ndarray  # each partition's number of cells
 
     @classmethod
-    def learn(cls, vectors: np.ndarray, rng: np.random.Generator) -> "Quantiser":
-        """From the vectors of a survey's distinct passages."""
-        some = unit(vectors[rng.permutation(len(vectors))[:MOST_LEARNT_FROM]])
+    def learn(
+        cls, vectors: np.ndarray, languages: np.ndarray, rng: np.random.Generator
+    ) -> "Quantiser":
+        """From the vectors of a survey's distinct passages, and the language of each."""
+        chosen = rng.permutation(len(vectors))[:MOST_LEARNT_FROM]
+        some = unit(vectors[chosen])
         centre = some.mean(axis=0)
         centred = unit(some - centre)
         sizes = np.geomspace(FEWEST_CELLS, MOST_CELLS, PARTITIONS).round().astype(int)
         sizes = sizes.clip(1, max(len(some) // PASSAGES_PER_CELL, min(len(some), FEWEST_CELLS)))
         with threadpool_limits(1):  # so that no sum depends on the number of cores
-            axes = np.linalg.eigh((centred.T @ centred).astype(float))[1]
-            components = axes[:, : -COMPONENTS - 1 : -1].astype(np.float32)
+            components = learn_axes(centred, languages[chosen])
             points = unit(centred @ components)
             cells = np.vstack([_k_means(points, size, rng) for size in sizes])
         return cls(centre, components, cells, sizes)
