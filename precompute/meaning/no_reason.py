@@ -22,7 +22,7 @@ EXAMPLES = (
     "i don't understand the question",
     "i can't answer that",
 )
-CLOSE = 0.72  # the least cosine with an example
+CLOSE = 0.7  # the least cosine with an example
 LONGEST = 90  # characters; a longer passage has room for a reason as well
 
 
