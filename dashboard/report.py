@@ -4,6 +4,7 @@ Both are drawn from the shared study (precompute/sharing.py), and hold only the 
 """
 
 from pathlib import Path
+from urllib.parse import urlencode
 
 from markupsafe import Markup
 from plotly.offline import get_plotlyjs
@@ -41,9 +42,17 @@ KINDS = {".html": "report", ".htm": "report", ".pptx": "slides", ".xlsx": "cross
 
 
 def write_report(
-    folder: Path, to: Path, k: int | None = None, template: Path | None = None
+    folder: Path,
+    to: Path,
+    k: int | None = None,
+    template: Path | None = None,
+    question: str | None = None,
 ) -> None:
-    """The name `to` decides the form. `template` is an organisation's .pptx or .potx file."""
+    """The name `to` decides the form. `template` is an organisation's .pptx or .potx file.
+
+    The story covers every question. `question` is the one that `k` is of, whose crosstabs come
+    first and whose tree the report has.
+    """
     if not (kind := KINDS.get(to.suffix.lower())):
         raise UserError(
             f"--to {str(to)!r} must end with .html (a report), .pptx (a deck) or .xlsx (crosstabs)."
@@ -52,11 +61,11 @@ def write_report(
         raise UserError("--template is for a PowerPoint deck. End --to with .pptx.")
     if template and template.resolve() == to.resolve():
         raise UserError(f"--to {str(to)!r} is the template itself. Give the deck another name.")
-    study = Study(folder)
+    study = Study(folder, question)
     study.check_topics()
     check_output(to, kind)
-    address = "/" if k is None else f"/?k={study.check_k(k)}"
-    view = View(Site(Library(None, folder)), address, shared=True)
+    asked = {"question": study.question_name} | ({} if k is None else {"k": str(study.check_k(k))})
+    view = View(Site(Library(None, study.survey)), f"/?{urlencode(asked)}", shared=True)
     if kind == "slides":
         content = deck_of(view, template)
     elif kind == "crosstabs":
@@ -107,9 +116,10 @@ def _inline(element: str, assets: tuple[str, ...], before: str = "") -> Content:
 def _details(view: View) -> list[Content]:
     """What follows the slides, for a reader who wants more."""
     study, k, coding = view.study, view.k, view.coding
+    question = f": {study.question_caption}" if len(study.questions) > 1 else ""
     findings = finding_list(reason_findings(study, coding))
     sections = [
-        tag("h2", "In more detail", class_="part-heading"),
+        tag("h2", "In more detail", question, class_="part-heading"),
         panel("Every reason, and whose it is", coding.rests_on, findings),
         tree_explorer(view),
     ]

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from precompute.commands.topics import PATH
+from precompute.commands.topics import PATH, question_option
 
 
 @click.command()
@@ -28,9 +28,12 @@ from precompute.commands.topics import PATH
     metavar="FILE",
     help="Your organisation's .pptx or .potx file, whose look the deck takes.",
 )
-def report(study: Path, to: Path, k: int | None, template: Path | None) -> None:
+@question_option
+def report(
+    study: Path, to: Path, k: int | None, template: Path | None, question: str | None
+) -> None:
     """Write a PowerPoint deck, a report that opens offline, or crosstabs for Excel."""
     from dashboard.report import write_report
 
-    write_report(study, to, k, template)
+    write_report(study, to, k, template, question)
     click.echo(f"Wrote {to}")

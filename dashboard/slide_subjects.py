@@ -92,6 +92,8 @@ def _subject_of(view: View, chart: Chart) -> Subject | None:
             return {"show": "group", "category": category, "by": by, "side": side} | adjusted
         case "crosstab" if by and not side:
             return {"show": "crosstab", "banner": Banner(groups=(by,), main=True).model_dump_json()}
+        case "by-question":
+            return {"show": "questions", "side": side}
         case "trend" if category:
             return {"show": "trend", "category": category}
     return None

@@ -1,6 +1,6 @@
 """The story as the dashboard shows it, and the button that adds a view to it."""
 
-from dataclasses import dataclass
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from urllib.parse import parse_qsl, urlencode, urlsplit
@@ -18,34 +18,28 @@ from precompute.errors import UserError
 from precompute.explore.codings import coding_by_key
 from precompute.story import editing, outline, wording
 from precompute.story.slide import Slide
+from precompute.story.telling import Entry, describe, tell
 from precompute.study.notes import Slide as SlideNote
 from precompute.study.reader import Study, remembered
 
 ADD = "Add as a slide"
-TEMPLATE = "template.pptx"  # in the study's folder
-NOT_OF_A_SLIDE = "study", "table", "lasso", "offset", "more", "item"
+TEMPLATE = "template.pptx"  # in the survey's folder
+NOT_OF_A_SLIDE = "study", "question", "table", "lasso", "offset", "more", "item"
 
 
-@dataclass(frozen=True)
-class Entry:
-    """One item of the story. A crosstab is several slides, and one whose data is gone is none."""
-
-    note: SlideNote
-    automatic: list[Slide]  # without the user's own words
-    slides: list[Slide]
+def whole_story(view: View, notes: list[SlideNote] | None = None) -> list[Entry]:
+    """An entry for each of these notes, or of the story's, even if it has no slide to show."""
+    notes = notes or outline.story_notes(view.study, view.coding)
+    return tell(view.study, notes, partial(_of_page, view))
 
 
 def entries(view: View) -> list[Entry]:
     """The story. A slide with nothing to show is listed only if the user has a hand in it."""
-    study, listed = view.study, []
-    for note in outline.story_notes(study, view.coding):
-        slides = (
-            _of_page(view, note) if note.view.startswith("/") else outline.describe(study, note)
-        )
-        if slides or outline.is_added(note) or note.title or note.takeaway:
-            worded = [outline.in_users_words(study, note, slide) for slide in slides]
-            listed.append(Entry(note, slides, worded))
-    return listed
+    return [
+        entry
+        for entry in whole_story(view)
+        if entry.slides or outline.is_added(entry.note) or entry.note.title or entry.note.takeaway
+    ]
 
 
 def story_slides(view: View) -> list[Slide]:
@@ -53,13 +47,14 @@ def story_slides(view: View) -> list[Slide]:
 
 
 def template_path(study: Study) -> Path:
-    return study.folder / TEMPLATE
+    return study.survey / TEMPLATE
 
 
-def _of_page(view: View, note: SlideNote) -> list[Slide]:
+def _of_page(view: View, study: Study, note: SlideNote) -> list[Slide]:
     """The slide of a note that holds a page's address."""
-    study, address = view.study, urlsplit(note.view)
-    params = dict(parse_qsl(address.query)) | {"study": view.entry.id}
+    address = urlsplit(note.view)
+    params = dict(parse_qsl(address.query))
+    params |= {"study": view.entry.id, "question": study.question_name}
     if note.topic and (place := study.matches((note.topic,))[0]) is not None:
         params["topic"] = study.table("topics")["topic"][place]
     elif note.topic:
@@ -89,11 +84,11 @@ def _draw(page: View, note: SlideNote) -> list[Slide]:
         return []
     subject = {"chart": page.params["chart"]} if "chart" in page.params else _main_subject(page)
     if "chart" not in subject:
-        return outline.describe(study, note, subject)
+        return describe(study, note, subject)
     chart, about = page.charts.get(subject["chart"]), REDRAWN.get(subject["chart"], Redrawn())
     if not (chart and isinstance(chart.figure, dict) and (body := redrawn(chart.figure))):
         return []
-    source = f"From a topic model with {page.k} topics." if about.at_one_k else ""
+    source = f"From the computer's division into {page.k} reasons." if about.at_one_k else ""
     footer = wording.footer(study, f"{len(study.kept):,} written answers", None, source)
     method = "\n".join(filter(None, [chart.technical, source]))
     return [Slide(about.title or chart.title, body, about.reading or chart.reading, footer, method)]
@@ -133,11 +128,12 @@ def add_slide(view: View, subject: outline.Subject, coding: str) -> Outcome:
         about_topic = REDRAWN[subject["chart"]].about_topic
         topic = blank_note(study, view.topic["topic"], view.family) if about_topic else None
         address = f"/{view.page}?{urlencode(sorted(params.items()))}"
-        note = SlideNote(id=id, view=address, coding=shown.key, topic=topic)
-        slides = _of_page(view, note)
+        note = outline.note_for(study, shown, id, {})
+        note = note.model_copy(update={"view": address, "topic": topic})
+        slides = _of_page(view, study, note)
     else:
         note = outline.note_for(study, shown, id, subject)
-        slides = outline.describe(study, note)
+        slides = describe(study, note)
     if not slides:
         raise UserError("This view rests on too few answers to be shown to others.")
     added = editing.add_slide(study, view.coding, note)

@@ -6,7 +6,9 @@ from precompute.story.slide import (
     Bars,
     Cover,
     Leaf,
+    Lists,
     Plot,
+    Point,
     Quotes,
     Reason,
     Series,
@@ -41,6 +43,8 @@ BODIES = (
         (("support", LONG), ("oppose", LONG), ("neither", LONG)),
     ),
     Quotes((Reason(LONG, "28% of what they wrote", (ShownQuote("", ANSWER, ANSWER),) * 3),) * 2),
-    Statements(((LONG, LONG),) * 5),
+    Statements((Point(LONG, LONG, "over 99%"),) * 5),
+    Lists(((LONG, (LONG[:60],) * 8),) * 5),
 )
-HARD = [Slide(LONG, body, LONG, LONG * 2, "How it was done", (WORDS * 5)[:300]) for body in BODIES]
+TAKEAWAY = (WORDS * 5)[:300]
+HARD = [Slide(LONG, body, LONG, LONG * 2, "How it was done", TAKEAWAY, LONG) for body in BODIES]

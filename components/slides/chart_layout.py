@@ -16,6 +16,7 @@ from components.slides.parts import (
     Pie,
     Scale,
     Text,
+    printed,
 )
 from components.slides.typesetting import (
     LINE_HEIGHT,
@@ -59,6 +60,8 @@ def bars(bars: Bars, room: Box, canvas: Canvas) -> list[list[Part]]:
     widest = max(text_width(one_line(label), 1) for label in bars.labels) * canvas.slack
     roomy = len(bars.labels) * across <= 8 and 16 * widest < 0.7 * room.width
     size = 16.0 if roomy else SMALLEST
+    if len(bars.labels) * across <= 5 and 18 * widest < 0.35 * room.width:
+        size = 18.0
     label_width = min(size * widest + 24, 0.42 * room.width)
     text_room = (label_width - 20) / canvas.slack
     labels = [shortened(label, size, text_room, 2) for label in bars.labels]
@@ -70,9 +73,10 @@ def bars(bars: Bars, room: Box, canvas: Canvas) -> list[list[Part]]:
     pages: list[list[Part]] = []
     for run in _even_runs(len(labels), int((room.height - legend) // row_height)):
         own = (replace(s, values=s.values[run], low=s.low[run], high=s.high[run]) for s in series)
-        shown = replace(bars, labels=tuple(labels[run]), series=tuple(own), tones=bars.tones[run])
-        height = min(room.height, legend + len(shown.labels) * (44 + 26 * across))
-        box = replace(room, y=room.y + (room.height - height) / 3, height=height)
+        shown = replace(bars, labels=tuple(labels[run]), series=tuple(own))
+        shown = replace(shown, tones=bars.tones[run], faint=bars.faint[run])
+        height = min(room.height, legend + len(shown.labels) * (64 + 26 * across))
+        box = replace(room, y=room.y + 0.4 * (room.height - height), height=height)
         axis = Scale(0, 1, 1) if bars.stacked else scale
         pages.append([BarChart(box, shown, size, label_width, axis)])
     return pages
@@ -144,8 +148,13 @@ def table(table: Table, room: Box, canvas: Canvas) -> list[list[Part]]:
     return pages
 
 
-def tree(tree: Tree, room: Box, canvas: Canvas) -> list[Part]:
+def tree(tree: Tree, room: Box, canvas: Canvas) -> list[list[Part]]:
     """Branches on the left and a labelled row for each reason. A branch sums its reasons."""
+    runs = _even_runs(len(tree.leaves), int((room.height - LINE - 6) // (LINE + 1)))
+    return [_branches(replace(tree, leaves=tree.leaves[run]), room, canvas) for run in runs]
+
+
+def _branches(tree: Tree, room: Box, canvas: Canvas) -> list[Part]:
     parts: list[Part] = []
     x = room.x
     for tone, name in tree.legend:
@@ -161,10 +170,13 @@ def tree(tree: Tree, room: Box, canvas: Canvas) -> list[Part]:
     depth = len(tree.leaves[0].ancestors)
     largest = max(leaf.share for leaf in tree.leaves) or 1.0
     unit = (row_height / 2 - 1) / math.sqrt(largest)  # areas share one scale across the tree
-    reach = min(0.13 * room.width * depth, 0.36 * room.width)
-    start = room.x + (0.07 * room.width if depth else row_height / 2)
+    reach = min(0.125 * room.width * depth, 0.34 * room.width)
+    start = room.x + max(unit * math.sqrt(_largest_branch(tree)), row_height / 2)
 
     def grow(rows: Sequence[tuple[int, Leaf]], level: int) -> Pie:
+        """A branch is drawn once, at the level just before it splits."""
+        while level < depth and len(_runs(rows, level + 1)) == 1:
+            level += 1
         share = sum(leaf.share for _, leaf in rows)
         split: Counter[str] = Counter()
         for _, leaf in rows:
@@ -182,12 +194,21 @@ def tree(tree: Tree, room: Box, canvas: Canvas) -> list[Part]:
 
     for rows in _runs(list(enumerate(tree.leaves)), 0):
         grow(rows, 0)
-    left = start + reach + row_height / 2 + 10
+    size = 18 if row_height > 30 else 16 if row_height > 24 else SMALLEST
+    left = start + reach + row_height / 2 + 4
+    number_width = text_width("100%", size, bold=True) * canvas.slack
     for place, leaf in enumerate(tree.leaves):
-        box = Box(left, top + place * row_height, room.right - left, row_height)
-        label = Paragraph(f"{leaf.name} ({leaf.share:.0%})", 18 if row_height > 30 else SMALLEST)
-        parts.append(Text(box, fitted([label], box.width / canvas.slack, row_height), centred=True))
+        box = Box(left, top + place * row_height, number_width, row_height)
+        number = Paragraph(printed(leaf.share, True), size, bold=True, flush_right=True)
+        label = replace(box, x=box.right + 10, width=room.right - box.right - 10)
+        name = fitted([Paragraph(leaf.name, size)], label.width / canvas.slack, row_height)
+        parts += [Text(box, (number,), "share", True), Text(label, name, "leaf", True)]
     return parts
+
+
+def _largest_branch(tree: Tree) -> float:
+    branches = _runs(list(enumerate(tree.leaves)), 0)
+    return max(sum(leaf.share for _, leaf in rows) for rows in branches)
 
 
 def _runs(rows: Sequence[tuple[int, Leaf]], level: int) -> list[list[tuple[int, Leaf]]]:

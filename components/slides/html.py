@@ -9,11 +9,12 @@ import math
 from markupsafe import Markup
 
 from components.markup import tag
-from components.slides.layout import FOOTER_SIZE, WIDE, number_box
+from components.slides.layout import WIDE, page_number
 from components.slides.parts import (
     COLOURS,
+    FAINT,
     FILLS,
-    SMALLEST_LABELLED,
+    Band,
     BarChart,
     Branch,
     Grid,
@@ -23,7 +24,7 @@ from components.slides.parts import (
     Text,
     printed,
 )
-from components.slides.typesetting import Box, Paragraph
+from components.slides.typesetting import Box
 from precompute.story.slide import Series
 
 
@@ -32,11 +33,13 @@ def slide_html(page: Page, number: int) -> Markup:
     shapes += [slice for part in page.parts if isinstance(part, Pie) for slice in _pie(part)]
     view_box = f"0 0 {WIDE.width:.0f} {WIDE.height:.0f}"
     drawn = [shapes and tag("svg", shapes, viewBox=view_box, class_="shapes", aria_hidden="true")]
-    counter = Text(number_box(WIDE), (Paragraph(str(number), FOOTER_SIZE, "muted"),), "number")
-    for part in (*page.parts, counter):
+    for part in (*page.parts, *page_number(page, number, WIDE)):
         match part:
             case Text():
                 drawn.append(_text(part))
+            case Band():
+                style = f"{_place(part.box)};background:{COLOURS[part.tone]}"
+                drawn.append(tag("div", class_=f"part part-band {part.tone}-band", style=style))
             case BarChart():
                 drawn.append(_bars(part))
             case LineChart():
@@ -58,6 +61,8 @@ def _text(text: Text) -> Markup:
             dir="auto",
             style=f"--size:{one.size:g};--before:{one.space_before:g};color:{COLOURS[one.tone]}"
             f";font-weight:{700 if one.bold else 400}" + ";font-style:italic" * one.italic,
+            class_=" ".join(["flush-right"] * one.flush_right + ["white"] * (one.tone == "white"))
+            or None,
         )
         for one in text.paragraphs
     )
@@ -111,9 +116,10 @@ def _bars(chart: BarChart) -> Markup:
         low, high = (series.low[row], series.high[row]) if ranged else (value, value)
         end = f"left:{scale.place(high):.2%}" if value >= 0 else f"right:{1 - scale.place(low):.2%}"
         colour = COLOURS[bars.tones[row] if bars.tones else series.tone]
+        opacity = FAINT if bars.faint and bars.faint[row] else 1
         return tag(
             "div",
-            tag("i", style=f"{span(0, value)};background:{colour}"),
+            tag("i", style=f"{span(0, value)};background:{colour};opacity:{opacity}"),
             ranged and tag("u", style=span(low, high)),
             tag("b", printed(value, bars.percent), style=end),
             class_="lane",
@@ -123,7 +129,7 @@ def _bars(chart: BarChart) -> Markup:
         pieces = (
             tag(
                 "span",
-                value >= SMALLEST_LABELLED and printed(value, bars.percent),
+                value >= chart.smallest_labelled and printed(value, bars.percent),
                 style=f"width:{value:.2%};background:{FILLS[one.tone]}",
             )
             for one in bars.series

@@ -16,7 +16,7 @@ COLOURS = theme.COLOURS | {
     **{f"group{place}": colour for place, colour in enumerate(theme.GROUP_COLOURS)},
 }
 FILLS = COLOURS | {"support": "#2670bf", "oppose": "#cb412b", "neither": "#6d7480"}  # under white
-SMALLEST_LABELLED = 0.07  # the part of a stacked bar that has room for its number
+FAINT = 0.45  # the opacity of a bar that the title does not speak of
 
 
 @dataclass(frozen=True)
@@ -25,21 +25,32 @@ class Canvas:
 
     width: float = 960.0
     height: float = 540.0
-    content: Box = Box(48.0, 28.0, 864.0, 496.0)  # noqa: RUF009 (a Box is frozen)
+    content: Box = Box(48.0, 24.0, 864.0, 500.0)  # noqa: RUF009 (a Box is frozen)
     title: Box | None = None  # where a template fixes it
     slack: float = 1.0  # how much wider than Arial the type may be
+    cover: tuple[Box, Box] | None = (
+        None  # where a template's title slide has its title and subtitle
+    )
 
 
 @dataclass(frozen=True)
 class Text:
     box: Box
     paragraphs: tuple[Paragraph, ...]
-    role: str = "text"  # or "title", "takeaway", "quote", "legend", "footer", "number"
+    role: str = "text"  # or "title", "subtitle", "takeaway", "quote", "legend", "footer", "number"
     centred: bool = False  # vertically
     rule: str = ""  # the tone of a line down its left side, `INDENT` before the box
 
 
-INDENT = 12.0
+INDENT = GAP = 12.0
+
+
+@dataclass(frozen=True)
+class Band:
+    """A plain rectangle: the cover's ground, or a hairline between rows."""
+
+    box: Box
+    tone: str
 
 
 @dataclass(frozen=True)
@@ -82,6 +93,11 @@ class BarChart:
     label_width: float
     scale: Scale
 
+    @property
+    def smallest_labelled(self) -> float:
+        """The least part of a stacked bar that has room for its number."""
+        return round(1.55 * self.size / (self.box.width - self.label_width), 3)
+
 
 @dataclass(frozen=True)
 class LineChart:
@@ -100,7 +116,7 @@ class Grid:
     heights: tuple[float, ...]  # the header's first
 
 
-Part = Text | Pie | Branch | BarChart | LineChart | Grid
+Part = Text | Band | Pie | Branch | BarChart | LineChart | Grid
 
 
 @dataclass(frozen=True)
@@ -115,4 +131,6 @@ def printed(value: float, percent: bool) -> str:
     """A number as a chart labels it."""
     if value != value:
         return ""
+    if percent and 0 < value < 0.005:
+        return "<1%"
     return f"{value:.0%}" if percent else f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"

@@ -13,10 +13,11 @@ from pptx.oxml.ns import nsdecls, qn
 
 from components.slides import powerpoint_charts
 from components.slides.chart_layout import CELL_PADDING
-from components.slides.layout import FOOTER_SIZE, lay_out, number_box
+from components.slides.layout import lay_out, page_number
 from components.slides.parts import (
     COLOURS,
     INDENT,
+    Band,
     BarChart,
     Branch,
     Grid,
@@ -26,9 +27,9 @@ from components.slides.parts import (
     Text,
 )
 from components.slides.powerpoint_style import Pen, paint
-from components.slides.template import own_template, plain_template, title_of
+from components.slides.template import own_template, plain_template, subtitle_of, title_of
 from components.slides.typesetting import SMALLEST, Box, Paragraph, one_line
-from precompute.story.slide import Slide
+from precompute.story.slide import Cover, Slide
 
 NO_TABLE_STYLE = "{2D5ABB26-0587-4C30-8999-92F81FD0307C}"  # PowerPoint's "No Style, No Grid"
 ANGLE_UNITS = 0.6  # of python-pptx's adjustments in a degree
@@ -39,9 +40,11 @@ def deck_bytes(slides: Sequence[Slide], title: str, template: bytes | None = Non
     start = plain_template() if template is None else own_template(template)
     presentation, pen = start.presentation, Pen(start.point)
     for number, page in enumerate(lay_out(slides, start.canvas), 1):
-        slide = presentation.slides.add_slide(start.layout)
+        on_title_slide = start.canvas.cover and isinstance(page.slide.body, Cover)
+        slide = presentation.slides.add_slide(start.cover if on_title_slide else start.layout)
         _draw(slide, page, pen, moves_title=start.canvas.title is None)
-        _number(slide, number_box(start.canvas), number, pen)
+        for text in page_number(page, number, start.canvas):
+            _number(slide, text, pen)
         notes = "\n".join(map(one_line, page.slide.method.splitlines()))
         slide.notes_slide.notes_text_frame.text = notes
     # python-pptx adds a master for the notes, but does not list it, and Keynote then refuses it.
@@ -68,18 +71,20 @@ def _list_notes_master(presentation: Any) -> None:
 
 def _draw(slide: Any, page: Page, pen: Pen, moves_title: bool) -> None:
     title, shapes = title_of(slide), slide.shapes
-    for unused in [shape for shape in slide.placeholders if shape != title]:
+    roles = {part.role for part in page.parts if isinstance(part, Text)}
+    used = [title, subtitle_of(slide)] if "subtitle" in roles else [title]
+    for unused in [shape for shape in slide.placeholders if shape not in used]:
         unused.element.getparent().remove(unused.element)
     for part in sorted(page.parts, key=lambda part: isinstance(part, Pie)):  # over the branches
         match part:
-            case Text(role="title"):
-                if moves_title:
-                    title.left, title.top, title.width, title.height = pen.place(part.box)
-                    _fill_box(title.text_frame, part, pen)
-                else:  # the template decides all but the size
-                    title.text_frame.text = "".join(one.text for one in part.paragraphs)
-                    for run in title.text_frame.paragraphs[0].runs:
-                        run.font.size = pen.size(part.paragraphs[0].size)
+            case Text(role="title") if moves_title:
+                title.left, title.top, title.width, title.height = pen.place(part.box)
+                _fill_box(title.text_frame, part, pen)
+            case Text(role="title" | "subtitle"):
+                _fill_placeholder(used[part.role == "subtitle"].text_frame, part, pen)
+            case Band():
+                band = _solid(shapes, MSO_SHAPE.RECTANGLE, part.box, part.tone, pen)
+                title.element.addprevious(band.element)  # behind all the text
             case Text():
                 _text(shapes, part, pen)
             case Branch():
@@ -115,9 +120,20 @@ def _fill_box(frame: Any, text: Text, pen: Pen) -> None:
     _write(frame, text.paragraphs, pen)
 
 
+def _fill_placeholder(frame: Any, text: Text, pen: Pen) -> None:
+    """The template decides the look, but not the size, nor that a sentence is all in capitals."""
+    frame.text = "\n".join(one.text for one in text.paragraphs)
+    for paragraph, one in zip(frame.paragraphs, text.paragraphs, strict=False):
+        for run in paragraph.runs:
+            run.font.size = pen.size(one.size)
+            run.font._element.set("cap", "none")
+
+
 def _write(frame: Any, paragraphs: Sequence[Paragraph], pen: Pen) -> None:
     for place, one in enumerate(paragraphs):
         paragraph = frame.add_paragraph() if place else frame.paragraphs[0]
+        paragraph.alignment = PP_ALIGN.RIGHT if one.flush_right else PP_ALIGN.LEFT
+        paragraph.line_spacing, paragraph.space_after = 1.0, 0
         paragraph.space_before = pen.size(one.space_before)
         paragraph.font.size = pen.size(one.size)  # or an empty cell grows to the default's height
         run = paragraph.add_run()
@@ -126,12 +142,9 @@ def _write(frame: Any, paragraphs: Sequence[Paragraph], pen: Pen) -> None:
         run.font.italic = one.italic
 
 
-def _number(slide: Any, box: Box, number: int, pen: Pen) -> None:
+def _number(slide: Any, text: Text, pen: Pen) -> None:
     """A field, so that it follows the slide when the deck is rearranged."""
-    text = Text(box, (Paragraph(str(number), FOOTER_SIZE, "muted"),), "number")
-    paragraph = _text(slide.shapes, text, pen).text_frame.paragraphs[0]
-    paragraph.alignment = PP_ALIGN.RIGHT
-    field = paragraph.runs[0]._r
+    field = _text(slide.shapes, text, pen).text_frame.paragraphs[0].runs[0]._r
     field.tag = qn("a:fld")
     field.attrib.update({"id": "{B6F15528-21DE-4FAA-801E-634DDDAF4B2B}", "type": "slidenum"})
 

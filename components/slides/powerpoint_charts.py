@@ -20,8 +20,8 @@ from pptx.oxml import parse_xml
 from pptx.oxml.ns import nsdecls
 
 from components.slides.chart_layout import LEGEND_HEIGHT
-from components.slides.parts import COLOURS, FILLS, SMALLEST_LABELLED, BarChart, LineChart, Scale
-from components.slides.powerpoint_style import Pen, paint
+from components.slides.parts import COLOURS, FILLS, BarChart, LineChart, Scale
+from components.slides.powerpoint_style import Pen, fade, paint
 from components.slides.typesetting import SMALLEST, Box, one_line
 from precompute.story.slide import Series
 
@@ -172,14 +172,19 @@ def add_bars(shapes: Any, placed: BarChart, pen: Pen, about: str) -> None:
         drawn.invert_if_negative = False
         drawn.format.fill.solid()
         paint(drawn.format.fill.fore_color, series.tone, FILLS if bars.stacked else COLOURS)
-        for point, tone in zip(drawn.points, bars.tones, strict=False):
-            point.format.fill.solid()
-            paint(point.format.fill.fore_color, tone)
+        for row in range(len(bars.tones or bars.faint)):
+            fill = drawn.points[row].format.fill
+            fill.solid()
+            paint(fill.fore_color, bars.tones[row] if bars.tones else series.tone)
+            if bars.faint and bars.faint[row]:
+                fade(fill.fore_color)
         labels = drawn.data_labels
         labels.show_value = True
         labels.number_format = "0%" if bars.percent else "0.00"
+        if bars.percent and scale.low == 0:
+            labels.number_format = '[=0]0%;[<0.005]"<1%";0%'
         if bars.stacked:  # a sliver has no room for its number
-            labels.number_format = f'[<{SMALLEST_LABELLED}]"";0%'
+            labels.number_format = f'[<{placed.smallest_labelled}]"";0%'
             pen.style(labels.font, placed.size, "white", bold=True)
             continue
         pen.style(labels.font, placed.size, bold=True)

@@ -5,9 +5,11 @@ from typing import Any
 
 from pptx.dml.color import RGBColor
 from pptx.enum.dml import MSO_THEME_COLOR
+from pptx.oxml import parse_xml
+from pptx.oxml.ns import nsdecls
 from pptx.util import Emu, Length
 
-from components.slides.parts import COLOURS
+from components.slides.parts import COLOURS, FAINT
 from components.slides.typesetting import Box
 
 
@@ -31,9 +33,16 @@ class Pen:
 
 
 def paint(colour: Any, tone: str, colours: dict[str, str] = COLOURS) -> None:
-    """Text takes the theme's colour, so that it can be read on a dark template too."""
+    """Text and the accent take the theme's colours, and so suit any template, a dark one too."""
     if tone in ("ink", "muted"):
         colour.theme_color = MSO_THEME_COLOR.TEXT_1
         colour.brightness = 0.25 * (tone == "muted")
+    elif tone == "accent":
+        colour.theme_color = MSO_THEME_COLOR.ACCENT_1
     else:
         colour.rgb = RGBColor.from_string(colours[tone][1:])
+
+
+def fade(colour: Any) -> None:
+    """Let the slide's ground show through a colour that has been painted."""
+    colour._color._xClr.append(parse_xml(f'<a:alpha {nsdecls("a")} val="{FAINT * 100_000:.0f}"/>'))

@@ -3,7 +3,7 @@
 import io
 import re
 import zipfile
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from pptx import Presentation
@@ -19,6 +19,7 @@ from precompute.errors import UserError
 
 LARGEST_TEMPLATE = 200_000_000  # bytes, once unpacked
 TITLES = PP_PLACEHOLDER.TITLE, PP_PLACEHOLDER.CENTER_TITLE
+SUBTITLE = PP_PLACEHOLDER.SUBTITLE
 FURNITURE = PP_PLACEHOLDER.DATE, PP_PLACEHOLDER.FOOTER, PP_PLACEHOLDER.SLIDE_NUMBER
 UNKNOWN_FONT_SLACK = 1.18  # Verdana is about this much wider than Arial
 
@@ -29,6 +30,7 @@ class Template:
     layout: Any  # the one that every slide uses: a title, and room below it
     canvas: Canvas
     point: float  # the length of one of the canvas's points, in PowerPoint's own units
+    cover: Any = None  # the layout of its title slide, where the canvas has a `cover`
 
 
 def plain_template() -> Template:
@@ -43,8 +45,10 @@ def plain_template() -> Template:
     master.element.xpath("p:txStyles/p:titleStyle/a:lvl1pPr")[0].set("algn", "l")
     theme = master.part.part_related_by(RELATIONSHIP_TYPE.THEME)
     xml = theme.blob.decode().replace('latin typeface="Calibri"', 'latin typeface="Arial"')
-    ink = f'<a:dk1><a:srgbClr val="{COLOURS["ink"][1:]}"/></a:dk1>'
-    theme.blob = re.sub("<a:dk1>.*?</a:dk1>", ink, xml, flags=re.DOTALL).encode()
+    for name, tone in ("dk1", "ink"), ("accent1", "accent"):
+        colour = f'<a:{name}><a:srgbClr val="{COLOURS[tone][1:]}"/></a:{name}>'
+        xml = re.sub(f"<a:{name}>.*?</a:{name}>", colour, xml, flags=re.DOTALL)
+    theme.blob = xml.encode()
     return Template(presentation, layout, WIDE, Pt(1))
 
 
@@ -66,7 +70,11 @@ def own_template(content: bytes) -> Template:
     ):
         listing.getparent().remove(listing)
     point = presentation.slide_height / WIDE.height
-    return Template(presentation, layout, _canvas(presentation, layout, point), point)
+    canvas, cover = _canvas(presentation, layout, point), _title_slide(layout.slide_master)
+    if cover is not None:
+        boxes = _inside(title_of(cover), point), _inside(subtitle_of(cover), point)
+        canvas = replace(canvas, cover=boxes)
+    return Template(presentation, layout, canvas, point, cover)
 
 
 def emptied_template(content: bytes) -> bytes:
@@ -97,6 +105,31 @@ def title_of(slide: Any) -> Any:
     return next((s for s in slide.placeholders if s.placeholder_format.type in TITLES), None)
 
 
+def subtitle_of(slide: Any) -> Any:
+    subtitles = (s for s in slide.placeholders if s.placeholder_format.type == SUBTITLE)
+    return next(subtitles, None)
+
+
+def _title_slide(master: Any) -> Any:
+    """The first layout with a title and a subtitle, or None."""
+    for layout in master.slide_layouts:
+        shapes = title_of(layout), subtitle_of(layout)
+        if all(shape is not None and shape.top is not None for shape in shapes):
+            return layout
+    return None
+
+
+def _box(shape: Any, point: float) -> Box:
+    return Box(*(length / point for length in (shape.left, shape.top, shape.width, shape.height)))
+
+
+def _inside(placeholder: Any, point: float) -> Box:
+    """The room for text within its margins."""
+    frame, outer = placeholder.text_frame, _box(placeholder, point)
+    across, down = frame.margin_left / point, frame.margin_top / point
+    return Box(outer.x + across, outer.y + down, outer.width - 2 * across, outer.height - 2 * down)
+
+
 def _title_only(presentation: Any) -> Any:
     """The layout with a title in its top quarter and the fewest other placeholders."""
 
@@ -122,19 +155,12 @@ def _title_only(presentation: Any) -> Any:
 
 def _canvas(presentation: Any, layout: Any, point: float) -> Canvas:
     """The room under the layout's title, clear of logos and bands above and below."""
-
-    def box(shape: Any) -> Box:
-        return Box(*(v / point for v in (shape.left, shape.top, shape.width, shape.height)))
-
     width, height = presentation.slide_width / point, WIDE.height
-    placeholder = title_of(layout)
-    frame, outer = placeholder.text_frame, box(placeholder)
-    across, down = frame.margin_left / point, frame.margin_top / point
-    title = Box(outer.x + across, outer.y + down, outer.width - 2 * across, outer.height - 2 * down)
+    title = _inside(title_of(layout), point)
     left = min(title.x, 0.12 * width)
     right = max(title.right, width - left)
     decorations = [
-        box(shape)
+        _box(shape, point)
         for shape in (*layout.shapes, *layout.slide_master.shapes)
         if not shape.is_placeholder and shape.top is not None
     ]

@@ -7,10 +7,42 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, lru_cache
 
 SMALLEST = 14.0  # that a room can read; only the footer is smaller
 LINE_HEIGHT = 1.2
+SAFETY = 1.015
+# Arial's widths in ems: regular, and then bold.
+_WIDTHS = (
+    {
+        0.22: "'ijl‘’",
+        0.28: " !,./:;I[\\]ft|·",
+        0.335: "()-`r{}“”",
+        0.39: '"*',
+        0.5: "^Jcksvxyz",
+        0.557: "#$0123456789?L_abdeghnopqu–†",
+        0.61: "+<=>~FTZß",
+        0.67: "&ABEKPSVXY",
+        0.72: "CDHNRUw",
+        0.78: "GOQ",
+        0.835: "Mm",
+        0.89: "%",
+        0.945: "W",
+    },
+    {
+        0.28: "' ,./I\\ijl|‘’·",
+        0.335: "!()-:;[]`ft",
+        0.39: "*r{}",
+        0.5: '"z“”',
+        0.557: "#$0123456789J_aceksvxy–†",
+        0.61: "+<=>^~?FLTZbdghnopquß",
+        0.67: "EPSVXY",
+        0.72: "&ABCDHKNRU",
+        0.78: "GOQw",
+        0.89: "M%m",
+        0.945: "W",
+    },
+)
 _UNPRINTABLE = re.compile(r"[\s\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]+")
 
 
@@ -38,6 +70,7 @@ class Paragraph:
     bold: bool = False
     italic: bool = False
     space_before: float = 0.0
+    flush_right: bool = False
 
 
 def one_line(text: str) -> str:
@@ -46,22 +79,21 @@ def one_line(text: str) -> str:
 
 
 @cache
-def _ems(character: str) -> float:
-    if unicodedata.east_asian_width(character) in "WF" or character in "…—@WM%":
-        return 1.02
-    if character in " iljI.,:;!'|‘’ft/()[]r-“”":
-        return 0.3 if character in " iljI.,:;!'|‘’" else 0.35
-    if character in "mwжшщюфыЖШЩЮ":
-        return 0.85
-    if character.isupper() or character == "&":
-        return 0.75
-    return 0.52 if character in "cksvxyz" else 0.575
+def _ems(character: str, bold: bool) -> float:
+    """A letter with an accent is as wide as the plain one. Any other is taken to be broad."""
+    plain = unicodedata.normalize("NFD", character)[0]
+    if known := [ems for ems, characters in _WIDTHS[bold].items() if plain in characters]:
+        return known[0]
+    if unicodedata.east_asian_width(character) in "WF" or not character.isalpha():
+        return 1.0
+    return 0.85 if character.isupper() or character in "жшщюфыæœ" else 0.62
 
 
 def text_width(text: str, size: float, bold: bool = False) -> float:
-    return size * sum(map(_ems, text)) * (1.08 if bold else 1.0)
+    return SAFETY * size * sum(_ems(character, bold) for character in text)
 
 
+@lru_cache(4096)
 def line_count(text: str, size: float, width: float, bold: bool = False) -> int:
     lines, used, space = 1, 0.0, text_width(" ", size, bold)
     for word in text.split():

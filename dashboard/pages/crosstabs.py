@@ -18,12 +18,12 @@ from dashboard.view import View
 from precompute.crosstabs.sheet import crosstab_workbook, footnotes, meaning
 from precompute.crosstabs.table import Column, Row, banner_of, cell_answers, crosstab, has_crosstab
 from precompute.errors import UserError
-from precompute.explore.effects import variables
-from precompute.study.notes import Banner, edit_notes
+from precompute.explore.effects import all_variables
+from precompute.study.notes import Banner, Notes, edit_notes
 
 
 def render(view: View) -> list[Content]:
-    choices = view.editable and bool(variables(view.study)) and _choices(view)
+    choices = view.editable and bool(all_variables(view.study)) and _choices(view)
     try:
         table = crosstab(view.study, view.coding)
     except UserError as error:  # the choices stay, to put it right with
@@ -41,7 +41,7 @@ def render(view: View) -> list[Content]:
 
 
 def _choices(view: View) -> Content:
-    banner, known = banner_of(view.study), variables(view.study)
+    banner, known = banner_of(view.study), all_variables(view.study)
 
     def several(label: str, field: str) -> Content:
         return dmc.MultiSelect(
@@ -110,8 +110,11 @@ def workbook(view: View) -> bytes:
 def change_banner(view: View, field: str, value: Any) -> None:
     """The choice is kept with the study, so that the workbook has the same columns."""
 
-    def change(_: object) -> dict[str, object]:
-        return {"banner": Banner.model_validate(dict(banner_of(view.study)) | {field: value})}
+    def change(notes: Notes) -> dict[str, object]:
+        old, known, new = notes.banner or banner_of(view.study), all_variables(view.study), value
+        if field in ("groups", "nested"):  # the survey's other questions may have more
+            new = [*value, *(by for by in getattr(old, field) if by not in known)]
+        return {"banner": Banner.model_validate(dict(old) | {field: new})}
 
     edit_notes(view.study.folder, change)
 

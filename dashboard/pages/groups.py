@@ -16,8 +16,11 @@ from dashboard.pages.shared import controls, grid
 from dashboard.view import View
 from precompute import limits
 from precompute.crosstabs import regrouping
+from precompute.explore.effects import STANCE, variables
+from precompute.prose.sentences import who
 from precompute.study.notes import Grouping
 from precompute.survey.covariates import kind
+from precompute.survey.respondents import SIDES
 from precompute.survey.table import caption
 
 MOST_MOVABLE = 40  # groups; each has two buttons
@@ -25,11 +28,36 @@ MOST_MOVABLE = 40  # groups; each has two buttons
 
 def render(view: View) -> list[Content]:
     study = view.study
-    by = view.one_of("by", study.covariates)
-    grouping = study.notes.groups.get(by, Grouping())
-    chooser = select(
-        "Column", {name: study.caption(name) for name in study.covariates}, by, id=address_id("by")
+    columns = {by: name for by, name in variables(study).items() if by != STANCE}
+    columns |= {STANCE: "The two sides"} if study.sided else {}
+    by = view.one_of("by", columns)
+    chooser = select("Column", columns, by, id=address_id("by"))
+    return [controls(chooser), _sides(view) if by == STANCE else _covariate(view, by)]
+
+
+def _sides(view: View) -> Content:
+    fitted = view.study.manifest.settings
+    fields = (
+        text_field(
+            f"Call “{fitted[f'{side}_name']}”",
+            view.study.notes.sides.get(side, ""),
+            id=action_id("rename_side", side=side),
+            placeholder=fitted[f"{side}_name"],
+        )
+        for side in SIDES
     )
+    first, second = (who(view.study, side) for side in SIDES)
+    return panel(
+        "Name the two sides",
+        f"The names hold in every chart, slide and export. A slide will read, for example, "
+        f"“… sets {first} apart from {second}”.",
+        toolbar(list(fields)),
+    )
+
+
+def _covariate(view: View, by: str) -> Content:
+    study = view.study
+    grouping = study.notes.groups.get(by, Grouping())
     fields = [
         text_field(
             "Call it",
@@ -58,7 +86,7 @@ def render(view: View) -> list[Content]:
         toolbar(fields),
         _levels(view, by),
     )
-    return [controls(chooser), grid("with-side", editor, embed(_result(view, by), id="regrouped"))]
+    return grid("with-side", editor, embed(_result(view, by), id="regrouped"))
 
 
 def _levels(view: View, by: str) -> Content:
@@ -128,6 +156,11 @@ def save_level_names(view: View, reported: dict[str, Any]) -> Outcome:
 
 
 @action
+def rename_side(view: View, side: str, value: str) -> None:
+    regrouping.rename_side(view.study, side, value)
+
+
+@action
 def rename_covariate(view: View, by: str, value: str) -> None:
     regrouping.rename_covariate(view.study, by, value)
 
@@ -153,7 +186,7 @@ PAGE = Page(
     render,
     Section.COMPARE,
     order=30,
-    applies=lambda study: bool(len(study.covariates.columns)),
+    applies=lambda study: bool(variables(study)),
     has_k=False,
     edits_only=True,
 )

@@ -11,15 +11,17 @@ from dashboard.actions import Outcome, action
 from dashboard.callbacks import download
 from dashboard.page import Page, Section
 from dashboard.pages.slide_quotes import quote_editors
-from dashboard.slides import ADD, Entry, entries, template_path
+from dashboard.slides import ADD, entries, template_path, whole_story
 from dashboard.view import View
 from precompute.crosstabs.table import has_crosstab
 from precompute.explore.codings import coding_by_key
 from precompute.files import write_atomically
 from precompute.story import editing, outline
+from precompute.story.checklist import checklist
 from precompute.story.slide import Cover
+from precompute.story.telling import Entry
 
-LOST = "This slide's topic, code or group has no match in the study as it now stands"
+LOST = "This slide's question, topic, code or group has no match in the study as it now stands"
 LARGEST_UPLOAD = 200_000_000  # bytes
 
 
@@ -66,7 +68,19 @@ def render(view: View) -> list[Content]:
         class_="selected-slide",
     )
     listing = tag("ol", thumbnails, class_="thumbnails", aria_label="Slides")
-    return [head, tag("div", listing, selected, class_="story"), _whole_story(view, story)]
+    editor = tag("div", listing, selected, class_="story")
+    return [head, _checklist(view), editor, _whole_story(view, story)]
+
+
+def _checklist(view: View) -> Content:
+    tasks = checklist(view.study, whole_story(view)) if view.editable else []
+    if not tasks:
+        return None
+    items = (tag("li", task.problem, " ", go(task.remedy, **task.place)) for task in tasks)
+    heading = (
+        f"Before you send it: {len(tasks)} {'thing' if len(tasks) == 1 else 'things'} to look at"
+    )
+    return tag("details", tag("summary", heading), tag("ul", items), class_="checklist")
 
 
 def _numbers(first: int, count: int) -> str:
@@ -93,10 +107,10 @@ def _fields(view: View, entry: Entry, place: int, count: int, number: int) -> Co
     note, id = entry.note, {"id": entry.note.id}
 
     def field(label: str, name: str, automatic: str, longest: int = 200) -> Content:
-        own = action_id("reword_slide", **id, field=name)
-        return text_field(
-            label, getattr(note, name), id=own, placeholder=automatic, maxlength=longest
-        )
+        own, typed = action_id("reword_slide", **id, field=name), getattr(note, name)
+        if (note.id, name) == (outline.COVER, "title"):
+            typed = typed or view.study.notes.title
+        return text_field(label, typed, id=own, placeholder=automatic, maxlength=longest)
 
     def move(label: str, step: int) -> Content:
         return act(label, "move_slide", id | {"step": step}, disabled=not 0 <= place + step < count)
@@ -107,7 +121,7 @@ def _fields(view: View, entry: Entry, place: int, count: int, number: int) -> Co
         reading = slide.body.question if isinstance(slide.body, Cover) else slide.reading
     typed = note.title or note.reading or note.takeaway
     question = "Remove this slide, and what you typed on it?" if typed else None
-    coding = coding_by_key(view.study, note.coding)
+    coding = entry.study and coding_by_key(entry.study, note.coding)
     return tag(
         "div",
         toolbar(
@@ -120,7 +134,7 @@ def _fields(view: View, entry: Entry, place: int, count: int, number: int) -> Co
         field("Line under the title", "reading", reading),
         field("Takeaway", "takeaway", "What should they remember?", 300),
         coding and tag("p", f"Made with {_coding_name(coding.key)}.", class_="small"),
-        quote_editors(view, entry.slides),
+        quote_editors(entry),
         class_="slide-fields",
     )
 
@@ -136,12 +150,16 @@ def _whole_story(view: View, story: list[Entry]) -> Content:
     """The controls that are not about one slide."""
     if not view.editable:
         return None
-    study, made = view.study, [e.note for e in story if not outline.is_added(e.note)]
-    coding = made and coding_by_key(study, made[-1].coding)
+    study, question = view.study, outline.question_key(view.study)
+    made = [e.note for e in story if not outline.is_added(e.note) and e.note.question == question]
+    coding = coding_by_key(study, made[-1].coding) if made else None
     have = {note.id for note in outline.story_notes(study, view.coding)}
     default = outline.default_story(study, coding or view.coding)
-    missing = any(note.id not in have and outline.describe(study, note) for note in default)
+    missing = not have.issuperset(note.id for note in default) and any(
+        entry.slides and entry.note.id not in have for entry in whole_story(view, default)
+    )
     name, template = _coding_name(view.coding.key), template_path(study).exists()
+    scope = "the story" if len(study.questions) == 1 else "this question's slides"
     return panel(
         "The whole story",
         "Once you edit the story, each slide keeps the topics or codes that it was made with. "
@@ -149,13 +167,13 @@ def _whole_story(view: View, story: list[Entry]) -> Content:
         toolbar(
             missing
             and act(
-                "Bring back the removed slides",
+                "Add the missing standard slides",
                 "restore_slides",
                 {"coding": (coding or view.coding).key},
             ),
             any(note.coding != view.coding.key for note in made)
             and act(
-                f"Remake the story with {name}",
+                f"Remake {scope} with {name}",
                 "remake_story",
                 data_confirm="The slides about reasons will be replaced, along with the titles "
                 "and takeaways that you typed on them. Slides that you added stay.",

@@ -5,11 +5,15 @@ from typing import Any
 
 from precompute import limits
 from precompute.coding import Coding
-from precompute.crosstabs.table import NO_ANSWER, Column, Crosstab, crosstab
+from precompute.crosstabs.table import NO_ANSWER, Column, Crosstab, crosstab, has_crosstab
+from precompute.explore.codings import coding_of
+from precompute.explore.effects import variables
+from precompute.explore.questions import fitted_questions
 from precompute.sharing import FEWEST_PEOPLE
 from precompute.spreadsheets import workbook_bytes
 from precompute.study.reader import Study
 
+SHEET = "Crosstabs"
 SMALL_MARK, SUPPRESSED_MARK = "†", "–"
 MEANINGS = {
     "share": "the share of what each group wrote that is about each reason",
@@ -36,6 +40,7 @@ def base_rows(table: Crosstab) -> dict[str, list[int]]:
 
 
 def footnotes(study: Study, table: Crosstab) -> list[str]:
+    used = {by for column in table.columns for by in (column.covariate, column.within)}
     notes = [
         "A letter means that the figure is higher than in the column with that letter, under the "
         "same heading, by more than chance (95%, allowing for all the comparisons there).",
@@ -44,24 +49,41 @@ def footnotes(study: Study, table: Crosstab) -> list[str]:
         f"“{NO_ANSWER.name}” is a percentage of all respondents. Every other row is of the base.",
         any(row.kind == "net" for row in table.rows)
         and "A net takes the reasons under it together, and counts nothing twice.",
+        any(row.kind == "other" for row in table.rows)
+        and "“Other” is the answers that have none of the codes.",
         table.coding.rests_on,
+        bool(used - {"", *variables(study)})
+        and "Groups made from another question's codes take each answer's codes as they stand, "
+        "with no correction for the machine's errors. They hold only people who answered both.",
         study.manifest.synthetic and "This survey is synthetic: a generator wrote the answers.",
     ]
     return [note for note in notes if note]
 
 
 def crosstab_workbook(study: Study, coding: Coding) -> bytes:
-    """A workbook of the one sheet. It holds nothing about any one respondent."""
-    table = crosstab(study, coding)
-    return workbook_bytes([], lambda book: write_sheet(book, study, table))
+    """A sheet for this question, and then one for each of the survey's others.
+
+    It holds nothing about any one respondent.
+    """
+    tables = [(study, crosstab(study, coding))] + [
+        (other, crosstab(other, coding_of(other, other.opening_k)))
+        for other in fitted_questions(study).values()
+        if other is not study and has_crosstab(other)
+    ]
+
+    def write(book: Any) -> None:
+        for number, (question, table) in enumerate(tables, 1):
+            write_sheet(book, question, table, SHEET if number == 1 else f"{SHEET} {number}")
+
+    return workbook_bytes([], write)
 
 
-def write_sheet(book: Any, study: Study, table: Crosstab) -> None:
-    """Add the sheet Crosstabs to an XlsxWriter workbook. Cells hold unrounded numbers.
+def write_sheet(book: Any, study: Study, table: Crosstab, name: str = SHEET) -> None:
+    """Add a crosstab to an XlsxWriter workbook. Cells hold unrounded numbers.
 
     Letters have a row of their own under each row of figures, so that the figures stay numbers.
     """
-    sheet, top = book.add_worksheet("Crosstabs"), 3
+    sheet, top = book.add_worksheet(name), 3
     openings = [block.start for block in table.blocks]
     formats: dict[str, Any] = {}
 
@@ -80,7 +102,9 @@ def write_sheet(book: Any, study: Study, table: Crosstab) -> None:
     sheet.repeat_rows(top, top + 2)
     sheet.repeat_columns(0)
     write(0, 0, study.title, bold=True, font_size=14)
-    write(1, 0, meaning(study, table))
+    asked = " / ".join(map(study.question, study.settings.text))
+    write(1, 0, asked if " " in asked or len(study.questions) > 1 else "")
+    write(2, 0, meaning(study, table))
     header = {"bold": True, "bg_color": "#F3F1EC", "text_wrap": True}
     sheet.set_row(top, 32)
     write(top, 0, "", **header)

@@ -9,12 +9,20 @@ import numpy as np
 import pandas as pd
 
 from precompute import limits
+from precompute.codebook.coding import other_coding
 from precompute.coding import Category, Coding
 from precompute.coding.estimator import Estimates, NoAnswers, estimate
 from precompute.crosstabs.letters import letter, letters
 from precompute.errors import UserError
 from precompute.explore.codings import coding_by_key
-from precompute.explore.effects import STANCE, groups_of, untested, variables
+from precompute.explore.effects import (
+    STANCE,
+    all_variables,
+    groups_of,
+    groups_version,
+    untested,
+    variables,
+)
 from precompute.sharing import FEWEST_PEOPLE, unshared
 from precompute.study.notes import Banner
 from precompute.study.reader import Study, remembered
@@ -28,7 +36,7 @@ NO_ANSWER = Category("no-answer", "No usable answer", rest=True)
 
 @dataclass(frozen=True)
 class Row:
-    kind: Literal["net", "reason", "no answer"]
+    kind: Literal["net", "reason", "other", "no answer"]
     category: Category
     coding: Coding  # that it is a category of
     in_net: bool = False
@@ -110,8 +118,8 @@ def banner_of(study: Study) -> Banner:
 
 
 def without_unknown(study: Study, banner: Banner) -> Banner:
-    """A refit may have dropped a covariate."""
-    known = variables(study)
+    """A refit may have dropped a covariate, and a question's own codes are not its groups."""
+    known = all_variables(study)
     return Banner(
         groups=tuple(by for by in banner.groups if by in known),
         nested=tuple(by for by in banner.nested if by in known),
@@ -127,17 +135,30 @@ def crosstab(study: Study, coding: Coding, banner: Banner | None = None) -> Cros
     nets = None
     if coding.kind != "themes":
         nets = coding_by_key(study, f"themes-{coding.k}" if coding.k else "themes")
-    groupings = tuple(study.notes.groups.items())
-    return _crosstab(unshared(study), coding, nets, banner or banner_of(study), groupings)
+    other = other_coding(study) if coding.measure == "mentions" else None
+    banner, captions = banner or banner_of(study), all_variables(study)
+    chosen = *banner.groups, *banner.nested, *[banner.within] * bool(banner.nested)
+    version = tuple((captions.get(by), groups_version(study, by)) for by in chosen)
+    return _crosstab(unshared(study), coding, nets, other, banner, version)
 
 
 @remembered(4)
 def _crosstab(
-    study: Study, coding: Coding, nets: Coding | None, banner: Banner, _groupings: object
+    study: Study,
+    coding: Coding,
+    nets: Coding | None,
+    other: Coding | None,
+    banner: Banner,
+    _version: object,
 ) -> Crosstab:
     if banner.main:
         coding, nets = coding.main_reasons(), nets and nets.main_reasons()
-    rows, blocks = _rows(coding, nets, _no_answer(study, coding)), list(_blocks(study, banner))
+    rows = (
+        *_reasons(coding, nets),
+        *([Row("other", other.categories[0], other)] if other else []),
+        Row("no answer", NO_ANSWER, _no_answer(study, coding)),
+    )
+    blocks = list(_blocks(study, banner))
     count = sum(groups.nunique() for _, groups in blocks)
     limits.check("columns in the crosstab", count, MOST_COLUMNS, "Choose fewer groups.")
     columns, cells = [], []
@@ -158,7 +179,7 @@ def _crosstab(
     return Crosstab(coding, rows, tuple(columns), *arrays)
 
 
-def _rows(coding: Coding, nets: Coding | None, no_answer: Coding) -> tuple[Row, ...]:
+def _reasons(coding: Coding, nets: Coding | None) -> list[Row]:
     """Each net over its reasons, then reasons in no theme, largest first. The rest comes last."""
 
     def largest_first(source: Coding) -> list[Category]:
@@ -172,11 +193,7 @@ def _rows(coding: Coding, nets: Coding | None, no_answer: Coding) -> tuple[Row, 
             own = [one for one in left if one.theme.casefold() == theme.name.casefold()]
             rows += [Row("net", theme, nets), *(Row("reason", one, coding, True) for one in own)]
             left = [one for one in left if one not in own]
-    return (
-        *rows,
-        *(Row("reason", one, coding) for one in left),
-        Row("no answer", NO_ANSWER, no_answer),
-    )
+    return [*rows, *(Row("reason", one, coding) for one in left)]
 
 
 def _no_answer(study: Study, coding: Coding) -> Coding:
@@ -191,7 +208,7 @@ def _no_answer(study: Study, coding: Coding) -> Coding:
 
 def _blocks(study: Study, banner: Banner) -> Iterator[tuple[Column, pd.Series]]:
     """Each set of columns that are compared: what they have in common, and each row's column."""
-    captions = {by: caption[:1].upper() + caption[1:] for by, caption in variables(study).items()}
+    captions = {by: name[:1].upper() + name[1:] for by, name in all_variables(study).items()}
     blank = Column("", "", "", "", "", "", 0, 0, 0)
     yield blank, pd.Series(TOTAL, study.rows.index, "category")
     for by in banner.groups:

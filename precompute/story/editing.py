@@ -8,17 +8,29 @@ from collections.abc import Callable, Sequence
 from secrets import token_hex
 
 from precompute.coding import Coding
-from precompute.story.outline import CLOSING, WITHOUT_REASONS, default_story, is_added, story_notes
+from precompute.story.outline import (
+    CLOSING,
+    COVER,
+    WITHOUT_REASONS,
+    default_story,
+    is_added,
+    question_key,
+    role,
+    story_notes,
+)
 from precompute.study.notes import Notes, QuoteEdit, edit_notes
 from precompute.study.notes import Slide as SlideNote
 from precompute.study.reader import Study
 
 
 def _edit(
-    study: Study, coding: Coding, change: Callable[[list[SlideNote]], Sequence[SlideNote]]
+    study: Study,
+    coding: Coding,
+    change: Callable[[list[SlideNote]], Sequence[SlideNote]],
+    **also: object,
 ) -> None:
     def apply(notes: Notes) -> dict[str, object]:
-        return {"slides": change(list(story_notes(study, coding, notes)))}
+        return {"slides": change(list(story_notes(study, coding, notes))), **also}
 
     edit_notes(study.folder, apply)
 
@@ -33,9 +45,9 @@ def add_slide(study: Study, coding: Coding, new: SlideNote) -> bool:
 
     def add(story: list[SlideNote]) -> list[SlideNote]:
         nonlocal added
-        same = (new.view, new.coding)
-        if added := not any((one.view, one.coding) == same for one in story if is_added(one)):
-            story.insert(len(story) - bool(story and story[-1].id == CLOSING), new)
+        own = {(one.view, one.coding, one.question) for one in story if is_added(one)}
+        if added := (new.view, new.coding, new.question) not in own:
+            story.insert(len(story) - bool(story and role(story[-1]) == CLOSING), new)
         return story
 
     _edit(study, coding, add)
@@ -43,12 +55,18 @@ def add_slide(study: Study, coding: Coding, new: SlideNote) -> bool:
 
 
 def reword_slide(study: Study, coding: Coding, id: str, **texts: str) -> None:
-    """Set its `title`, `reading` or `takeaway`. A blank brings back the automatic one."""
+    """Set its `title`, `reading` or `takeaway`. A blank brings back the automatic one.
+
+    The cover's title is the study's, so that the workbook and the dashboard have it too.
+    """
+    also = {}
+    if id == COVER and "title" in texts:
+        also, texts = {"title": texts["title"]}, texts | {"title": ""}
 
     def reword(story: list[SlideNote]) -> list[SlideNote]:
         return [SlideNote.model_validate(dict(n) | texts) if n.id == id else n for n in story]
 
-    _edit(study, coding, reword)
+    _edit(study, coding, reword, **also)
 
 
 def remove_slide(study: Study, coding: Coding, id: str) -> None:
@@ -69,37 +87,47 @@ def move_slide(study: Study, coding: Coding, id: str, step: int, listed: Sequenc
     _edit(study, coding, move)
 
 
-def restore_slides(study: Study, coding: Coding) -> None:
-    """Bring back the default slides that are missing, each after the one that it follows."""
-
-    def restore(story: list[SlideNote]) -> list[SlideNote]:
-        place = 0
-        for note in default_story(study, coding):
-            ids = [one.id for one in story]
-            if note.id in ids:
-                place = ids.index(note.id)
-            else:
-                story.insert(place, note)
+def _with_standard(
+    story: list[SlideNote], default: Sequence[SlideNote], wanted: Callable[[SlideNote], bool]
+) -> list[SlideNote]:
+    """With each wanted slide of the default story that it lacks, after the one that it follows."""
+    place = 0
+    for note in default:
+        ids = [one.id for one in story]
+        if note.id in ids:
+            place = ids.index(note.id) + 1
+        elif wanted(note):
+            story.insert(place, note)
             place += 1
-        return story
+    return story
 
-    _edit(study, coding, restore)
+
+def restore_slides(study: Study, coding: Coding) -> None:
+    """Add the standard slides that the story lacks, such as those on a question fitted since."""
+    default = default_story(study, coding)
+    _edit(study, coding, lambda story: _with_standard(story, default, lambda _: True))
 
 
 def remake_story(study: Study, coding: Coding) -> None:
-    """The default story for another coding, and then the slides that the user added.
+    """Tell this question by another coding. Other questions and added slides stay as they are.
 
     What was typed about the old coding's reasons goes, since it would stand over other figures.
     """
+    question, default = question_key(study), default_story(study, coding)
+
+    def is_own(note: SlideNote) -> bool:
+        return note.question == question and not is_added(note)
+
+    def on_reasons(note: SlideNote) -> bool:
+        return is_own(note) and role(note) not in WITHOUT_REASONS
 
     def remake(story: list[SlideNote]) -> list[SlideNote]:
-        typed = {
-            note.id: note.model_copy(update={"coding": coding.key})
+        kept = [
+            note.model_copy(update={"coding": coding.key}) if is_own(note) else note
             for note in story
-            if note.id in WITHOUT_REASONS
-        }
-        *fresh, closing = (typed.get(note.id, note) for note in default_story(study, coding))
-        return [*fresh, *filter(is_added, story), closing]
+            if not on_reasons(note)
+        ]
+        return _with_standard(kept, default, on_reasons)
 
     _edit(study, coding, remake)
 

@@ -1,32 +1,45 @@
 """Slides of quotes, and a quote as its audience sees it: perhaps shortened, perhaps translated."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
 
 import numpy as np
 import regex
 
 from precompute.coding import Coding
-from precompute.errors import UserError
+from precompute.errors import UserError, listed
 from precompute.explore.effects import side_names
 from precompute.explore.quotes import Quote, pinned, quotes_at
 from precompute.prose.sentences import interval, percent, who
+from precompute.sharing import shared, unshared
 from precompute.story import wording
-from precompute.story.reasons import ranked
+from precompute.story.reasons import SECTION, own_reasons, ranked
 from precompute.story.slide import Quotes, Reason, ShownQuote, Slide
+from precompute.study.meaning import answer_vectors
 from precompute.study.notes import QuoteEdit
 from precompute.study.reader import Study, remembered
 from precompute.text.languages import assign_languages, detect_languages
 from precompute.text.masking import mask
+from precompute.text.spelling import dictionary
 
 REASONS = 3  # on a slide, unless more have pinned quotes
-CANDIDATES = 40  # of a reason's clearest answers, from which the most readable are taken
+CENTRALITY = 2  # the power of an answer's closeness to its reason, in its clarity
+CANDIDATES = 20  # of a reason's clearest answers, from which the most readable are taken
 READABLE = range(30, 221)  # characters
+UNFINISHED = 150  # characters, past which an answer with no full stop may have been cut off
 PAIR = 230  # characters in two quotes that can share a reason's room
+LONGEST_LIST = 85  # characters of names in a title
 NOT_A_SAMPLE = (
     "Quotes are pinned by the analyst, or else are among the answers most clearly about the "
     "reason. They are not a random sample. Contact details are masked, and … marks words left out."
+)
+# Common swear words in English, French, German, Spanish, Italian, Portuguese and Dutch. An answer
+# with one is quoted only if it is pinned.
+SWEARING = regex.compile(
+    r"(?i)fuck|shit|\b(cunts?|bitch\w*|ass(es|holes?)?|arse(s|holes?)?|bastards?|wank\w*|piss\w*"
+    r"|crap(py)?|retard(ed|s)|merde|putain|connards?|tabarna\w+|schei(ss|ß)\w*|(ver)?arsch\w*|fick\w*"
+    r"|mierda|putas?|joder|cazz\w+|merda|caralho|klootzak\w*|godverdomme)\b|\p{L}\*{2,}"
 )
 # Scripts that are written without spaces can be cut at any character.
 WORD = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]|[\p{L}\p{N}\p{M}]+")
@@ -75,6 +88,21 @@ def written_in(study: Study, positions: Sequence[int]) -> list[str]:
     return list(rows["language"])
 
 
+def quotes_on(slides: Iterable[Slide]) -> list[ShownQuote]:
+    bodies = (slide.body for slide in slides if isinstance(slide.body, Quotes))
+    return [quote for body in bodies for reason in body.reasons for quote in reason.quotes]
+
+
+def untranslated(study: Study, slides: Iterable[Slide]) -> dict[str, list[ShownQuote]]:
+    """The quotes on one question's slides that need a translation into English, by language."""
+    by_language, quotes = defaultdict(list), quotes_on(slides)
+    languages = written_in(shared(study), [quote.position for quote in quotes]) if quotes else []
+    for quote, language in zip(quotes, languages, strict=True):
+        if language != "en" and not quote.translation:
+            by_language[language].append(quote)
+    return by_language
+
+
 def _counts_other_text(study: Study) -> bool:
     """Then a row's `language` is that of its cleaned or translated text."""
     return bool(study.settings.clean_text or study.settings.translate)
@@ -89,25 +117,41 @@ def _languages(study: Study) -> list[str]:
 
 
 def examples(study: Study, coding: Coding, category: str, side: str, count: int) -> list[Quote]:
-    """Clear examples of a reason: by preference whole, in the usual language, and not too long."""
-    place, length = coding.place(category), study.lengths[coding.rows]
-    eligible = coding.members[:, place] & coding.counted
-    if side:
-        eligible &= study.stances[coding.rows] == side
-    clarity = (coding.values[:, place] * length / (length + 2))[eligible]
-    order = coding.rows[eligible][np.argsort(-clarity, kind="stable")]
+    """Clear examples of a reason: by preference whole, in the usual language, and easy to read.
 
-    quotes = quotes_at(study, order, CANDIDATES)
+    Where answers were read by meaning, the clearest are also close to the reason's other answers.
+    """
+    place, length = coding.place(category), study.lengths[coding.rows]
+    members = np.flatnonzero(coding.members[:, place] & coding.counted)
+    clarity = (coding.values[:, place] * length / (length + 2))[members]
+    if (vectors := answer_vectors(unshared(study))) is not None:
+        own = vectors[coding.rows[members]]
+        clarity = clarity * (own @ (clarity @ own)).clip(0) ** CENTRALITY
+    order = coding.rows[members[np.argsort(-clarity, kind="stable")]]
+    if side:
+        order = order[study.stances[order] == side]
+
+    quotes = [one for one in quotes_at(study, order, CANDIDATES) if not SWEARING.search(one.text)]
     languages = dict(zip(quotes, written_in(study, [q.position for q in quotes]), strict=True))
 
     def drawbacks(quote: Quote) -> tuple[bool, ...]:
-        cut, foreign = (
-            study.rows["cut"].iat[quote.position],
-            languages[quote] != _languages(study)[0],
+        text, language = quote.passage, languages[quote]
+        unfinished = len(text) > UNFINISHED and text[-1].isalnum()
+        return (
+            bool(study.rows["cut"].iat[quote.position]) or unfinished,
+            language != _languages(study)[0],
+            len(text) not in READABLE,
+            text.isupper() or text[0].islower() or (language == "en" and _has_slip(text)),
         )
-        return bool(cut), foreign, len(quote.passage) not in READABLE
 
     return sorted(quotes, key=drawbacks)[:count]
+
+
+def _has_slip(english: str) -> bool:
+    """Whether a word is misspelt. One with a capital may be a name."""
+    words = regex.findall(r"(?<![\p{L}'’])\p{Ll}+(?![\p{L}'’])", english)
+    stray = {word for word in words if len(word) == 1} - {"a"}
+    return bool(stray or dictionary(("en",)).unknown(words))
 
 
 def _pins(study: Study, coding: Coding, side: str) -> dict[str, list[Quote]]:
@@ -122,11 +166,17 @@ def _pins(study: Study, coding: Coding, side: str) -> dict[str, list[Quote]]:
 
 
 def own_words(study: Study, coding: Coding, side: str = "") -> Slide | None:
-    """Every pinned quote of one side, or of everyone, and then examples of the largest reasons."""
+    """Every pinned quote of one side, or of everyone, and then examples of the largest reasons.
+
+    Among those, a side's own reasons come first.
+    """
     table, pins = ranked(study, coding, side), _pins(study, coding, side)
     people, reasons = who(study, side) if side else "people", list[Reason]()
     rows = table.to_dict("records")
-    for row in sorted(rows, key=lambda row: row["category"] not in pins):
+    own = {row["category"] for row in own_reasons(coding, table, side)}
+    for row in sorted(
+        rows, key=lambda row: (row["category"] not in pins, row["category"] not in own)
+    ):
         quotes = pins.pop(row["category"], [])
         if not quotes and len(reasons) < REASONS and not row["rest"]:
             quotes = examples(study, coding, row["category"], side, 2)
@@ -135,18 +185,30 @@ def own_words(study: Study, coding: Coding, side: str = "") -> Slide | None:
                 quotes = quotes[:1]  # the room goes to a long quote, or to a translation
         if quotes:
             figure = wording.capital(coding.phrase(percent(row["share"]), people))
-            reasons.append(Reason(row["name"], figure, tuple(shown(study, q) for q in quotes)))
+            said = tuple(shown(study, quote, with_side=not side) for quote in quotes)
+            reasons.append(Reason(row["name"], figure, said))
     if others := [quote for quotes in pins.values() for quote in quotes]:
-        reasons.insert(0, Reason("", "", tuple(shown(study, quote) for quote in others)))
+        reasons.insert(0, Reason("", "", tuple(shown(study, one, not side) for one in others)))
     if not reasons:
         return None
     base = f"answers from {rows[0]['base']:,} {people}" if rows else "too few answers for figures"
     return Slide(
-        f"How {people} put it, in their own words",
+        _what_they_say(people, [reason.name for reason in reasons if reason.name]),
         Quotes(tuple(reasons)),
         footer=wording.footer(study, base, coding, "Quotes are examples, not a random sample."),
         method=wording.method(coding, NOT_A_SAMPLE, wording.spelled_out(table, "name")),
+        section=side_names(study)[side] if side else SECTION,
     )
+
+
+def _what_they_say(people: str, names: list[str]) -> str:
+    """A title with as many of the reasons' names as it has room for."""
+    if not names:
+        return f"How {people} put it, in their own words"
+    told = [wording.named(name) for name in names]
+    while len(told) > 1 and len(people) + len(listed(told)) > LONGEST_LIST:
+        told.pop()
+    return f"In their own words, {people} give reasons such as {listed(told)}"
 
 
 def reason_in_words(study: Study, coding: Coding, categories: Sequence[str]) -> Slide | None:
@@ -191,4 +253,5 @@ def reason_in_words(study: Study, coding: Coding, categories: Sequence[str]) -> 
         wording.method(
             coding, NOT_A_SAMPLE, wording.spelled_out(table.loc[list(categories)], "name")
         ),
+        section=SECTION,
     )

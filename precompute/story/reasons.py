@@ -1,28 +1,39 @@
 """Slides on which reasons people give: overall, on each side, and as a tree."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
 from precompute.coding import Coding
+from precompute.errors import listed
 from precompute.explore.effects import side_names
 from precompute.explore.sides import prevalence, sides
 from precompute.prose.findings import is_unsteady, leading
-from precompute.prose.sentences import percent, who
+from precompute.prose.sentences import interval, percent, who
 from precompute.story import wording
-from precompute.story.slide import Bars, Leaf, Slide, Tree
+from precompute.story.slide import Bars, Leaf, Point, Slide, Tree
 from precompute.story.wording import capital, named
 from precompute.study.reader import Study
 from precompute.survey.respondents import SIDES
+from precompute.withheld import Analysis
 
 MOST_LEAVES = 14
 MOST_COMPARED = 6
 BRANCH_LEVELS = 3
 ROUGH = "* Rough: this reason changes when the analysis is repeated."
+MOST_LEADERS = 3  # that a title names
+LONGEST_LEADERS = 95  # characters, of their names and figures
+NEARLY = 0.8  # of a rough reason's size, at which a steady one is told before it
+SIZEABLE = 0.5  # of the largest reason's size, for one to be told as a side's own
 LEADS = {
-    "share": "{who} write most about {reasons}",
-    "main": "{who} most often give {reasons} as their main reason",
-    "mentions": "{who} most often mention {reasons}",
+    "share": "write most about",
+    "main": "most often put first",
+    "mentions": "most often mention",
 }
+SECTION = "The reasons"
+
+Record = dict[Any, Any]
 
 
 def ranked(study: Study, coding: Coding, side: str = "") -> pd.DataFrame:
@@ -34,18 +45,68 @@ def ranked(study: Study, coding: Coding, side: str = "") -> pd.DataFrame:
     return table.sort_values(["rest", "share"], ascending=[True, False], kind="stable")
 
 
-def _lead(coding: Coding, table: pd.DataFrame, people: str) -> str:
-    """The largest reason, and the next too where the margin of error cannot tell them apart."""
-    first, *others = table[~table["rest"]].head(2).to_dict("records")
-    steady = leading(coding, table).iloc[0]
-    if steady["category"] != first["category"]:  # the largest may not survive a refit
-        return f"{named(steady['name'])}: {coding.phrase(percent(steady['share']), people)}"
-    leaders = [first, *(one for one in others if one["share"] >= first["low"])]
-    if sum(len(one["name"]) for one in leaders) > 1.3 * wording.LONGEST_NAME:
-        lead = LEADS[coding.measure].format(who=people, reasons=named(first["name"]))
-        return capital(f"{lead}, by a narrow margin")
-    reasons = " and ".join(f"{named(one['name'])} ({percent(one['share'])})" for one in leaders)
-    return capital(LEADS[coding.measure].format(who=people, reasons=reasons))
+def _leaders(coding: Coding, table: pd.DataFrame) -> list[Record]:
+    """The reason to tell first, and all that the margin of error cannot place below it."""
+    reasons = table[~table["rest"]]
+    near_top = reasons[reasons["share"] >= NEARLY * reasons["share"].max()]
+    first = leading(coding, near_top).iloc[0].to_dict()
+    others = reasons[reasons["category"] != first["category"]]
+    level = (others["share"] >= first["low"]) | (others["high"] >= first["share"])
+    return [first, *others[level].to_dict("records")]
+
+
+def own_reasons(coding: Coding, table: pd.DataFrame, side: str) -> list[Record]:
+    """The sizeable reasons that this side gives clearly more than the other, steady ones first."""
+    if side not in SIDES:
+        return []
+    own = (table["leans"] == side) & (table["share"] >= SIZEABLE * table["share"].max())
+    return leading(coding, table[own]).to_dict("records")
+
+
+def _sized(row: Record) -> str:
+    return f"{named(row['name'])} ({percent(row['share'])})"
+
+
+def _thing(coding: Coding) -> str:
+    return "theme" if coding.kind == "themes" else "reason"
+
+
+def _lead(coding: Coding, table: pd.DataFrame, side: str, people: str) -> tuple[str, list[Record]]:
+    """A title that claims no more of a lead than there is, and the reasons that it names."""
+    leaders, leads = _leaders(coding, table), capital(f"{people} {LEADS[coding.measure]}")
+    first, among = leaders[0], f" among {people}" * bool(side)
+    if len(leaders) == 1:
+        return f"{leads} {named(first['name'])}: {wording.figure(first)}", leaders
+    if len(leaders) <= MOST_LEADERS and len(listed(map(_sized, leaders))) <= LONGEST_LEADERS:
+        return f"{leads} {listed(map(_sized, leaders))}", leaders
+    undecided = f"No {_thing(coding)} clearly leads{among}"
+    if own := own_reasons(coding, table, side):
+        return f"{undecided}, but they stand out for {_sized(own[0])}", own[:1]
+    return f"{undecided}, but {_sized(first)} is one of the largest", [first]
+
+
+def _gist(study: Study, coding: Coding, side: str, people: str) -> Point:
+    """The reason that a side stands out for, or else the largest."""
+    table = ranked(study, coding, side)
+    first, *level = _leaders(coding, table)
+    if own := own_reasons(coding, table, side):
+        first, other = own[0], next(one for one in SIDES if one != side)
+        theirs = ranked(study, coding, other).set_index("category")["share"].get(first["category"])
+        sentence = capital(f"{people} stand out for {named(first['name'])}")
+        more = (
+            f", against {percent(theirs)} for {who(study, other)}." if theirs is not None else "."
+        )
+    elif level:
+        sentence = f"{named(first['name'])} is a leading {_thing(coding)}"
+        sentence, more = (
+            sentence + f" for {people}" * bool(side),
+            f". Another is {_sized(level[0])}.",
+        )
+    else:
+        sentence, more = capital(f"{people} {LEADS[coding.measure]} {named(first['name'])}"), "."
+    share, span = percent(first["share"]), interval(first["low"], first["high"])
+    backing = capital(coding.phrase(share, people))
+    return Point(sentence, backing + (span and f" ({span})") + more, share, side or "accent")
 
 
 def _smaller(count: int) -> str:
@@ -57,7 +118,7 @@ def ranking(study: Study, coding: Coding, side: str = "") -> Slide | None:
     table = ranked(study, coding, side)
     if table["rest"].all():
         return None
-    people, what = who(study, side) if side else "people", f"each {coding.noun}"
+    people = who(study, side) if side else "people"
     others = table[table["rest"]]
     shown = pd.concat([table[~table["rest"]].head(wording.MOST_BARS), others])
     base = f"answers from {table['base'].iloc[0]:,} {people}"
@@ -67,13 +128,18 @@ def ranking(study: Study, coding: Coding, side: str = "") -> Slide | None:
         f"{name} *" if id in rough else name for id, name in shown[["category", "name"]].values
     )
     footnotes = _smaller(len(table) - len(shown)), ROUGH * bool(rough)
-    reading = wording.reading(coding, people, what if coding.kind == "themes" else "each reason")
+    reading = wording.reading(coding, people, f"each {_thing(coding)}")
+    title, told = _lead(coding, table, side, people)
+    faint = ~shown["category"].isin([one["category"] for one in told])
+    tone = side or "accent"
     return Slide(
-        _lead(coding, table, people),
-        Bars(tuple(labels), (wording.series(capital(people), shown, side or "accent"),)),
-        " ".join(filter(None, [reading, wording.MARGINS, few])),
+        title,
+        Bars(tuple(labels), (wording.series(capital(people), shown, tone),), faint=tuple(faint)),
+        " ".join(filter(None, [reading, wording.margins(coding), few])),
         wording.footer(study, base, coding, *footnotes),
         wording.method(coding, wording.spelled_out(table, "name")),
+        section=side_names(study)[side] if side else SECTION,
+        gist=None if few else _gist(study, coding, side, people),
     )
 
 
@@ -85,11 +151,14 @@ def contrast(study: Study, coding: Coding) -> Slide | None:
     gaps = (first["share"] - second["share"])[~first["rest"].reindex(second.index, fill_value=True)]
     if gaps.empty:
         return None
-    widest = gaps.abs().nlargest(MOST_COMPARED).index
+    by_size = gaps.abs().sort_values(ascending=False, kind="stable").index
+    widest = sorted(by_size, key=lambda one: not first["leans"][one])[:MOST_COMPARED]
+    clear = [category for category in widest if first["leans"][category]]
     order = gaps[widest].sort_values(ascending=False).index
     tables = dict(zip(SIDES, (first, second), strict=True))
-    title = "No reason clearly belongs to one side"
-    if clear := [category for category in widest if first["leans"][category]]:
+    title = study.why_not(Analysis.SIDE_DIFFERENCES) and "The reasons that each side gives"
+    title = title or "No reason clearly belongs to one side"
+    if clear:
         category = max(clear, key=lambda one: abs(gaps[one]) * steadiness(coding, one))
         side = first["leans"][category]
         other = next(name for name in SIDES if name != side)
@@ -106,14 +175,15 @@ def contrast(study: Study, coding: Coding) -> Slide | None:
     return Slide(
         title,
         Bars(tuple(first["name"][order]), bars),
-        f"{wording.reading(coding, 'people on each side')} {wording.MARGINS}",
+        f"{wording.reading(coding, 'people on each side')} {wording.margins(coding)}",
         wording.footer(
             study,
             f"answers from {base}",
             coding,
-            f"Not shown: {alike} on which the sides differ less." * bool(alike),
+            f"Not shown: {alike} more, on which the sides differ less clearly." * bool(alike),
         ),
         wording.method(coding, *figures),
+        section=SECTION,
     )
 
 
@@ -152,9 +222,10 @@ def tree(study: Study, coding: Coding) -> Slide | None:
         if one.id in shares
     )
     whose = ", and its slices show who writes it" * study.sided
+    first, *level = _leaders(coding, table)
     return Slide(
-        f"People give {len(table)} kinds of reason; the largest is "
-        f"{named(table['name'].iloc[0])} ({percent(table['share'].iloc[0])})",
+        f"People give {wording.in_words(len(table))} kinds of reason; {_sized(first)} is "
+        f"{'one of ' * bool(level)}the largest",
         Tree(leaves, tuple((side, names[side]) for side in tones)),
         f"A circle's area is its share of what people wrote{whose}. Lines join related reasons.",
         wording.footer(
@@ -169,4 +240,6 @@ def tree(study: Study, coding: Coding) -> Slide | None:
             "circle on a branch is the sum of the topics to its right.",
             wording.spelled_out(table, "name"),
         ),
+        section=SECTION,
+        gist=_gist(study, coding, "", "people"),
     )

@@ -1,38 +1,60 @@
-"""Slides on who answered, and on how far to trust the rest."""
-
-import math
+"""Slides on who answered, where they stand, and whether the sides reason alike."""
 
 import numpy as np
+import pandas as pd
 
+from precompute import limits
 from precompute.analysis.effects import proportion
-from precompute.coding import Coding
 from precompute.errors import listed
 from precompute.explore.effects import side_names
-from precompute.explore.sides import prevalence
 from precompute.explore.support import support
-from precompute.prose.cautions import SYNTHETIC, cautions
 from precompute.prose.ideology import ANSWERS, WORDING, headline, plain_findings, verdicts_on
 from precompute.prose.methods import methods
 from precompute.prose.sentences import percent, who
 from precompute.story import wording
-from precompute.story.slide import Bars, Cover, Series, Slide, Statements
+from precompute.story.slide import Bars, Lists, Point, Series, Slide, Statements
 from precompute.study.reader import Study
+from precompute.survey.covariates import MISSING
 from precompute.survey.respondents import NEITHER, SIDES
 
 WILSON = "Intervals are Wilson's, at the effective sample size."
+SECTION = "Who answered"
+MOST_PROFILED, MOST_PROFILED_LEVELS, MOST_PROFILE_BARS = 8, 8, 14
 
 
-def cover(study: Study, coding: Coding) -> Slide:
-    questions = [study.question(name) for name in study.settings.text]
-    asked = " / ".join(text for text in questions if " " in text)  # more than a column's code
-    reasons = sum(not category.rest for category in coding.categories)
-    figures = (
-        (f"{study.respondents.sum():,}", "people took part"),
-        (f"{coding.counted.sum():,}", "written answers analysed"),
-        (f"{reasons}", "themes" if coding.kind == "themes" else "kinds of reason"),
+def profile(study: Study) -> Slide | None:
+    """The make-up of the sample, before any weighting: as bars or, if they are many, as lists."""
+    people, shares = int(study.respondents.sum()), dict[str, pd.Series]()
+    for by in study.covariates:
+        sizes = study.levels(by).value_counts(sort=False).drop(MISSING, errors="ignore")
+        sizes = sizes[sizes >= limits.THIN]
+        readable = 2 <= len(sizes) <= MOST_PROFILED_LEVELS and not wording.is_in_codes(study, by)
+        if readable and len(shares) < MOST_PROFILED:
+            shares[wording.capital(study.caption(by))] = sizes / people
+    if not shares:
+        return None
+    rows = [
+        (f"{caption}: {level}", float(share), f"group{place}")
+        for place, (caption, own) in enumerate(shares.items())
+        for level, share in own.items()
+    ]
+    labels, values, tones = zip(*rows, strict=True)
+    lists = (
+        (caption, tuple(f"{level}: {percent(share)}" for level, share in own.items()))
+        for caption, own in shares.items()
     )
-    question = f"“{asked}”" if asked else "The reasons that people gave, in their own words"
-    return Slide(study.title, Cover(question, figures), method=methods(study))
+    unweighted = ", before weighting" * bool(study.settings.weight)
+    return Slide(
+        f"The survey heard from {people:,} people",
+        Bars(labels, (Series("Share of respondents", values),), tones=tones)
+        if len(rows) <= MOST_PROFILE_BARS
+        else Lists(tuple(lists)),
+        f"The share of respondents in each group{unweighted}.",
+        f"Base: {people:,} respondents. Not weighted. Groups of under {limits.THIN} people and "
+        "those who did not say are not listed.",
+        "These are counts of the respondents, so they have no margin of error.",
+        section=SECTION,
+    )
 
 
 def sides(study: Study) -> Slide | None:
@@ -41,12 +63,9 @@ def sides(study: Study) -> Slide | None:
         return None
     larger, smaller = sorted(SIDES, key=lambda side: -everyone[side])
     first, second = wording.capital(who(study, larger)), who(study, smaller)
-    title = (
-        f"{first} outnumber {second}, {percent(everyone[larger])} to {percent(everyone[smaller])}"
-        if everyone[f"{larger}_low"] > everyone[f"{smaller}_high"]
-        else f"{first} ({percent(everyone[larger])}) and {second} "
-        f"({percent(everyone[smaller])}) are about as many"
-    )
+    ahead = everyone[f"{larger}_low"] > everyone[f"{smaller}_high"]
+    finding = f"{first} outnumber {second}" if ahead else f"{first} and {second} are about level"
+    title = f"{finding}, {percent(everyone[larger])} to {percent(everyone[smaller])}"
     shares = {side: float(everyone[side]) for side in SIDES}
     if (rest := 1 - sum(shares.values())) > 1e-9:
         shares[NEITHER] = rest
@@ -54,12 +73,17 @@ def sides(study: Study) -> Slide | None:
     on_side = study.stances[asked, None] == np.array(list(shares))
     low, high = (tuple(ends.tolist()) for ends in proportion(on_side, study.weights[asked])[1:])
     bars = Series("Share of respondents", tuple(shares.values()), low=low, high=high)
+    names = tuple(side_names(study)[side] for side in shares)
+    table = pd.DataFrame({"name": names, "share": bars.values, "low": low, "high": high})
+    backing = " ".join(f"{row['name']}: {wording.figure(row)}." for _, row in table.iterrows())
     return Slide(
         title,
-        Bars(tuple(side_names(study)[side] for side in shares), (bars,), tones=tuple(shares)),
+        Bars(names, (bars,), tones=tuple(shares)),
         f"Where respondents stand. {wording.MARGINS}",
         wording.footer(study, f"{everyone['base']:,} people who gave a view"),
-        WILSON,
+        f"{WILSON}\n{wording.spelled_out(table, 'name')}",
+        section=SECTION,
+        gist=Point(finding, backing, percent(everyone[larger]), larger),
     )
 
 
@@ -71,23 +95,24 @@ def sides_by_group(study: Study, covariate: str) -> Slide | None:
     if len(table) < 2:
         return None
     table = table.assign(neither=(1 - table["support"] - table["oppose"]).clip(0))
-    least, most = (table.sort_values("support").iloc[end] for end in (0, -1))
+    least, most = wording.extremes(table, "support")
+    lowest, highest = (wording.level_name(study, covariate, row["level"]) for row in (least, most))
     caption, names = study.caption(covariate), side_names(study)
     title = (
-        f"By {caption}, {who(study, 'support')} range from {percent(least['support'])} "
-        f"({least['level']}) to {percent(most['support'])} ({most['level']})"
+        f"The share of {who(study, 'support')} varies by {caption}, from "
+        f"{percent(least['support'])} ({lowest}) to {percent(most['support'])} ({highest})"
         if most["support_low"] > least["support_high"]
         else f"The share of {who(study, 'support')} does not clearly differ by {caption}"
     )
     shown = [side for side in ("support", NEITHER, "oppose") if table[side].max() > 1e-9]
     stacks = tuple(Series(names[side], tuple(map(float, table[side])), side) for side in shown)
-    labels = (f"{level} ({base:,})" for level, base in table[["level", "base"]].to_numpy())
     return Slide(
         title,
-        Bars(tuple(labels), stacks, stacked=True),
-        "The share of each group on each side. In brackets, the number of people.",
+        Bars(wording.group_labels(study, covariate, table), stacks, stacked=True),
+        "The share of each group on each side.",
         wording.footer(study, f"{table['base'].sum():,} people who gave a view", None, left_out),
         f"{WILSON}\n{names['support']}. {wording.spelled_out(table, 'level', 'support')}",
+        section=SECTION,
     )
 
 
@@ -96,62 +121,21 @@ def reasoning(study: Study) -> Slide | None:
     if not study.sided or not verdicts_on(study, ANSWERS):
         return None
     findings, verdict = plain_findings(study), headline(study)
-    points = tuple((one.headline, one.detail) for one in findings)
+    points = tuple(Point(one.headline, one.detail, tone=one.side or "accent") for one in findings)
     if findings == [verdict]:  # the title says it all
         aspects = listed(measure.aspect for measure in WORDING.values())
         points = (
-            ("We compared the sides in several ways.", f"{wording.capital(aspects)}."),
-            ("No difference was clearly more than chance would give.", "A small one may exist."),
+            Point("We compared the sides in several ways.", f"{wording.capital(aspects)}."),
+            Point(
+                "No difference was clearly more than chance would give.", "A small one may exist."
+            ),
         )
     return Slide(
         verdict.headline.partition(":")[0].rstrip("."),
         Statements(points),
         "Not which reasons each side gives, but how its members mix them.",
         wording.footer(study, f"{len(study.kept):,} answers from the two sides")
-        + " Tested against chance, over many fits of a topic model.",
+        + " Tested against chance, over many repeats of the analysis.",
         methods(study),
+        section="How the sides reason",
     )
-
-
-def trust(study: Study, coding: Coding) -> Slide:
-    table = prevalence(study, coding)
-    margin = max(math.ceil(100 * ((table["high"] - table["low"]) / 2).fillna(0).max()), 1)
-    answers, people = int(coding.counted.sum()), int(study.respondents.sum())
-    weighting = (
-        "Figures are weighted."
-        if study.settings.weight
-        else "Figures are not weighted, so they describe these respondents."
-    )
-    rest = "The rest were blank, copied, or said too little. " * (answers < people)
-    points = [
-        (f"We analysed the answers of {answers:,} of {people:,} people.", f"{rest}{weighting}"),
-        _how_found(coding),
-        (
-            f"The margin of error on a reason's overall figure is up to {margin} "
-            f"{'point' if margin == 1 else 'points'}.",
-            "It is wider for one side or one group: see the thin lines on each chart.",
-        ),
-        (
-            "Quotes are clear examples, not a random sample.",
-            "The percentages say how common a reason is.",
-        ),
-    ]
-    if study.manifest.synthetic:
-        points.insert(0, ("This survey is synthetic.", SYNTHETIC))
-    return Slide(
-        "How sure we are",
-        Statements(tuple(points)),
-        footer=wording.footer(study, f"{answers:,} written answers", coding),
-        method="\n".join([methods(study), *cautions(study)]),
-    )
-
-
-def _how_found(coding: Coding) -> tuple[str, str]:
-    if coding.measure == "mentions":
-        return "A computer applied our list of reasons to every answer.", coding.rests_on
-    repeats = (
-        "Another run would divide them a little differently, and the margins allow for that."
-        if coding.refits
-        else "Another run may divide them differently, and the margins do not allow for that."
-    )
-    return "A computer found the reasons, by grouping similar answers.", repeats

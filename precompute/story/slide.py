@@ -31,6 +31,7 @@ class Bars:
     stacked: bool = False
     percent: bool = True
     tones: tuple[str, ...] = ()  # for each row, where the rows of one series are the sides
+    faint: tuple[bool, ...] = ()  # for each row, whether it stands back from those in the title
 
 
 @dataclass(frozen=True)
@@ -98,8 +99,21 @@ class Quotes:
 
 
 @dataclass(frozen=True)
+class Point:
+    sentence: str
+    backing: str = ""
+    figure: str = ""  # a number to set large beside it
+    tone: str = "accent"
+
+
+@dataclass(frozen=True)
 class Statements:
-    points: tuple[tuple[str, str], ...]  # a sentence, and what backs it
+    points: tuple[Point, ...]
+
+
+@dataclass(frozen=True)
+class Lists:
+    lists: tuple[tuple[str, tuple[str, ...]], ...]  # a heading, and the lines under it
 
 
 @dataclass(frozen=True)
@@ -108,7 +122,7 @@ class Cover:
     figures: tuple[tuple[str, str], ...]  # a number, and what it counts
 
 
-Body = Bars | Plot | Table | Tree | Quotes | Statements | Cover
+Body = Bars | Plot | Table | Tree | Quotes | Statements | Lists | Cover
 
 
 @dataclass(frozen=True)
@@ -119,3 +133,5 @@ class Slide:
     footer: str = ""  # the base, the weighting, and what the numbers rest on
     method: str = ""  # for the speaker's notes
     takeaway: str = ""  # the user's own conclusion
+    section: str = ""  # the part of the story that it is in, or the question that it is about
+    gist: Point | None = None  # its finding, as the summary gives it

@@ -1,6 +1,8 @@
 """The phrases that many slides share, and rows of a result table as a series of bars."""
 
+import re
 import textwrap
+from typing import Any
 
 import pandas as pd
 
@@ -9,11 +11,15 @@ from precompute.coding import Coding
 from precompute.errors import listed
 from precompute.prose.sentences import interval, percent
 from precompute.story.slide import Series
+from precompute.study.notes import Grouping
 from precompute.study.reader import Study
 from precompute.survey.covariates import MISSING
 
 MOST_BARS = 8
 LONGEST_NAME = 70  # characters, in a title
+NUMBER_WORDS = "no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"
+BARE_CODE = re.compile(r"-?\d\d?")  # a level such as 6
+COLUMN_CODE = re.compile(r"[^\W\d]{0,4}_?\d[\w.]*")  # a column such as P30 or Q4_1
 MARGINS = "Thin lines show the margin of error."
 READINGS = {
     "share": "How much of what {who} wrote is about {what}.",
@@ -35,6 +41,16 @@ def capital(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
+def in_words(count: int) -> str:
+    return NUMBER_WORDS[count] if count < len(NUMBER_WORDS) else f"{count:,}"
+
+
+def figure(row: Any) -> str:
+    """A row's percentage, and its interval in brackets."""
+    span = interval(row["low"], row["high"])
+    return percent(row["share"]) + (span and f" ({span})")
+
+
 def named(name: str) -> str:
     """A reason's name as it stands in a title."""
     if len(name) > LONGEST_NAME:
@@ -46,10 +62,27 @@ def reading(coding: Coding, who: str, what: str = "each reason") -> str:
     return READINGS[coding.measure].format(who=who, what=what)
 
 
+def margins(coding: Coding) -> str:
+    """A topic's margin is often wide enough to need a word of explanation."""
+    if not coding.refits:
+        return MARGINS
+    return "Thin lines show the margin of error, which includes doubt about what a reason covers."
+
+
+def rests_on(coding: Coding) -> str:
+    """What a coding's figures rest on, for an audience. The notes have it in technical terms."""
+    if coding.measure == "mentions":
+        return coding.rests_on
+    return "Reasons were found by computer, and not checked by a person."
+
+
+def weighting(study: Study) -> str:
+    return "Weighted." if study.settings.weight else "Not weighted."
+
+
 def footer(study: Study, base: str, coding: Coding | None = None, *more: str) -> str:
-    weighting = "Weighted." if study.settings.weight else "Not weighted."
-    rests_on = coding.rests_on if coding else ""
-    return " ".join(filter(None, [f"Base: {base}.", weighting, rests_on, *more]))
+    parts = f"Base: {base}.", weighting(study), rests_on(coding) if coding else "", *more
+    return " ".join(filter(None, parts))
 
 
 def method(coding: Coding, *more: str) -> str:
@@ -87,3 +120,35 @@ def large_groups(table: pd.DataFrame) -> tuple[pd.DataFrame, str]:
         *["those who did not say"] * bool(unknown.any()),
     ]
     return table[~small & ~unknown], f"Not shown: {'; '.join(left_out)}." * bool(left_out)
+
+
+def extremes(table: pd.DataFrame, column: str) -> tuple[pd.Series, pd.Series]:
+    """The rows with the lowest and the highest figure."""
+    ordered = table.dropna(subset=column).sort_values(column, kind="stable")
+    return ordered.iloc[0], ordered.iloc[-1]
+
+
+def level_name(study: Study, by: str, level: str) -> str:
+    """A level that is only a number is given with its column's name."""
+    return f"{study.caption(by)} {level}" if BARE_CODE.fullmatch(level) else level
+
+
+def group_labels(study: Study, by: str, table: pd.DataFrame) -> tuple[str, ...]:
+    return tuple(
+        f"{level_name(study, by, level)} ({base:,} people)"
+        for level, base in table[["level", "base"]].to_numpy()
+    )
+
+
+def is_in_codes(study: Study, by: str) -> bool:
+    """Whether an audience could not read a covariate: it is called "P30", or its levels 1 to 6.
+
+    Once the user has reworded a column, its numbers are taken to be meant.
+    """
+    if by not in study.covariates:
+        return False
+    grouping = study.notes.groups.get(by, Grouping())
+    if not grouping.name and COLUMN_CODE.fullmatch(study.caption(by)):
+        return True
+    levels = study.levels(by).cat.categories.drop(MISSING, errors="ignore")
+    return grouping == Grouping() and all(map(BARE_CODE.fullmatch, levels))

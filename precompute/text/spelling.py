@@ -24,11 +24,11 @@ def misspellings(corpus: Corpus, languages: list[str], most: int = 40) -> pd.Dat
     """
     found = []
     if set(languages) <= FULL_DICTIONARY:
-        dictionary = _dictionary(tuple(languages))
+        known = dictionary(tuple(languages))
         answers = presence(corpus.counts)
         order = np.argsort(-answers, kind="stable")
         words, answers = corpus.words[order], answers[order]
-        spelt = np.array([word in dictionary for word in words], bool)
+        spelt = np.array([word in known for word in words], bool)
         targets, uses = list(words[spelt][:3000]), answers[spelt][:3000]
         for word, count in zip(words[~spelt][:5000], answers[~spelt], strict=False):
             commoner = targets[: int((uses >= TIMES_COMMONER * count).sum())]
@@ -38,6 +38,6 @@ def misspellings(corpus: Corpus, languages: list[str], most: int = 40) -> pd.Dat
     return pd.DataFrame(found[:most], columns=["word", "correction", "answers"])
 
 
-@lru_cache(1)
-def _dictionary(languages: tuple[str, ...]) -> SpellChecker:
+@lru_cache(2)
+def dictionary(languages: tuple[str, ...]) -> SpellChecker:
     return SpellChecker(language=languages)

@@ -97,7 +97,7 @@ def test_from_a_fitted_study_to_a_deck_a_workbook_a_pdf_and_a_report(serve, new_
 
     press(page, "Present", "link")
     enter(page, "Title", "The charge")
-    page.get_by_role("button", name="How opponents put it").click()
+    page.get_by_role("button", name="In their own words, opponents").click()
     settle(page)
     words = page.get_by_label("Quote 1", exact=True).input_value().split()
     page.get_by_label("Quote 1", exact=True).fill(" ".join(words[1:]))

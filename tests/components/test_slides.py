@@ -9,7 +9,7 @@ from pptx.enum.chart import XL_CHART_TYPE
 from pptx.util import Inches, Pt
 
 from components.slides.layout import WIDE, lay_out
-from components.slides.parts import Text
+from components.slides.parts import Band, Text
 from components.slides.powerpoint import deck_bytes
 from components.slides.typesetting import text_height
 from precompute import UserError
@@ -25,7 +25,7 @@ def overlap(one, other):
 def test_the_longest_texts_stay_apart_on_the_page_and_no_quote_is_lost():
     pages = lay_out(HARD)
     for page in pages:
-        boxes = [part.box for part in page.parts if hasattr(part, "box")]
+        boxes = [p.box for p in page.parts if hasattr(p, "box") and not isinstance(p, Band)]
         assert not [pair for pair in combinations(boxes, 2) if overlap(*pair)]
         assert all(box.right <= WIDE.width and box.bottom <= WIDE.height for box in boxes)
         for text in (part for part in page.parts if isinstance(part, Text)):
@@ -75,7 +75,9 @@ def test_a_template_gives_its_look_and_none_of_its_slides(kind):
     assert "Ministry of Roads" in everything_in(content)
     assert "CONFIDENTIAL" not in everything_in(content)
     assert made.slide_width == Inches(10)
-    for slide in made.slides:
+    cover, *others = made.slides
+    assert cover.slide_layout.name == "Title Slide" and "1,000,000 people" in texts(cover)[1]
+    for slide in others:
         assert slide.slide_layout.name == "Title Only" and texts(slide)
         for shape in slide.shapes:
             assert shape.left + shape.width <= made.slide_width

@@ -1,4 +1,5 @@
 import io
+import math
 import re
 
 import numpy as np
@@ -8,13 +9,13 @@ from pptx.util import Pt
 
 import precompute
 from dashboard.report import report_html, write_report
-from dashboard.slides import entries
+from dashboard.slides import entries, story_slides
 from precompute import UserError
 from precompute.edits.quotes import mark_quote
 from precompute.edits.topics import label_topic
 from precompute.explore.quotes import quotes_at
 from precompute.story.editing import edit_quote
-from precompute.story.slide import Quotes
+from precompute.story.quotes import quotes_on
 from tests import decks
 from tests.decks import K, charts, deck, do, everything_in, survey, texts, view_of
 from tests.made_up import MARKUP
@@ -30,7 +31,7 @@ def chart_data(slide):
     _, *rows = book.active.values
     for place, series in enumerate(chart.series, 1):
         assert list(series.values) == pytest.approx([row[place] for row in rows])
-    return {re.sub(r" \([\d,]+\)$", "", label): numbers for label, *numbers in rows}
+    return {re.sub(r" \([\d,]+ people\)$", "", label): numbers for label, *numbers in rows}
 
 
 def test_every_number_in_the_deck_equals_its_export(study):
@@ -41,6 +42,8 @@ def test_every_number_in_the_deck_equals_its_export(study):
     support = exported["support"].set_index(["covariate", "level"])
     figure, everyone = ["share", "low", "high"], support.loc["", "Everyone"]
 
+    charted = set()
+
     def check(id, expected):
         slide = slides.pop(id)
         data = chart_data(slide)
@@ -48,6 +51,7 @@ def test_every_number_in_the_deck_equals_its_export(study):
             assert numbers == pytest.approx(list(expected(label)), abs=1e-6), (id, label)
         in_title = set(re.findall(r"\d+%", slide.shapes.title.text))
         assert in_title <= {f"{n:.0%}" for numbers in data.values() for n in numbers}
+        charted.update(round(100 * n) for numbers in data.values() for n in numbers)
 
     def named_in(id):
         return re.search("Reason 5.", slides[id].shapes.title.text)[0]
@@ -78,8 +82,17 @@ def test_every_number_in_the_deck_equals_its_export(study):
     for side, name in study.settings.side_names.items():
         assert sides[name] == pytest.approx([everyone[side + end] for end in ("", "_low", "_high")])
     total = exported["crosstabs"].query("level == 'Total'").set_index("name")
-    leaves = re.findall(r"^(Reason 5.) \((\d+%)\)$", "\n".join(texts(slides.pop("tree"))), re.M)
-    assert len(leaves) == K and all(f"{total['share'][n]:.0%}" == share for n, share in leaves)
+    leaves = re.findall(r"^(\d+%)\n(Reason 5.)$", "\n".join(texts(slides.pop("tree"))), re.M)
+    assert len(leaves) == K and all(f"{total['share'][n]:.0%}" == share for share, n in leaves)
+    people = exported["crosstabs"].groupby(["covariate", "level"])["respondents"].first()
+    check(
+        "profile", lambda label: [people[label[:4].strip(":").lower(), label.split(": ")[1]] / 900]
+    )
+    charted.update(round(100 * n) for numbers in sides.values() for n in numbers)
+    summary = re.findall(r"(\d+)[%–]", " ".join(texts(slides.pop("summary"))))
+    assert len(summary) > 20 and set(map(int, summary)) <= charted
+    margin = math.ceil(50 * (total["high"] - total["low"])[total["kind"] == "reason"].max())
+    assert f"up to {margin} points" in slides["trust"].shapes.title.text
     counts = f"{total['base'].iloc[0]:,}", f"{total['respondents'].iloc[0]:,}"
     for id in "question", "trust":
         words = " ".join(texts(slides.pop(id))).split()
@@ -100,11 +113,7 @@ def test_no_form_holds_a_hidden_quote_an_id_or_contact_details(fit, tmp_path):
     people.loc[::4, "why"] += " Write to jo@example.org or ring 020 7946 0958."
     study = fit(people, covariate=["area"])
 
-    def shown():
-        bodies = (s.body for entry in entries(view_of(study)) for s in entry.slides)
-        return [q for b in bodies if isinstance(b, Quotes) for r in b.reasons for q in r.quotes]
-
-    hidden = max(shown(), key=lambda quote: len(quote.text))
+    hidden = max(quotes_on(story_slides(view_of(study))), key=lambda quote: len(quote.text))
     edit_quote(study, hidden.key, translation="HIDDEN TRANSLATION")
     mark_quote(study, hidden.key, "pinned", True)
     mark_quote(study, hidden.key, "hidden", True)

@@ -28,21 +28,30 @@ def answers(study):
     """Each answer's exported shares beside its row of the survey."""
     exported = dict(precompute.tables(study, K))
     shares = pd.concat([exported[f"shares_k{K}"], exported[f"neither_shares_k{K}"]])
+    return with_groups(shares.merge(survey(), on="id"))
+
+
+def with_groups(table):
     names = {"for": "Supporters", "against": "Opponents", "unsure": "Neither side"}
-    table = shares.merge(survey(), on="id").replace({"side": names})
+    table = table.replace({"side": names})
     table["band"] = np.where(table["age"] < 45, "Under 45", "45 and over")
     return table
 
 
-def by_hand(table, column, rows):
-    """Percentages and letters for one heading, by loops and textbook formulas."""
+def by_hand(table, column, rows, miss=None):
+    """Percentages and letters for one heading, by loops and textbook formulas.
+
+    `miss` gives, for each answer, the variance of one more coding error in a checked codebook.
+    """
     cells = {}
     for level, own in table.groupby(column):
         w = own["weight"].to_numpy()
         for name, values in rows(own).items():
             mean = np.average(values, weights=w)
             variance = np.sum((w * (values - mean) / (w.sum() - w)) ** 2)  # the jackknife's
-            cells[level, name] = mean, variance, w.sum() ** 2 / (w**2).sum(), len(own)
+            if miss:
+                variance += np.sum((w / w.sum()) ** 3 * miss(own)[name])
+            cells[level, name] = np.clip(mean, 0, 1), variance, w.sum() ** 2 / (w**2).sum(), len(own)
     tests = []
     for (one, name), (other, same) in combinations(cells, 2):
         (a, va, n, _), (b, vb, m, _) = cells[one, name], cells[other, same]
@@ -58,34 +67,21 @@ def by_hand(table, column, rows):
     return cells, higher
 
 
-@pytest.mark.parametrize("main", [False, True])
-def test_percentages_bases_and_letters_agree_with_a_computation_by_hand(study, main):
-    regrouping.band(study, "age", "45")
-    table, topics = answers(study), study.topics(K)
-    codes = list(topics["topic"])
-
-    def rows(own):
-        shares = own[codes].to_numpy()
-        shares = np.eye(K)[shares.argmax(axis=1)] if main else shares
-        named = dict(zip(topics["name"], shares.T, strict=True))
-        return named | {"Money": shares[:, 0] + shares[:, 1], "Air": shares[:, 2]}
-
-    banner = NESTED.model_copy(update={"main": main})
-    long = crosstab(study, coding_of(study, K), banner).long()
-    long, lettered = long[long["kind"] != "no answer"], 0
+def agree(long, table, rows, miss=None):
+    """Checks each cell of a crosstab against `by_hand`, and returns how many letters there are."""
+    lettered = 0
     for (covariate, side), block in long.groupby(["covariate", "within_level"]):
         column = {"": "all", "(stance)": "side", "area": "area", "age": "band"}[covariate]
         among = table[table["side"] == side] if side else table
-        cells, higher = by_hand(among.assign(all="Total"), column, rows)
+        cells, higher = by_hand(among.assign(all="Total"), column, rows, miss)
         level_of = dict(zip(block["letter"], block["level"], strict=True))
         assert len(block) == len(cells)
         for cell in block.itertuples():
             share, _, effective, base = cells[cell.level, cell.name]
             assert (cell.base, cell.effective_base) == (base, pytest.approx(effective))
             assert cell.small_base == (effective < 30)
-            assert cell.share == pytest.approx(
-                share if base >= 10 else np.nan, abs=1e-5, nan_ok=True
-            )
+            shown = share if base >= 10 else np.nan
+            assert cell.share == pytest.approx(shown, abs=1e-5, nan_ok=True)
         marked = {
             (cell.name, cell.level, level_of[mark])
             for cell in block.itertuples()
@@ -93,7 +89,22 @@ def test_percentages_bases_and_letters_agree_with_a_computation_by_hand(study, m
         }
         assert marked == higher
         lettered += len(marked)
-    assert lettered >= 5
+    return lettered
+
+
+@pytest.mark.parametrize("main", [False, True])
+def test_percentages_bases_and_letters_agree_with_a_computation_by_hand(study, main):
+    regrouping.band(study, "age", "45")
+    topics = study.topics(K)
+
+    def rows(own):
+        shares = own[list(topics["topic"])].to_numpy()
+        shares = np.eye(K)[shares.argmax(axis=1)] if main else shares
+        named = dict(zip(topics["name"], shares.T, strict=True))
+        return named | {"Money": shares[:, 0] + shares[:, 1], "Air": shares[:, 2]}
+
+    long = crosstab(study, coding_of(study, K), NESTED.model_copy(update={"main": main})).long()
+    assert agree(long[long["kind"] != "no answer"], answers(study), rows) >= 5
     assert long["share"][long["level"] == "Islands"].isna().all()
 
 
@@ -122,26 +133,49 @@ def test_groups_that_do_not_differ_seldom_get_a_letter_even_for_rare_reasons():
     assert [letter(place) for place in (0, 25, 26, 27)] == ["A", "Z", "AA", "AB"]
 
 
-def test_a_checked_codebook_gives_its_corrected_figures_and_wider_errors(study):
-    codebook.draft_from_topics(study, K)
-    before = crosstab(study, coding_of(study, K), NESTED)
-    names = [one.name for one in before.coding.categories if not one.rest]
+def check_codebook(study, verdict):
+    """Draws 150 answers, and codes each as `verdict` says from the machine's codes for it."""
     sheet = study.folder.parent / "check.csv"
-    codebook.write_check(study, sheet, 80)
+    machine = codebook.coded_table(study).set_index("row")["codes"]
+    codebook.write_check(study, sheet, 150)
     drawn = pd.read_csv(sheet)
-    drawn["codes"] = np.random.default_rng(0).choice(names, len(drawn))  # the machine is all wrong
-    drawn.to_csv(sheet, index=False)
+    drawn.assign(codes=[verdict(machine[row]) or "none" for row in drawn["row"]]).to_csv(sheet)
     codebook.read_check(study, sheet)
-    after = crosstab(study, coding_of(study, K), NESTED)
-    assert (after.letters != "").sum() < (before.letters != "").sum() / 2
+
+
+def test_a_checked_codebook_agrees_with_a_computation_by_hand_and_with_its_export(study):
+    regrouping.band(study, "age", "45")
+    codebook.draft_from_topics(study, K)
+    rng = np.random.default_rng(0)
+    check_codebook(study, lambda codes: codes if rng.random() < 0.85 else "")
+    table = crosstab(study, coding_of(study, K), NESTED)
+    assert [row.label for row in table.rows][-2:] == ["Other", "No usable answer"]
+    assert [row.label for row in table.rows if row.kind == "net"] and table.coding.check
+
+    def by_row(part):
+        return lambda own: {
+            row.category.name: getattr(row.coding.check, part)[
+                np.searchsorted(row.coding.rows, own.index), row.coding.place(row.category.id)
+            ]
+            for row in table.rows[:-1]
+        }
+
+    people, long = with_groups(survey()).iloc[table.coding.rows[table.coding.counted]], table.long()
+    assert agree(long[long["kind"] != "no answer"], people, by_row("outcomes"), by_row("miss")) >= 2
     mentions = dict(precompute.tables(study, K))["mentions"].query("covariate == 'area'")
-    both = (
-        after.long()
-        .query("kind == 'reason' and covariate == 'area'")
-        .merge(mentions, on=["name", "level"])
+    both = long.query("kind == 'reason' and covariate == 'area'").merge(
+        mentions, on=["name", "level"]
     )
     assert len(both) > K and np.allclose(both["share"], both["mentions"], equal_nan=True)
-    assert [row.label for row in after.rows][-2:] == ["Other", "No usable answer"]
+
+
+def test_letters_go_when_the_check_shows_that_the_machine_made_them_up(study):
+    codebook.draft_from_topics(study, K)
+    before = crosstab(study, coding_of(study, K), NESTED)
+    rng, names = np.random.default_rng(0), [one.name for one in before.coding.categories]
+    check_codebook(study, lambda _: rng.choice(names))
+    after = crosstab(study, coding_of(study, K), NESTED)
+    assert (before.letters != "").sum() >= 5 and not (after.letters[:, :-1] != "").any()
 
 
 def test_the_sheet_holds_the_exported_numbers_and_text_stays_text(study):

@@ -1,22 +1,29 @@
+import re
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pytest
 
+import precompute
 from dashboard.slides import entries, story_slides
 from precompute import Study, UserError
+from precompute.crosstabs import regrouping
 from precompute.edits.quotes import mark_quote
 from precompute.edits.topics import label_topic
+from precompute.explore.codings import coding_of
 from precompute.explore.quotes import quotes_at
-from precompute.story.quotes import excerpt_of
-from precompute.story.slide import Bars, Quotes
+from precompute.story.quotes import excerpt_of, quotes_on
+from precompute.story.reasons import ranking
+from precompute.story.slide import Quotes
 from tests import decks
 from tests.decks import K, deck, do, texts, view_of
 from tests.made_up import small_survey
 from tests.pages import text_of
 
 study = decks.study
+JARGON = r"(?i)\b(topic|model|refit|interval|covariate|significan|K ?=|p ?[=<≤])"
 
 
 def slides_by_id(study, address="/story"):
@@ -28,14 +35,21 @@ def test_the_default_story_tells_it_all_in_the_names_that_were_given(study):
     sides = [
         f"{kind}-{s}" for s in ("support", "oppose", "neither") for kind in ("ranking", "reasons")
     ]
-    assert list(story)[:12] == ["question", "sides", "who", "themes", "tree", "contrast", *sides]
+    opening = ["question", "summary", "profile", "sides", "who", "themes", "tree", "contrast"]
+    assert list(story)[:14] == [*opening, *sides]
     assert list(story)[-2:] == ["trend", "trust"] and "group-area" in story
     themes = story["themes"][0].body
     assert sorted(themes.labels) == ["Air", "In no theme", "Money"]
     assert sum(themes.series[0].values) == pytest.approx(1)
     assert all(leaf.name.startswith("Reason 5") for leaf in story["tree"][0].body.leaves)
     for (slide,) in list(story.values())[1:]:
-        assert "Base: " in slide.footer and "Weighted." in slide.footer and slide.method
+        assert (
+            "Base: " in slide.footer
+            and "eighted." in slide.footer
+            and slide.method
+            and slide.section
+        )
+        assert not re.search(JARGON, str(replace(slide, method="", body=None)))
     groups = story["group-area"][0]
     assert "Islands" not in str(groups.body) and "Islands and Moors (under 30" in groups.footer
 
@@ -53,7 +67,7 @@ def test_an_edited_story_keeps_its_topics_until_it_is_remade(study):
     story = slides_by_id(study)
     (tree,), (added,) = story["tree"], list(story.values())[-2]
     assert (tree.title, len(tree.body.leaves), len(added.body.leaves)) == ("Three camps", 3, 6)
-    assert tree.footer.startswith("The charge · ")
+    assert tree.footer.startswith("The charge · ") and study.title == "The charge"
     assert study.manifest.source not in text_of(study, "/print")
     label_topic(study, "3a", "Named later", "A theme")
     story = slides_by_id(study)
@@ -74,10 +88,10 @@ def test_slides_are_added_once_moved_removed_and_brought_back(study):
     do(study, "move_slide", id="trust", step=-1)  # past a slide that has nothing to show yet
     assert list(slides_by_id(study))[-3:-1] == ["trust", "trend"]
     do(study, "remove_slide", id="who")
-    assert "Bring back" in text_of(study, "/story")
+    assert "missing standard" in text_of(study, "/story")
     do(study, "restore_slides", coding="topics-5")
     assert list(slides_by_id(study))[:4] == before[:4]
-    assert "Bring back" not in text_of(study, "/story")
+    assert "missing standard" not in text_of(study, "/story")
 
 
 def test_a_slide_whose_topic_a_refit_lost_is_left_out_but_not_forgotten(fit):
@@ -135,11 +149,10 @@ def test_machine_translation_fills_only_the_blanks(fit, monkeypatch):
     monkeypatch.setattr(translation, "to_english", lambda texts, code: [code] * len(texts))
 
     def quotes():
-        bodies = [s.body for s in story_slides(view_of(study)) if isinstance(s.body, Quotes)]
-        return [quote for body in bodies for reason in body.reasons for quote in reason.quotes]
+        return quotes_on(story_slides(view_of(study)))
 
     first = quotes()[0]
-    do(study, "translate_quote", key=first.key, position=first.position, value="Mine")
+    do(study, "translate_quote", question="why", key=first.key, value="Mine")
     do(study, "translate_story")
     assert [quote.translation for quote in quotes()[:3]] == ["Mine", "de", "de"]
     assert f"Translated from: “{first.text}”" in text_of(study, "/print")
@@ -154,9 +167,69 @@ def test_a_story_of_format_1_opens_with_all_its_slides(tmp_path):
     assert len(story["d7a642d8"][0].body.leaves) == 3
 
 
-def test_intervals_on_slides_include_the_refits(demo_study):
-    (slide,) = slides_by_id(demo_study)["ranking-oppose"]
-    assert isinstance(slide.body, Bars) and "refitting" in slide.footer
+def test_a_title_claims_a_lead_only_beyond_the_margin_of_error(study):
+    coding = coding_of(study, K)
+    answers = np.arange(len(coding.rows))
+
+    def title(*sizes):
+        values = np.eye(K)[np.searchsorted(np.cumsum(sizes), answers % sum(sizes), "right")]
+        planted = replace(coding, measure="mentions", values=values, members=values > 0)
+        return ranking(study, planted).title
+
+    assert re.fullmatch(r"People most often mention “Reason 5b”: 6.% \(.+%\)", title(1, 6, 1, 1, 1))
+    assert sorted(re.findall("Reason (5.)", title(9, 1, 9, 1, 1))) == ["5a", "5c"]
+    assert title(1, 1, 1, 1, 1).startswith("No reason clearly leads")
+
+
+def test_the_summary_follows_the_story_and_the_users_titles(study):
+    def summary():
+        return [point.sentence for point in slides_by_id(study)["summary"][0].body.points]
+
+    before = summary()
+    assert "outnumber" in before[0] or "level" in before[0]
+    assert before[1].startswith("Supporters stand out for “Reason")
+    do(study, "remove_slide", id="sides")
+    do(study, "reword_slide", id="ranking-support", field="title", value="Air comes first")
+    assert summary()[:3] == ["Air comes first", *before[2:4]]
+
+
+def test_no_slide_reads_by_a_code_until_the_user_has_named_it(fit):
+    survey = small_survey(400)
+    survey["P30"] = np.where(survey["side"] == "for", 1, 2) + 2 * (survey.index % 4 == 0)
+    survey.loc[::5, "P30"] = 1
+    study = fit(survey, covariate=["P30"])
+    do(study, "reword_slide", id="question", field="title", value="The charge")
+    assert "P30" not in text_of(study, "/print")
+    assert "“P30” is still in the file's codes, so a slide" in text_of(study, "/story")
+    do(study, "rename_covariate", by="P30", value="party")
+    regrouping.rename_level(study, "P30", "1", "Greens")
+    (who,) = slides_by_id(study)["who"]
+    assert "by party" in who.title and "file's codes" not in text_of(study, "/story")
+    assert [label.partition(" (")[0] for label in who.body.labels][:2] == ["Greens", "party 2"]
+
+
+def test_renamed_sides_hold_in_slides_crosstabs_and_exports(study):
+    slides_by_id(study), text_of(study, "/crosstabs")  # nothing remembered may go stale
+    do(study, "rename_side", side="support", value="Yes")
+    do(study, "rename_side", side="oppose", value="Drivers")
+    exported = dict(precompute.tables(study, K))
+    tables = str([list(exported[name]["level"].unique()) for name in ("crosstabs", "effects")])
+    for shown in text_of(study, "/print"), text_of(study, "/crosstabs"), tables:
+        assert "Drivers" in shown and not re.search("(?i)supporters|opponents", shown)
+    assert "people on the “Yes” side" in text_of(study, "/print")
+    with pytest.raises(UserError, match="already called"):
+        regrouping.rename_side(study, "support", "drivers")
+
+
+def test_an_answer_that_swears_is_quoted_only_if_it_is_pinned(fit):
+    survey = small_survey()
+    survey.loc[survey.index % 4 > 0, "why"] += " It is bullshit."
+    study = fit(survey)
+    quotes = quotes_on(story_slides(view_of(study)))
+    assert quotes and not [quote for quote in quotes if "bullshit" in quote.text]
+    rude = np.flatnonzero(study.rows["text"].str.contains("bullshit"))
+    mark_quote(study, quotes_at(study, np.intersect1d(rude, study.kept), 1)[0].key, "pinned")
+    assert "bullshit" in text_of(study, "/print")
 
 
 def test_a_side_of_under_ten_people_has_no_figures(fit):
