@@ -46,7 +46,8 @@ def footnotes(study: Study, table: Crosstab) -> list[str]:
         "same heading, by more than chance (95%, allowing for all the comparisons there).",
         f"{SMALL_MARK} An effective base under {limits.THIN}: read with care; it is not tested. "
         f"{SUPPRESSED_MARK} Under {FEWEST_PEOPLE} answers: not shown.",
-        f"“{NO_ANSWER.name}” is a percentage of all respondents. Every other row is of the base.",
+        f"“{NO_ANSWER.name}” is a percentage of all respondents, and is not tested. Every other "
+        "row is of the base.",
         any(row.kind == "net" for row in table.rows)
         and "A net takes the reasons under it together, and counts nothing twice.",
         any(row.kind == "other" for row in table.rows)

@@ -173,6 +173,7 @@ def _crosstab(
             _gathered(rows, estimates, own, name) for name in ("value", "low", "high", "se")
         )
         se[:] = np.nan if untested(study, heading.covariate) else se
+        se[:, -1] = np.nan  # no answer is on another base, and is not tested
         columns += own
         cells.append((value, low, high, letters(value, se, estimates[coding].effective)))
     arrays = (np.concatenate(part) for part in zip(*cells, strict=True))

@@ -10,7 +10,7 @@ import regex
 from precompute.coding import Coding
 from precompute.errors import UserError, listed
 from precompute.explore.effects import side_names
-from precompute.explore.quotes import Quote, pinned, quotes_at
+from precompute.explore.quotes import Quote, clearest_first, pinned, quotes_at
 from precompute.prose.sentences import interval, percent, who
 from precompute.sharing import shared, unshared
 from precompute.story import wording
@@ -24,8 +24,8 @@ from precompute.text.masking import mask
 from precompute.text.spelling import dictionary
 
 REASONS = 3  # on a slide, unless more have pinned quotes
-CENTRALITY = 2  # the power of an answer's closeness to its reason, in its clarity
-CANDIDATES = 20  # of a reason's clearest answers, from which the most readable are taken
+SHORTLIST = 100  # of a reason's clearest answers, to be ranked by how central they are
+CANDIDATES = 20  # of those, from which the most readable are taken
 READABLE = range(30, 221)  # characters
 UNFINISHED = 150  # characters, past which an answer with no full stop may have been cut off
 PAIR = 230  # characters in two quotes that can share a reason's room
@@ -121,16 +121,11 @@ def examples(study: Study, coding: Coding, category: str, side: str, count: int)
 
     Where answers were read by meaning, the clearest are also close to the reason's other answers.
     """
-    place, length = coding.place(category), study.lengths[coding.rows]
-    members = np.flatnonzero(coding.members[:, place] & coding.counted)
-    clarity = (coding.values[:, place] * length / (length + 2))[members]
+    order = clearest_first(study, coding, category, side)[:SHORTLIST]
     if (vectors := answer_vectors(unshared(study))) is not None:
-        own = vectors[coding.rows[members]]
-        clarity = clarity * (own @ (clarity @ own)).clip(0) ** CENTRALITY
-    order = coding.rows[members[np.argsort(-clarity, kind="stable")]]
-    if side:
-        order = order[study.stances[order] == side]
-
+        centre = vectors[clearest_first(study, coding, category)[: 5 * SHORTLIST]].sum(axis=0)
+        values = coding.values[np.searchsorted(coding.rows, order), coding.place(category)]
+        order = order[np.argsort(-values * (vectors[order] @ centre), kind="stable")]
     quotes = [one for one in quotes_at(study, order, CANDIDATES) if not SWEARING.search(one.text)]
     languages = dict(zip(quotes, written_in(study, [q.position for q in quotes]), strict=True))
 

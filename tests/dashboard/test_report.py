@@ -68,8 +68,10 @@ def test_every_number_in_the_deck_equals_its_export(study):
         return first["share"], second["share"], *first[1:], *second[1:]
 
     check("contrast", both_sides)
-    themes = exported["themes"].set_index("theme")
-    check("themes", lambda name: themes.loc[name, ["prevalence", "low", "high"]])
+    total = exported["crosstabs"].query("level == 'Total'").set_index("name")
+    themes = chart_data(slides["themes"])
+    rest = 1 - total["share"][["Money", "Air"]].sum(), *themes["In no theme"][1:]
+    check("themes", lambda name: total.loc[name, figure] if name in total.index else rest)
     stances = support.loc["area"].assign(neither=lambda t: 1 - t["support"] - t["oppose"])
     check("who", lambda level: stances.loc[level, ["support", "neither", "oppose"]])
     effects = exported["effects"].query("not adjusted").set_index(["covariate", "name", "level"])
@@ -81,7 +83,6 @@ def test_every_number_in_the_deck_equals_its_export(study):
     sides = chart_data(slides.pop("sides"))
     for side, name in study.settings.side_names.items():
         assert sides[name] == pytest.approx([everyone[side + end] for end in ("", "_low", "_high")])
-    total = exported["crosstabs"].query("level == 'Total'").set_index("name")
     leaves = re.findall(r"^(\d+%)\n(Reason 5.)$", "\n".join(texts(slides.pop("tree"))), re.M)
     assert len(leaves) == K and all(f"{total['share'][n]:.0%}" == share for share, n in leaves)
     people = exported["crosstabs"].groupby(["covariate", "level"])["respondents"].first()

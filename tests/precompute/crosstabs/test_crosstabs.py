@@ -175,7 +175,7 @@ def test_letters_go_when_the_check_shows_that_the_machine_made_them_up(study):
     rng, names = np.random.default_rng(0), [one.name for one in before.coding.categories]
     check_codebook(study, lambda _: rng.choice(names))
     after = crosstab(study, coding_of(study, K), NESTED)
-    assert (before.letters != "").sum() >= 5 and not (after.letters[:, :-1] != "").any()
+    assert (before.letters != "").sum() >= 5 and not (after.letters != "").any()
 
 
 def test_the_sheet_holds_the_exported_numbers_and_text_stays_text(study):
