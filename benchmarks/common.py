@@ -35,36 +35,6 @@ BAILEY_FILE = DATA / "old_bailey" / "trials.csv.gz"
 BAILEY = {"text": "text", "covariate": "year"}
 APP = [sys.executable, str(ROOT / "app.py")]
 
-# Waits until the page has stopped changing, and gives the time of the frame after its last change.
-TIME_TO_DRAW = """async (change) => {
-  let drawn = 0;
-  const paint = () => {
-    drawn = Infinity;
-    requestAnimationFrame(() => setTimeout(() => (drawn = performance.now())));
-  };
-  const observer = new MutationObserver(paint);
-  const everything = {subtree: true, childList: true, attributes: true};
-  observer.observe(document.querySelector("main"), everything);
-  const start = performance.now();
-  if (change.k !== undefined) {
-    const slider = document.getElementById("k-slider");
-    slider.value = change.k % (Number(slider.max) + 1);
-    slider.dispatchEvent(new Event("input", {bubbles: true}));
-  } else if (change.node !== undefined) {
-    const nodes = [...document.querySelectorAll(".tree [data-topic]:not(.selected)")];
-    nodes[change.node % nodes.length].dispatchEvent(new MouseEvent("click", {bubbles: true}));
-  } else if (change.click) document.querySelector(change.click).click();
-  else if (change.name) {
-    const field = document.querySelector(".title-field input");
-    field.value = change.name;
-    field.dispatchEvent(new Event("change", {bubbles: true}));
-  } else stancetree.go(change.go);
-  do await new Promise((resolve) => setTimeout(resolve, 100));
-  while (document.body.classList.contains("loading") || performance.now() - drawn < 350);
-  observer.disconnect();
-  return drawn - start;
-}"""
-
 
 @contextmanager
 def scratch():

@@ -3,6 +3,7 @@
 python -m benchmarks.size [reading] [answers] [corpus] [scaling]
 """
 
+import subprocess
 import sys
 import tracemalloc
 
@@ -12,8 +13,8 @@ from scipy.special import softmax
 
 import precompute
 from benchmarks import common, planted
-from benchmarks.common import TIME_TO_DRAW, browsing, measured, scratch, timed, visit
-from benchmarks.study import VIEWS, fit_with_tree_time, time_commands, time_views
+from benchmarks.common import measured, scratch, timed
+from benchmarks.study import fit_with_tree_time, time_commands
 from precompute.scaling.follow import fit_following
 from precompute.scaling.news import fit_sharing
 from precompute.scaling.wordfish import wordfish
@@ -25,22 +26,10 @@ OPTIONS = {
     "support": "for",
     "oppose": "against",
     "covariate": ["region", "age"],
+    "language": "en",
+    "read": "words",  # made-up words have no meaning
 }
 TREE_ONLY = {"splits": 0, "shuffles": 0}
-SLIDING = [{"k": place} for place in (9, 22, 2, 14, 20)]
-INTERACTIONS = [
-    *((view, SLIDING) for view in ("/topics", "/map", "/map?tab=plane", "/map?tab=segments")),
-    *((view, SLIDING) for view in ("/effects?by=age", "/topics?tab=correlations", "/responses")),
-    ("/topics", [{"node": 7 * i} for i in range(5)]),
-    ("/topics", [{"name": "Cost"}, *[{"click": ".quote-tools button"}] * 2]),  # a name, and pins
-    ("/topics", [{"click": ".quote-tools button + button"}, {"go": {"page": "map"}}]),  # hiding
-    ("/map", [{"go": {"lasso": "-1_-1_1_-1_1_1_-1_1"}}, {"go": {"table": "map"}}]),
-    ("/words", [{"go": {"word": word}} for word in ("bababax", "babibux")]),
-    (
-        "/responses",
-        [{"go": change} for change in ({"q": "ba"}, {"order": "longest"}, {"offset": 5000})],
-    ),
-]
 
 
 def simulated(answers, length, topics, vocabulary, seed=0):
@@ -83,7 +72,7 @@ def reading():
         real.assign(res=real["res"] + " " + np.arange(100_000).astype(str)).to_csv(
             folder / "big.csv", index=False
         )
-        settings = precompute.Settings.checked(**common.CARBON | {"clean_text": None, "id": None})
+        settings = precompute.Settings.checked(**common.CARBON | {"read": "words", "id": None})
         seconds, _ = timed(
             lambda: precompute.prepare(precompute.read_table(folder / "big.csv"), settings)
         )
@@ -94,33 +83,15 @@ def answers():
     for size in 3_000, 30_000, 100_000, 300_000:
         with scratch() as folder:
             simulated(size, 9, 20, 6000).to_csv(folder / "s.csv", index=False)
-            found = fit_with_tree_time(
-                folder / "s.csv", OPTIONS | TREE_ONLY | {"language": "en"}, folder / "study"
-            )
+            costs = fit_with_tree_time(OPTIONS | TREE_ONLY, folder / "study", folder / "s.csv")
             print(
                 "{:,} answers, K=2..24: tree {:.0f} s, with the other analyses {:.0f} s, "
-                "{:.0f} MB".format(size, *found),
+                "{:.0f} MB".format(size, *costs),
                 flush=True,
             )
             if size == 100_000:
                 print(" ", time_commands(folder / "study", folder / "s.csv", 20))
-                interactions(folder / "study")
-
-
-def interactions(study):
-    views = [
-        *VIEWS,
-        *("/topics?depth=all", "/topics?tab=reasons", "/topics?tab=names", "/ideology"),
-        *("/map?tab=plane", "/map?tab=density", "/map?tab=prediction", "/words?tab=predictive"),
-        *("/effects?by=region&adjust=adjusted", "/story", "/present?slide=6"),
-    ]
-    opened = time_views(study, views)
-    print("  opening: " + ", ".join(f"{view} {ms:.0f}" for view, ms in opened.items()))
-    with browsing("serve", study) as (page, base):
-        for view, changes in INTERACTIONS:
-            visit(page, base + view)
-            times = [round(page.evaluate(TIME_TO_DRAW, change)) for change in changes]
-            print(f"  {view}, {next(iter(changes[0]))}: {times} ms", flush=True)
+                subprocess.run([sys.executable, "-m", "benchmarks.clicks", folder / "study"])
 
 
 def corpus():
@@ -167,14 +138,14 @@ def scaling():
             )
             tracemalloc.stop()
     with scratch() as folder:
-        found = measured(
+        costs = measured(
             "scale",
             "follow",
             common.DATA / "barbera_follow" / "edges.csv.gz",
             "--out",
             folder / "s",
         )
-    print("`scale follow` on Barbera's data: {:.1f} s, {:.0f} MB".format(*found))
+    print("`scale follow` on Barbera's data: {:.1f} s, {:.0f} MB".format(*costs))
 
 
 if __name__ == "__main__":

@@ -28,7 +28,7 @@ def _themes(study: Study, topics: Coding) -> Coding:
     return topics.by_theme()
 
 
-@remembered(6)
+@remembered(12)
 def _topics(study: Study, k: int, naming: Naming) -> Coding:
     model, topics = study.model(k), study.topics(k)
     order = topics["index"].to_numpy()
