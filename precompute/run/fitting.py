@@ -90,8 +90,13 @@ def update(
     study : Study or path
     source : path or DataFrame, or a list of them
         The whole survey as it is now, or each of its waves in order.
-    afresh, jobs, scheduler, progress, on_prepared, on_change
-        As in `fit`.
+    afresh : bool, default False
+    jobs : int, optional
+    scheduler : str, optional
+    progress : callable, optional
+    on_prepared : callable, optional
+    on_change : callable, optional
+        These six are as in `fit`.
     **options
 
     Returns

@@ -31,8 +31,9 @@ class Earlier:
 
     @property
     def reading(self) -> EarlierReading | None:
-        meaning = meaning_of(self.study)
-        return meaning and EarlierReading(self.study.rows, meaning, self.study.settings.seed)
+        if (meaning := meaning_of(self.study)) is None:
+            return None
+        return EarlierReading(self.study.rows, meaning, self.study.settings.seed)
 
     def start(self, family: str, k: int, sample: Sample) -> np.ndarray | None:
         """Topics over the new terms that best explain the old mixtures of the same people.
