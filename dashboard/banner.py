@@ -5,7 +5,6 @@ from components.markup import Content, tag
 from components.widgets import go
 from dashboard import drafts
 from dashboard.actions import action
-from dashboard.library import Job
 from dashboard.view import View
 from precompute.run.progress import read_progress
 
@@ -40,7 +39,9 @@ def banner(view: View) -> Content:
         return None
     choices = managed and [
         act("Resume", "resume_fit", class_="link"),
-        go("Change the settings", page="setup"),
+        go("Choose another file", page="update")
+        if job and job.files
+        else go("Change the settings", page="setup"),
         study
         and study.manifest.complete
         and act("Keep the earlier results", "abandon_fit", class_="link"),
@@ -56,10 +57,13 @@ def cancel_fit(view: View) -> None:
 @action
 def resume_fit(view: View) -> None:
     """With the settings as they stand now. The cache keeps what the stopped fit had finished."""
-    view.site.jobs.start(view.entry, drafts.ready_options(view.entry))
+    if (job := view.entry.job) and job.files:  # an update, which has no draft
+        view.site.jobs.start(view.entry, job.options, job.files)
+    else:
+        view.site.jobs.start(view.entry, drafts.ready_options(view.entry))
 
 
 @action
 def abandon_fit(view: View) -> None:
     if (job := view.entry.job) and not view.entry.busy:
-        view.entry.save(Job(options=job.options, state="done"))
+        view.entry.save(job.ended("done"))

@@ -17,10 +17,10 @@ from dashboard.library import Draft, Entry
 from precompute.files import write_atomically
 from precompute.settings import Settings
 from precompute.survey import proposal
-from precompute.survey.reading import read_table
 from precompute.survey.respondents import SIDES
 from precompute.survey.table import Table
 from precompute.survey.values import key
+from precompute.updating.waves import read_waves
 
 Choices = dict[str, Any]
 Sides = dict[str, list[str]]
@@ -32,8 +32,8 @@ _editing = Lock()
 
 
 @lru_cache(2)
-def read(path: Path, sheet: str | None) -> tuple[Table, list[proposal.Column]]:
-    table = read_table(path, sheet)
+def read(paths: tuple[Path, ...], sheet: str | None) -> tuple[Table, list[proposal.Column]]:
+    table = read_waves(paths, sheet)
     return table, proposal.describe_columns(table)
 
 
@@ -51,7 +51,7 @@ def options_of(entry: Entry) -> Choices:
 
 
 def begin(entry: Entry, path: Path) -> None:
-    entry.save(Draft(name=path.name, options=proposal.propose(*read(path, None))))
+    entry.save(Draft(name=path.name, options=proposal.propose(*read((path,), None))))
 
 
 @contextmanager

@@ -1,12 +1,13 @@
-"""The child process that fits one entry of the library."""
+"""The child process that fits or updates one entry of the library."""
 
 import os
 import signal
 import sys
+from dataclasses import replace
 from pathlib import Path
 from threading import Thread
 
-from dashboard.library import Entry, Job
+from dashboard.library import Entry
 from precompute.errors import UserError, explain_system_error
 
 
@@ -15,26 +16,34 @@ def end_with_parent() -> None:
     os._exit(1)
 
 
-def main(home: Path) -> None:
+def main(workplace: Path, study: Path) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server, whose end is ours
-    from precompute.run.fitting import fit
+    from dashboard.updates import adopt
+    from precompute.run.fitting import fit, update
     from precompute.scaling.pipeline import scale
 
     # On Windows a pending read of standard input can hold up the loading of libraries.
     Thread(target=end_with_parent, daemon=True).start()
-    entry = Entry(home.name, home / "study", home)
+    entry = Entry(workplace.name, study, annex=workplace)
+    entry = replace(entry, home=workplace) if entry.is_listed else entry
     job = entry.job
     assert job is not None
     try:
-        (scale if "model" in job.options else fit)(
-            source=entry.upload, out=entry.folder, **job.options
-        )
+        if job.files:
+            update(study, entry.paths(job.files), on_change=job.told.append, **job.options)
+        elif "model" in job.options:
+            scale(source=entry.upload[0], out=study, **job.options)
+        else:
+            fit(entry.upload, study, **job.options)
     except (UserError, OSError) as error:
         message = explain_system_error(error) if isinstance(error, OSError) else str(error)
-        entry.save(Job(options=job.options, state="failed", error=message))
+        entry.save(job.ended("failed", message))
     else:
-        entry.save(Job(options=job.options, state="done"))
+        if job.files:
+            adopt(entry, job)
+        else:
+            entry.save(job.ended("done"))
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(*map(Path, sys.argv[1:]))

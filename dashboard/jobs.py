@@ -3,13 +3,14 @@
 import os
 import subprocess
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 from threading import RLock, Thread
 from typing import Any
 
 from dashboard.library import Entry, Job, Library
 from precompute.errors import UserError
-from precompute.study import folder as files
+from precompute.study.folder import PROGRESS
 from precompute.study.writer import is_being_written
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -21,17 +22,26 @@ class Jobs:
         self.running: dict[str, subprocess.Popen[bytes]] = {}
         self.lock = RLock()
 
-    def start(self, entry: Entry, options: dict[str, Any]) -> None:
+    def start(self, entry: Entry, options: dict[str, Any], files: Sequence[str] = ()) -> None:
+        """A fit of the entry's file or, with `files`, an update of its study from those."""
+        job = Job(options=options, files=list(files))
         with self.lock:
-            if entry.id in self.running and entry.job == Job(options=options):
+            if entry.id in self.running and entry.job == job:
                 return  # asked twice
             if entry.id in self.running or is_being_written(entry.folder):
                 raise UserError("This study is being fitted already. Wait, or cancel that fit.")
-            (entry.folder / files.PROGRESS).unlink(missing_ok=True)
-            entry.save(Job(options=options))
+            (entry.folder / PROGRESS).unlink(missing_ok=True)
+            entry.save(job)
             paths = os.pathsep.join(filter(None, [str(ROOT), os.environ.get("PYTHONPATH")]))
             self.running[entry.id] = process = subprocess.Popen(
-                [sys.executable, "-P", "-m", "dashboard.job", str(entry.home)],
+                [
+                    sys.executable,
+                    "-P",
+                    "-m",
+                    "dashboard.job",
+                    str(entry.workplace),
+                    str(entry.folder),
+                ],
                 stdin=subprocess.PIPE,  # the child ends when this closes, even if we are killed
                 env=os.environ | {"PYTHONPATH": paths},
             )
@@ -43,7 +53,7 @@ class Jobs:
             if self.running.get(entry.id) is process:
                 del self.running[entry.id]
                 if (job := entry.job) and job.state == "running":
-                    entry.save(Job(options=job.options, state="failed", error=STOPPED))
+                    entry.save(job.ended("failed", STOPPED))
 
     def cancel(self, entry: Entry) -> None:
         with self.lock:
@@ -53,14 +63,14 @@ class Jobs:
             elif is_being_written(entry.folder):
                 raise UserError("Another stancetree is running this fit. Stop it there.")
             if (job := entry.job) and job.state == "running":
-                entry.save(Job(options=job.options, state="cancelled"))
+                entry.save(job.ended("cancelled"))
 
     def resume(self, library: Library) -> None:
         """Restart the fits that were under way when the last server ended."""
         for entry in library.entries():
             try:
                 if (job := entry.job) and job.state == "running":
-                    self.start(entry, job.options)
+                    self.start(entry, job.options, job.files)
             except UserError:
                 continue  # it runs elsewhere, or is damaged, which its own page says
 

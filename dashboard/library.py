@@ -18,6 +18,7 @@ from pathvalidate import sanitize_filename
 from platformdirs import user_data_path
 from pydantic import BaseModel
 
+from precompute.cache import digest
 from precompute.errors import UserError
 from precompute.examples.catalogue import EXAMPLES
 from precompute.files import write_json
@@ -28,17 +29,25 @@ from precompute.study.writer import is_being_written
 SERVED = "served"
 LONGEST_NAME = 80  # bytes; Windows limits a whole path to 260 characters
 
+JobState = Literal["running", "done", "cancelled", "failed"]
+
 
 class Draft(BaseModel):
     name: str  # the uploaded file's
+    files: list[str] = []  # since an update: the survey's files, one for each wave, under upload/
     options: dict[str, Any] = {}
     confirmed: bool = False  # that the stance values are on the right sides
 
 
 class Job(BaseModel):
     options: dict[str, Any]
-    state: Literal["running", "done", "cancelled", "failed"] = "running"
+    state: JobState = "running"
     error: str = ""
+    files: list[str] = []  # for an update: the survey's files, under upload/
+    told: list[str] = []  # what it said of the new file, and of the work that was kept
+
+    def ended(self, state: JobState, error: str = "") -> "Job":
+        return self.model_copy(update={"state": state, "error": error})
 
 
 @dataclass(frozen=True)
@@ -46,13 +55,18 @@ class Entry:
     id: str
     folder: Path  # the study's
     home: Path | None = None  # None for a study that lives outside the library
+    annex: Path | None = None  # for such a study: where an update's files and job are kept
+
+    @property
+    def workplace(self) -> Path | None:
+        return self.home or self.annex
 
     def path(self, name: str) -> Path:
-        if self.home is None:
+        if self.workplace is None:
             raise UserError(
                 "This study was fitted by a command. Run that command again to change it."
             )
-        return self.home / name
+        return self.workplace / name
 
     @property
     def is_listed(self) -> bool:
@@ -66,8 +80,16 @@ class Entry:
         return datetime.fromtimestamp(self.path("upload").stat().st_mtime).astimezone()
 
     @property
-    def upload(self) -> Path:
-        return self.path("upload") / self.draft.name
+    def files(self) -> list[str]:
+        """The names under upload/ of the survey's files. A study outside the library has none."""
+        return (self.draft.files or [self.draft.name]) if self.home else []
+
+    def paths(self, files: list[str]) -> tuple[Path, ...]:
+        return tuple(self.path("upload") / name for name in files)
+
+    @property
+    def upload(self) -> tuple[Path, ...]:
+        return self.paths(self.files)
 
     @property
     def draft(self) -> Draft:
@@ -76,7 +98,7 @@ class Entry:
 
     @property
     def job(self) -> Job | None:
-        if self.home is None or not self.path("job.json").exists():
+        if self.workplace is None or not self.path("job.json").exists():
             return None
         with files.reading(self.path("job.json")):
             return Job.model_validate_json(self.path("job.json").read_bytes())
@@ -87,7 +109,7 @@ class Entry:
     @property
     def busy(self) -> bool:
         job = self.job
-        return job.state == "running" if job else is_being_written(self.folder)
+        return bool(job and job.state == "running") or is_being_written(self.folder)
 
     @property
     def study(self) -> Study | None:
@@ -115,7 +137,8 @@ class Library:
     def entry(self, id: str | None) -> Entry:
         id = id or self.first
         if id == SERVED and self.served:
-            return Entry(id, self.served)
+            annex = f"served-{digest(str(self.served.resolve()))[:12]}"
+            return Entry(id, self.served, annex=self.root and self.root / annex)
         if self.root and re.fullmatch(r"[a-z0-9-]{1,40}", id) and self._at(id).is_listed:
             return self._at(id)
         raise UserError("There is no such study here. It may have been deleted.")
@@ -162,7 +185,9 @@ class Library:
 
     def delete(self, entry: Entry) -> None:
         """An example stays deleted until the user asks for it again."""
-        shutil.rmtree(entry.path(""))
+        if entry.home is None:
+            raise UserError("This study is not in the library, so it cannot be deleted here.")
+        shutil.rmtree(entry.home)
         if entry.id in EXAMPLES:
             self._deletion_mark(entry.id).touch()
 

@@ -99,8 +99,8 @@ def needs_download(entry: Entry) -> bool:
 
 
 @lru_cache(2)
-def _accounted(path: Path, settings: Settings) -> Accounted:
-    return account(drafts.read(path, settings.sheet)[0], settings)
+def _accounted(paths: tuple[Path, ...], settings: Settings) -> Accounted:
+    return account(drafts.read(paths, settings.sheet)[0], settings)
 
 
 def counted(entry: Entry) -> Accounted:

@@ -20,7 +20,7 @@ FITTING = (
 # What the questions of one survey have in common: the respondents, and what is known about them.
 OF_COLUMNS = "categorical", "read_as", "missing", "not_missing", "order"  # each entry names one
 UPDATABLE = (
-    *("group", "covariate", "time", "weight", "id", *OF_COLUMNS, "caption", "sheet", "encoder"),
+    *("group_by", "covariate", "time", "weight", "id", *OF_COLUMNS, "caption", "sheet", "encoder"),
 )
 SHARED = "title", "keep_unfinished", "formula", *UPDATABLE
 NO_SIDES = {"support": (), "oppose": ()}
@@ -65,7 +65,7 @@ class Settings(Cleaning):
     support_name: str = option("What to call the first side.", "Supporters", "TEXT", min_length=1)
     oppose_name: str = option("What to call the second side.", "Opponents", "TEXT", min_length=1)
     covariate: Texts = option("Something known about respondents, such as age.", ())
-    group: Texts = option("A column to compare groups by, which the model is not told.", ())
+    group_by: Texts = option("A column to compare groups by, which the model is not told.", ())
     categorical: Texts = option("A covariate whose numbers are codes, not amounts.", ())
     read_as: Texts = option(
         "How to read a column: amount, category, ordered, date or ticks; or decimal-comma, "

@@ -97,7 +97,7 @@ def manifest_of(table: Table, prepared: Prepared, settings: Settings) -> Manifes
 
 def wordings(table: Table, settings: Settings, covariates: Iterable[Any]) -> dict[str, str]:
     """The question or caption of each chosen column that has one."""
-    groups = map(table.column, settings.group)
+    groups = map(table.column, settings.group_by)
     chosen = [*settings.text, *covariates, *groups, *filter(None, [settings.stance, settings.time])]
     captions = (caption.split("=", 1) for caption in settings.caption)
     known = table.questions | {table.column(name): text for name, text in captions}

@@ -142,7 +142,7 @@ def _prepare(
         from precompute.models.r import check_stm
 
         check_stm()
-    for name in settings.group:
+    for name in settings.group_by:
         table.column(name)  # a slip is told before the slow part
     with reporting_before_the_fit(survey, running.progress) as report:
         reading = earlier.reading if earlier else None

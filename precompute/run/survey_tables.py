@@ -47,7 +47,9 @@ def read_groups(table: Table, settings: Settings, used: np.ndarray) -> pd.DataFr
     """The columns that are only compared by. They must pass the checks that covariates do."""
     covariates = set(map(table.column, settings.covariate))
     names = [
-        name for name in dict.fromkeys(map(table.column, settings.group)) if name not in covariates
+        name
+        for name in dict.fromkeys(map(table.column, settings.group_by))
+        if name not in covariates
     ]
     if settings.id and (name := table.column(settings.id)) in names:
         raise UserError(f"{name!r} is the id, so it cannot be a group. Choose another column.")

@@ -27,6 +27,7 @@ from precompute.study.questions import begun_folders, is_same_question, question
 from precompute.study.tables import conformed
 
 LIBRARIES = "numpy", "scipy", "numba", "pandas", "scikit-learn", "PyStemmer"
+PATIENCE = 1  # seconds to wait for the lock, which a dashboard takes for a moment as it polls
 LEFT_BY_SYSTEMS = {".DS_Store", "Thumbs.db", "desktop.ini"}
 
 
@@ -91,12 +92,12 @@ def _extent(manifest: Manifest) -> tuple[int, int]:
     return len(manifest.ks), len(manifest.tables)
 
 
-def is_being_written(folder: Path) -> bool:
+def is_being_written(folder: Path, patience: float = 0) -> bool:
     """Whether a fit is at work on this question, or on another of its survey."""
     if not (lock := survey_folder(folder) / files.LOCK).exists():
         return False
     try:
-        with FileLock(lock, timeout=0):
+        with FileLock(lock, timeout=patience):
             return False
     except Timeout:
         return True
@@ -105,7 +106,7 @@ def is_being_written(folder: Path) -> bool:
 
 
 def refuse_if_busy(survey: Path) -> None:
-    if is_being_written(survey):
+    if is_being_written(survey, PATIENCE):
         raise _busy(survey)
 
 
@@ -130,7 +131,7 @@ def writing(folder: Path, manifest: Manifest) -> Iterator[Writer]:
 def holding(survey: Path) -> Iterator[None]:
     """Keep other fits out of the survey's folder, and clear away what a stopped one left."""
     survey.mkdir(parents=True, exist_ok=True)
-    lock = FileLock(survey / files.LOCK, timeout=1)
+    lock = FileLock(survey / files.LOCK, timeout=PATIENCE)
     try:
         lock.acquire()
     except Timeout:

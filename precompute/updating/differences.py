@@ -87,8 +87,8 @@ class Differences:
         return "\n".join(self.sentences)
 
 
-class UnrelatedFile(UserError):
-    pass
+class NoSharedAnswers(UserError):
+    """The file asks the study's questions, but of other people: a new wave, or another survey."""
 
 
 def compare(questions: list[Study], table: Table) -> Differences:
@@ -122,13 +122,14 @@ def _check_related(old: Records, new: Records, earlier_file: str, file: str) -> 
         common += len(before & after)
         possible += min(len(before), len(after))
     if not possible:
-        raise UnrelatedFile(
+        raise UserError(
             f"The study is of other data ({earlier_file!r}): {file} has no answers to its "
-            "question. Start a new study for this file."
+            "questions. If a column was renamed, give it its old name. If this is another survey, "
+            "start a new study for it."
         )
     if common < LEAST_IN_COMMON * possible:
-        raise UnrelatedFile(
-            f"The study is of other data ({earlier_file!r}): only {common:,} of its answers are in "
+        raise NoSharedAnswers(
+            f"The study is of other data ({earlier_file!r}): {common:,} of its answers are in "
             f"{file}. If that holds just a further wave, give the earlier file together with it. "
             "If it is another survey, start a new study for it."
         )

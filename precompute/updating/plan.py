@@ -20,7 +20,7 @@ from precompute.survey.values import key
 from precompute.updating.differences import Differences
 
 STANCE = "stance", *SIDES, "support_name", "oppose_name"
-OUTSIDE_THE_MODEL = {"group", "caption", "title", "sheet", "encoder"}
+OUTSIDE_THE_MODEL = {"group_by", "caption", "title", "sheet", "encoder"}
 
 
 @dataclass(frozen=True)
@@ -99,7 +99,7 @@ def need_of(question: Question, table: Table, differences: Differences | None) -
         return Need.FIT
     if differences and not (differences.same_rows and _is_compared_whole(old, table)):
         return Need.FIT
-    if question.named and old.group == new.group:
+    if question.named and old.group_by == new.group_by:
         return Need.FIT
     return Need.GROUPS if differences or old != new else Need.NOTHING
 
@@ -107,7 +107,7 @@ def need_of(question: Question, table: Table, differences: Differences | None) -
 def _of_the_model(settings: Settings, table: Table) -> dict[str, Any]:
     """The settings without those about columns that are only groups."""
     covariates = {table.column(name) for name in settings.covariate if table.has(name)}
-    groups = {table.column(name) for name in settings.group if table.has(name)} - covariates
+    groups = {table.column(name) for name in settings.group_by if table.has(name)} - covariates
     groups -= {table.column(name) for name in _other_columns(settings) if table.has(name)}
 
     def is_about_a_group(entry: str) -> bool:

@@ -71,7 +71,7 @@ def _add_background(study: Study, table: Table, old: Records, new: Records) -> N
 def _read_again(study: Study, table: Table) -> list[tuple[str, pd.Series, pd.Series]]:
     """The name, the stored values and the file's values of each covariate, group and time."""
     settings = study.settings
-    named = [*settings.covariate, *settings.group, *study.covariates]
+    named = [*settings.covariate, *settings.group_by, *study.covariates]
     columns = [(name, "covariate") for name in dict.fromkeys(named) if table.has(name)]
     stored = {"covariate": study.covariates}
     if settings.time and table.has(settings.time):

@@ -1,6 +1,7 @@
 """One table from the files of several waves."""
 
 from dataclasses import replace
+from itertools import combinations
 from typing import TypeAlias
 
 import numpy as np
@@ -31,10 +32,10 @@ def read_waves(sources: Sources, sheet: str | None = None) -> Table:
 
 
 def _stacked(tables: list[Table]) -> Table:
-    if len({table.checksum for table in tables}) < len(tables):
-        raise UserError("The same file is given twice, which would count its respondents twice.")
     first = tables[0]
     waves = [_in_the_names_of(first, table) for table in tables]
+    for earlier, later in combinations(waves, 2):
+        _refuse_overlap(earlier, later)
     cells = pd.concat([wave.cells for wave in waves], ignore_index=True).fillna("")
     limits.check_shape(*cells.shape)
     codes = pd.concat([wave.cells.assign(**wave.codes) for wave in waves], ignore_index=True)
@@ -57,6 +58,23 @@ def _stacked(tables: list[Table]) -> Table:
         names = [f"Wave {number + 1}" for number in range(len(waves))]
         cells[WAVE] = pd.Series(np.repeat(names, list(map(len, waves))), dtype=str)
     return stacked
+
+
+def _refuse_overlap(earlier: Table, later: Table) -> None:
+    shared = earlier.cells.columns.intersection(later.cells.columns)
+    if shared.empty:
+        raise UserError(
+            f"{earlier.name} and {later.name} have no column in common, so they are not waves of one survey."
+        )
+    before, after = (
+        set(pd.util.hash_pandas_object(wave.cells[shared], index=False))
+        for wave in (earlier, later)
+    )
+    if (repeated := len(before & after)) > min(len(before), len(after)) / 2:
+        raise UserError(
+            f"{repeated:,} rows of {earlier.name} are in {later.name} too, and would count twice. "
+            "If one file holds the whole survey, give that one alone."
+        )
 
 
 def _in_the_names_of(first: Table, table: Table) -> Table:
