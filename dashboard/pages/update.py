@@ -98,7 +98,7 @@ def _offer(view: View, offer: updates.Offer) -> Content:
 def _perhaps_a_wave(view: View, offer: updates.Offer, leave: Content) -> Content:
     table = updates.table_of(view.entry, offer.files)
     remedy = (
-        f"If it is a further wave of this survey, its {len(table):,} rows can be added to the others."
+        f"If it is a further wave, its {len(table):,} rows can be added to the others."
         if offer.before
         else f"If it is a further wave, drop {view.study.manifest.source} here first, and then it."
     )

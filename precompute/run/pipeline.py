@@ -73,7 +73,8 @@ def inputs_of(prepared: Prepared, settings: Settings) -> Inputs:
     if settings.stance and Analysis.SEPARATE_FITS not in prepared.withheld:
         samples |= separate_samples(samples[COMBINED], stream(settings.seed, "equal samples"))
     undecided = (rows["status"] == NEITHER_SIDE) & (rows["stance_value"] != "")
-    others = everyone.take(np.flatnonzero(undecided & (lengths(everyone.terms) > 0)))
+    read = everyone.counts if everyone.tokens is None else everyone.tokens  # none if no reason
+    others = everyone.take(np.flatnonzero(undecided & (lengths(read) > 0)))
     inputs = Inputs(samples, settings, others)
     prepared.withheld = withheld(inputs, prepared.stance_covariate) | prepared.withheld
     return inputs

@@ -64,7 +64,8 @@ def _refuse_overlap(earlier: Table, later: Table) -> None:
     shared = earlier.cells.columns.intersection(later.cells.columns)
     if shared.empty:
         raise UserError(
-            f"{earlier.name} and {later.name} have no column in common, so they are not waves of one survey."
+            f"{earlier.name} and {later.name} have no column in common, so they are not waves "
+            "of one survey."
         )
     before, after = (
         set(pd.util.hash_pandas_object(wave.cells[shared], index=False))

@@ -1,3 +1,4 @@
+import gc
 import os
 import shlex
 import socket
@@ -9,9 +10,30 @@ import pandas as pd
 import pytest
 
 import precompute
+from dashboard.commands import stancetree
 from precompute import options
+from precompute.commands.console import run
 from precompute.prose.methods import command as as_command
 from tests.made_up import QUICK_FLAGS, small_survey
+from tests.worked import corrected, two_questions
+
+
+@pytest.fixture
+def command(tmp_path, monkeypatch, capsys):
+    """Runs `stancetree` in this process, which spares each call the start of an interpreter."""
+    monkeypatch.chdir(tmp_path)
+
+    def call(*arguments):
+        monkeypatch.setattr(sys, "argv", ["stancetree", *map(str, arguments)])
+        try:
+            run(stancetree)
+            status = 0
+        except SystemExit as exit:
+            status = exit.code
+        return subprocess.CompletedProcess(arguments, status, *capsys.readouterr())
+
+    yield call
+    gc.enable()  # which `serve` turns off while it starts
 
 
 def test_fit_export_score_report_and_scale(command, tmp_path):
@@ -35,6 +57,28 @@ def test_fit_export_score_report_and_scale(command, tmp_path):
     assert "is a scaling study" in command("report", "places", "--to", "r.html").stderr
     assert command("export", "places", "--to", "tables").returncode == 0
     assert pd.read_csv(tmp_path / "tables/positions.csv")["kind"].value_counts()["text"] == 3
+
+
+def test_two_questions_through_a_dry_run_an_update_an_export_and_a_score(command, tmp_path):
+    two_questions().to_csv(tmp_path / "s.csv", index=False)
+    corrected(two_questions()).to_csv(tmp_path / "new.csv", index=False)
+    flags = [word if word != "--text" else "--question" for word in QUICK_FLAGS]
+    fitted = command("fit", "s.csv", *flags, "--question", "else", "--out", "survey")
+    assert fitted.returncode == 0, fitted.stderr
+    assert "for 'else'" in fitted.stderr
+    before = precompute.Study("survey").manifest
+    assert "30 added, 10 removed" in command("update", "survey", "new.csv", "--dry-run").stdout
+    assert precompute.Study("survey").manifest == before
+    said = command("update", "survey", "new.csv", "--group-by", "area").stderr
+    assert said.index("30 added, 10 removed") < said.index("Fitting the topics")
+    command("export", "survey", "--question", "else", "--to", "tables", "--k", "3")
+    command("score", "survey", "new.csv", "--question", "else", "--k", "3", "--to", "scores.csv")
+    exported, scored = (pd.read_csv(name) for name in ("tables/shares_k3.csv", "scores.csv"))
+    both = exported.merge(scored, on="id")
+    assert len(both) == len(exported) > 150
+    assert both["3a_x"].tolist() == pytest.approx(both["3a_y"].tolist(), abs=1e-3)
+    wrong = command("export", "survey", "--question", "how", "--to", "tables")
+    assert (wrong.returncode, "It has 'why' and 'else'" in wrong.stderr) == (2, True)
 
 
 @pytest.mark.skipif(os.name == "nt", reason="reads the command as a POSIX shell does")
@@ -82,9 +126,10 @@ def test_a_mistake_ends_with_status_2_and_a_line_or_two(command, tmp_path, argum
     assert not (tmp_path / "s").exists()
 
 
-def test_a_port_in_use(command, demo_study):
+def test_a_port_in_use(command, fit):
+    study = fit()
     with socket.create_server(("127.0.0.1", 0)) as taken:
-        done = command("serve", demo_study.folder, "--no-browser", "--port", taken.getsockname()[1])
+        done = command("serve", study.folder, "--no-browser", "--port", taken.getsockname()[1])
     assert (done.returncode, "is in use" in done.stderr) == (2, True)
 
 

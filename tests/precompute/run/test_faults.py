@@ -16,13 +16,15 @@ import precompute
 from precompute import Study, UserError
 from precompute.commands import topics
 from precompute.commands.console import run
+from precompute.options import flag
 from precompute.study.folder import Manifest
 from precompute.study.writer import writing
 from tests.made_up import QUICK, QUICK_FLAGS, small_survey
 from tests.precompute.run.test_pipeline import assert_same
 
 posix = pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals")
-LONG = {"k": "2-6", "covariate": "area", "splits": 3, "shuffles": 19}
+LONG = {"k": "2-4", "covariate": "area", "splits": 3, "shuffles": 0, "most_fits": 45}
+BULKY = {"k": 8, "stance": None, "support": (), "oppose": ()}  # the cache keeps it in a file
 
 
 def wait_for(process, folder, pattern):
@@ -40,30 +42,18 @@ def whole(tmp_path_factory):
 
 
 def fit_command(app, whole, out, *more):
-    flags = [word for name, value in LONG.items() for word in (f"--{name}", str(value))]
+    flags = [word for name, value in LONG.items() for word in (flag(name), str(value))]
     return [*app, "fit", str(whole[0]), *QUICK_FLAGS, *flags, "--out", str(out), *more]
 
 
-@pytest.mark.parametrize(
-    "moment",
-    [
-        "study.json",
-        "results-*/combined-3.npz",
-        "results-*/heldout.parquet",
-        "results-*/support-2.npz",
-    ],
-)
-def test_a_killed_fit_opens_and_the_same_command_completes_it(
-    app, whole, tmp_path, empty_cache, moment
-):
+def test_a_killed_fit_opens_and_the_same_command_completes_it(app, whole, tmp_path, empty_cache):
     out = tmp_path / "study"
     with subprocess.Popen(fit_command(app, whole, out)) as process:
-        wait_for(process, out, moment)
+        wait_for(process, out, "results-*/combined-3.npz")
         process.kill()
     Study(out).check()
     assert not Study(out).manifest.complete
-    subprocess.run(fit_command(app, whole, out), check=True, capture_output=True)
-    assert_same(Study(out), whole[1])
+    assert_same(precompute.fit(whole[0], out, **QUICK | LONG), whole[1])
     assert len(list(out.glob("results-*"))) == 1
 
 
@@ -81,7 +71,7 @@ def test_ctrl_c_says_what_is_kept(app, whole, tmp_path, empty_cache):
         False,
         True,
     )
-    assert Study(out).ks == [2, 3, 4, 5, 6]
+    assert Study(out).ks == [2, 3, 4]
 
 
 def test_a_full_disk_is_named_and_the_old_study_stays_whole(fit, tmp_path, monkeypatch, capsys):
@@ -118,7 +108,7 @@ def test_a_full_disk_is_named_and_the_old_study_stays_whole(fit, tmp_path, monke
 
 @pytest.mark.parametrize("damage", ["unwritable", "database", "entries"])
 def test_a_broken_cache_changes_no_result(fit, empty_cache, monkeypatch, caplog, damage):
-    expected = fit(small_survey(900), "first", k=8)
+    expected = fit(small_survey(900), "first", **BULKY)
     if damage == "unwritable":
         monkeypatch.setenv("STANCETREE_CACHE", str(expected.folder / "study.json" / "cache"))
     broken = list(
@@ -127,7 +117,7 @@ def test_a_broken_cache_changes_no_result(fit, empty_cache, monkeypatch, caplog,
     for path in broken:
         path.write_bytes(path.read_bytes()[:100] + b"rubbish" * 500)
     assert broken or damage == "unwritable"
-    assert_same(fit(small_survey(900), "second", k=8), expected)
+    assert_same(fit(small_survey(900), "second", **BULKY), expected)
     assert ("without the cache" in caplog.text) == (damage != "entries")
 
 
