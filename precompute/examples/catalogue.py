@@ -58,7 +58,7 @@ EXAMPLES = {
     "carbon-tax": Example(
         "3,233 Canadians on the carbon tax in 2019, collected by Mildenberger, Lachapelle, "
         "Harrison and Stadelmann-Steffen and prepared by Puelma Touzel and Lachapelle. Downloads "
-        "0.7 MB.",
+        "0.7 MB, and the language model if it is not here yet.",
         "carbontax_q3_2019data.csv",
         {
             "title": "Canada's carbon tax, 2019",

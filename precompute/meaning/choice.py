@@ -62,4 +62,5 @@ def choose_reading(
                 f"The answers were read by words, not by meaning. {error.cause} To read them by "
                 "meaning, fit again with --read meaning."
             )
-    return settings.model_copy(update={"read": reading}), notices
+    # The model's folder is this computer's affair: a study that is passed on must not need it.
+    return settings.model_copy(update={"read": reading, "encoder": None}), notices

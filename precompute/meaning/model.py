@@ -5,10 +5,10 @@ Only the model travels. It is checked, converted once, and kept among Hugging Fa
 
 import errno
 import hashlib
+import io
 import json
 import os
 import shutil
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -67,7 +67,9 @@ def is_ready(encoder: str | None = None) -> bool:
 
 
 def install(encoder: str | None = None, report: Report = quietly) -> None:
-    """Make the model ready. A folder that the user names is checked even if it already is."""
+    """Make the model ready. The folder `encoder` is checked even if the model already is."""
+    if is_installed() and not encoder:
+        return
     folder = named_folder(encoder)
     weights = _read_folder(folder) if folder else None
     if is_installed():
@@ -107,21 +109,25 @@ def _downloaded() -> Path | None:
     return Path(paths[0]).parent if isinstance(paths[0], str) and all(paths) else None
 
 
-class _Bar:
-    """Stands where the hub's client expects a tqdm bar."""
+def _reporting_bar(report: Report) -> type:
+    """A tqdm class for the hub's client that draws nothing, and reports instead.
 
-    def __init__(self, report: Report, **_: Any) -> None:
-        self.report, self.done = report, 0
+    The client makes a bar for each file, or two at once, so the furthest of them is reported.
+    """
+    from tqdm import tqdm
 
-    def __enter__(self) -> "_Bar":
-        return self
+    furthest = 0.0
 
-    def __exit__(self, *_: Any) -> None:
-        pass
+    class Bar(tqdm):
+        def __init__(self, **options: Any) -> None:
+            super().__init__(**options | {"file": io.StringIO(), "disable": False})
 
-    def update(self, size: int) -> None:
-        self.done += size
-        self.report("Downloading the language model", min(self.done / (DOWNLOAD_MB * 1e6), 1))
+        def display(self, *_: Any, **__: Any) -> None:
+            nonlocal furthest
+            furthest = max(furthest, min(self.n / (DOWNLOAD_MB * 1e6), 1))
+            report("Downloading the language model", furthest)
+
+    return Bar
 
 
 def _download(report: Report) -> Path:
@@ -135,7 +141,7 @@ def _download(report: Report) -> Path:
         # One request first: where there is no network, the client would retry for half a minute.
         get_hf_file_metadata(hf_hub_url(NAME, WEIGHTS, revision=REVISION), token=False)
         cause = "The download of the language model broke off."
-        bar: Any = partial(_Bar, report)
+        bar = _reporting_bar(report)
         for name in TOKENIZER, WEIGHTS:
             path = hf_hub_download(NAME, name, revision=REVISION, token=False, tqdm_class=bar)
     except Exception as error:  # the client's transports each raise their own kinds
@@ -164,10 +170,12 @@ def _read_folder(folder: Path) -> dict[str, np.ndarray]:
     from safetensors.numpy import load_file
 
     def refusal(problem: str) -> UserError:
-        return UserError(f"--encoder {str(folder)!r} {problem}. Please {ELSEWHERE}.")
+        return UserError(
+            f"The language model's folder {str(folder)!r} {problem}. Please {ELSEWHERE}."
+        )
 
     if not folder.is_dir():
-        raise refusal("is not a folder")
+        raise refusal("does not exist")
     if missing := [name for name in (WEIGHTS, TOKENIZER) if not (folder / name).is_file()]:
         raise refusal(f"lacks {listed(missing)}")
     try:
