@@ -156,6 +156,7 @@
       );
     };
     const button = (label, key, move, more) => h("button", { className: "button", onClick: () => (perform(move), leaveFinder()), "aria-label": label, disabled: !card, ...more }, label, h("kbd", null, key));
+    const enough = !task.blind && !task.focus && done === total && "That is enough to go on to the check. More teaching narrows its intervals.";
     const waiting = session.unsaved.length > 0;
     const finished = session.skipped.length ? "Only answers that you skipped are left." : "There is nothing left to read.";
     const onFinderKey = (event) => {
@@ -172,7 +173,7 @@
         h("div", { className: "queue-progress" }, h("progress", { value: done, max: Math.max(total, 1), "aria-label": "Progress" }), h("span", null, done <= total ? `${done} of ${total}` : done, task.blind ? " checked" : " taught"), h("span", { className: "small" }, waiting ? "Saving…" : "Saved")),
         task.question && h("p", { className: "small" }, task.question),
         h("blockquote", { dir: "auto", "aria-live": "polite", "data-row": card?.row, key: "answer" }, card ? card.text : h("span", { className: "small" }, waiting ? "Fetching the next answers…" : finished)),
-        h("p", { className: "small hint", role: "status" }, session.hint || (card?.new?.length ? "You have read this one before. Does a code marked “new” apply too?" : card && `Row ${card.row}${card.reworded ? ". Its words have changed since you coded it." : ""}`)),
+        h("p", { className: "small hint", role: "status" }, session.hint || enough || (card?.new?.length ? "You have read this one before. Does a code marked “new” apply too?" : card && `Row ${card.row}${card.reworded ? ". Its words have changed since you coded it." : ""}`)),
         h("div", { className: "toolbar" }, button("Save and go on", "Enter", "accept", { className: "button primary" }), button("Back", "←", "back", { disabled: !session.earlier.length }), !task.blind && button("Skip", "→", "skip")),
       ),
       h(
@@ -194,13 +195,18 @@
 
   window.codebook = { Queue: (props) => h(Work, { ...props, key: JSON.stringify(props.task) }) };
 
+  // A draft, a split or a merge takes away the control that was used, and the focus with it.
+  let focused = {};
+  document.addEventListener("focusin", ({ target }) => (focused = { target, inPanel: target.closest("#code-panel input") }));
+  const refocus = (row) => {
+    if (!focused.target || focused.target.isConnected) return;
+    if (focused.inPanel) document.querySelector("#code-panel input")?.focus({ preventScroll: true });
+    else row?.querySelector("input")?.select();
+  };
+
   (window.dashAgGridComponentFunctions ??= {}).CodeAnswers = ({ value: { code, name, chosen, texts } }) => {
     const button = React.useRef();
-    // A draft or a split takes away the button that was pressed. What comes next is to name a code.
-    React.useEffect(() => {
-      if (!chosen || document.activeElement !== document.body) return;
-      requestAnimationFrame(() => button.current?.closest(".ag-row").querySelector("input")?.select());
-    }, []);
+    React.useEffect(() => void (chosen && requestAnimationFrame(() => refocus(button.current?.closest(".ag-row")))));
     return h(
       "button",
       { ref: button, className: "code-answers", "data-go": JSON.stringify({ category: code }), "aria-label": `Open ${name}`, "aria-current": chosen || undefined },

@@ -70,7 +70,7 @@ def agreement_table(agreement: pd.DataFrame, advice: list[Content]) -> Content:
 def outlook_table(outlook: pd.DataFrame) -> Content:
     """`outlook` has each level's margin after so many `more` checks; the last is all of them."""
     steps = sorted(outlook["more"].unique())
-    headings = ["Now", *(f"{more:,} more" for more in steps[1:-1]), "All read"][: len(steps)]
+    headings = ["Now", *(f"+{more:,}" for more in steps[1:-1]), "All"][: len(steps)]
     rows = (
         [
             level,

@@ -13,7 +13,7 @@ from precompute.codebook.workspace import StudyOrPath, require_codes, workspace
 from precompute.coding.estimator import estimate
 from precompute.level import Z
 
-GOOD_F1 = 0.6  # below it, a code is worth more teaching
+FAIR_F1 = 0.6  # below it, a code is worth more teaching
 FEWEST_CASES = 5  # checked answers that someone gave the code, to judge it by
 MORE_CHECKS = 50, 150, 400
 LEADING_CODES = 5
@@ -49,7 +49,7 @@ def compare_with_check(coded: Coded) -> pd.DataFrame:
         "recall": _ratio(both, cases),
         "f1": f1,
         "too_few": ~enough,
-        "needs_teaching": enough & (f1 < GOOD_F1),
+        "needs_teaching": enough & (f1 < FAIR_F1),
     }
     return pd.DataFrame(columns)
 

@@ -23,6 +23,7 @@ from precompute.codebook.workspace import workspace
 from precompute.errors import UserError
 from precompute.explore.effects import groups_of, variables
 
+GOOD_F1 = 0.8
 SIZES = 50, 100, 150, 300, 400
 PURPOSE = (
     "You code answers drawn at random, without seeing the machine's guess. Its errors on them "
@@ -105,7 +106,9 @@ def _agreement(view: View) -> Content:
             return tag("span", "Not checked yet", class_="badge")
         if row["needs_teaching"]:
             return go("Teach it more", page="codebook", step="teach", focus=row["code"])
-        return tag("span", "Too few to say", class_="small") if row["too_few"] else "Good"
+        if row["too_few"]:
+            return tag("span", "Too few to say", class_="small")
+        return "Good" if row["f1"] >= GOOD_F1 else "Fair"
 
     return panel(
         "How well does the machine agree with you?",
@@ -124,8 +127,8 @@ def _outlook(view: View) -> Content:
         menu = len(offered) > 1 and toolbar(select("By", offered, by, id=address_id("by")))
     return panel(
         "What would more checks buy?",
-        "The margin of a group's leading codes, in points, after more checks in the whole sample. "
-        "What is left with all read comes from the survey's own size.",
+        "The margin of a group's leading codes, in points, after so many more checks in the "
+        "whole sample. What is left with all answers read comes from the survey's own size.",
         menu,
         outlook_table(pd.concat(tables)),
     )

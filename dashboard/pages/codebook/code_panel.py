@@ -79,7 +79,7 @@ def editable(view: View) -> Content:
     others = {id_: name for id_, name in names.items() if id_ != code.id}
     merging = action_id("merge_into_code", code=code.id, codes=len(names))
     tools = toolbar(
-        go("Split", "button", propose="yes"),
+        go("Split", "button", page="codebook", category=code.id, propose="yes"),
         go("Teach it", "button", page="codebook", step="teach", focus=code.id),
         act("Delete", "delete_code", {"code": code.id}),
     )

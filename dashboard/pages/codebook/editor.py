@@ -52,7 +52,8 @@ def _codes(view: View, chosen: str) -> Content:
     ]
     sharing = f"A change here applies to {listed(captions)} too. " if captions else ""
     others = toolbar(
-        go(f"Other: {uncovered:,} with no code", "button", category=OTHER, propose="yes"),
+        go(f"Other: {uncovered:,} with no code", "button", page="codebook", category=OTHER,
+           propose="yes"),
         tag("span", "Or find answers on the ", go("Responses", page="responses"), " page, and "
             "make a code of them there.", class_="small"),
         go("Start again", "link end", step="draft"),
@@ -139,7 +140,9 @@ def save_codes(view: View, reported: dict[str, Any]) -> Outcome:
 
 def new_code_form(view: View) -> Content:
     def field(part: str, label: str, hint: str) -> Content:
-        box = dmc.TextInput(id=f"new-code-{part}", placeholder=hint, **{"aria-label": label})
+        # Without `debounce`, Enter can overtake the last letters of someone who types fast.
+        own = {"placeholder": hint, "debounce": True, "aria-label": label}
+        box = dmc.TextInput(id=f"new-code-{part}", value="", **own)
         return html.Div([box], className="control")
 
     fields = [
