@@ -75,9 +75,7 @@ def verdict_chart(verdicts: pd.DataFrame, names: dict[str, str]) -> Chart:
         "",
         figure(
             [means],
-            xaxis=axis(
-                "", range=[-reach, reach], tickvals=[0], ticktext=["Chance"], showgrid=False
-            ),
+            xaxis=axis("", range=[-reach, reach], showticklabels=False, showgrid=False),
             yaxis=rows_axis(labels),
             shapes=[chance],
             annotations=ends,

@@ -126,6 +126,8 @@ def _models(study: Study) -> Iterator[str]:
 
 
 def _start(study: Study) -> str:
+    if study.manifest.continued:
+        return "continued from the topics of an earlier version of the file"
     if study.settings.engine == "r":
         return "in R's stm, from its spectral start"
     if study.settings.read == "meaning":
@@ -134,10 +136,11 @@ def _start(study: Study) -> str:
 
 
 def _covariates(study: Study) -> str:
-    if not len(study.covariates.columns):
+    modelled = [name for name in study.covariates if name not in study.manifest.groups]
+    if not modelled:
         return "There were no covariates."
     formula = f" (as {study.settings.formula})" if study.settings.formula else ""
-    covariates = f"{listed(map(study.caption, study.covariates))}{formula}"
+    covariates = f"{listed(map(study.caption, modelled))}{formula}"
     if study.settings.joint:
         return f"The topics were fitted jointly with the effects of {covariates}."
     engine = "stancetree's own engine fitted" if study.settings.engine == "r" else "we fitted"
@@ -160,7 +163,7 @@ def _percentages(study: Study) -> Iterator[str]:
         refits = "one refit" if count == 1 else f"{count} refits"
         yield f"Intervals on topics allow for sampling and for {refits} on 90% of the rows."
     else:
-        yield "Without refits, intervals on topics are for sampling alone."
+        yield "Intervals on topics are for sampling alone."
     if study.sided and not study.why_not(Analysis.SIDE_DIFFERENCES):
         yield (
             f"A topic is assigned to a side where p ≤ {LEVEL} after Holm's adjustment and one "

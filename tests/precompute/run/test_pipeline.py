@@ -115,6 +115,15 @@ def test_thin_data_is_said_to_be_thin(fit):
     assert "tree" in draw_everything(study)
 
 
+def test_a_formula_does_not_test_a_level_of_one_respondent(fit):
+    survey = small_survey().assign(area=lambda s: s["area"].mask(s.index == 3, "Island"))
+    table = dict(precompute.tables(fit(survey, formula="~ area")))["coefficients"]
+    alone = table["term"].str.contains("Island")
+    assert alone.any()
+    assert table.loc[alone, ["low", "high", "p"]].isna().all(axis=None)
+    assert table.loc[~alone, ["low", "high"]].notna().all(axis=None)
+
+
 def twelve_words():
     rng = np.random.default_rng(0)
     words = [
