@@ -122,10 +122,9 @@ def codes_in_topics(study: Study, k: int) -> pd.DataFrame:
     topics, codes = topic_coding(study, k), code_coding(study)
     if codes is None:
         raise UserError("The study has no codebook.")
-    rows, in_topics, in_codes = np.intersect1d(
-        topics.rows[topics.counted], codes.rows, return_indices=True
-    )
-    main, members = topics.members[in_topics].astype(float), codes.members[in_codes]
+    rows, in_topics, in_codes = np.intersect1d(topics.rows, codes.rows, return_indices=True)
+    main = (topics.members & topics.counted[:, None])[in_topics].astype(float)
+    members = codes.members[in_codes]
     weighted = main * study.weights[rows, None]
     index = pd.MultiIndex.from_product(
         [[topic.topic for topic in topics.categories], range(len(codes.categories))]

@@ -24,6 +24,7 @@ def test_a_draft_has_the_topics_names_and_mostly_their_answers(study):
     assert set(bases(study).values()) == {"machine estimate, not checked"}
     leading = codes_in_topics(study, 4).drop_duplicates("topic")
     assert leading["name"].tolist() == [one.name for one in topics.categories]
+    assert leading["part"].min() > 0.9
 
 
 def test_a_second_draft_must_be_meant(checked):
