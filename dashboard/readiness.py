@@ -24,7 +24,7 @@ from precompute.survey.table import CellError, Table
 # Settings that do not change which rows and words are counted.
 AFTER_COUNTING = {
     *("title", "support_name", "oppose_name", "caption", "covariate", "categorical", "formula"),
-    *("order", "time", "label", "encoder", "translate", "translation_model", *FITTING),
+    *("group_by", "order", "time", "label", "encoder", "translate", "translation_model", *FITTING),
 }
 # The control for each setting.
 LABELS = {
@@ -49,6 +49,7 @@ LABELS = {
     "k": "Numbers of topics",
     "splits": "Held-out splits",
     "shuffles": "Refits on shuffled answers",
+    "most_fits": "Most fits behind a verdict",
     "seed": "Random seed",
     "anchor_floor": "Anchor floor",
     "sigma_prior": "Pull on topic correlations",

@@ -6,6 +6,7 @@ FILE_BYTES = 1_000_000_000  # also once unpacked
 ROWS = 1_000_000
 COLUMNS = 20_000
 CELLS = 100_000_000
+CELL_CHARACTERS = 10_000_000  # in a CSV or TSV file
 TOPICS = 200
 LEVELS = 300  # of one covariate
 DESIGN_COLUMNS = 1_000

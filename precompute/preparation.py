@@ -21,6 +21,7 @@ from precompute.survey.formula import formula_columns, formula_design
 from precompute.survey.respondents import SIDES
 from precompute.survey.table import Table
 from precompute.text.languages import NAMES
+from precompute.withheld import Withheld
 
 EXTREME_WEIGHT = 25  # times the median; raked weights are usually trimmed at about 5
 
@@ -31,8 +32,7 @@ class Prepared(Accounted):
     covariates: pd.DataFrame
     design: Design
     notices: list[str]
-    # Why an analysis is not done, by its name.
-    withheld: dict[str, str] = field(default_factory=dict)
+    withheld: Withheld = field(default_factory=dict)
     stance_covariate: str | None = None
     codes: dict[str, pd.DataFrame] = field(default_factory=dict)  # the time and the labels
     readings: list[Reading] = field(default_factory=list)  # of each covariate, time and weight

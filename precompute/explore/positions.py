@@ -140,9 +140,9 @@ def all_level_positions(study: Study) -> pd.DataFrame:
         for by in study.covariates:
             with suppress(UserError):  # too few groups, which its view explains
                 tables.append(level_positions(study, model, by)[0])
-    columns = ["kind", "name", "position", "se", "covariate", "resampled_se", "answers"]
-    everything = pd.concat(tables) if tables else pd.DataFrame(columns=columns)
-    return everything[columns + [name for name in everything if name not in columns]]
+    columns = ["kind", "name", "position", "se", "covariate", "coverage", "answers"]
+    everything = pd.concat(tables) if tables else pd.DataFrame()
+    return everything.reindex(columns=[*columns, "resampled_se"])
 
 
 def shares_by_band(users: pd.DataFrame, bands: pd.DataFrame) -> pd.DataFrame:

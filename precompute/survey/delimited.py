@@ -3,8 +3,9 @@
 import csv
 import io
 import re
-from collections.abc import Iterable
+from collections import Counter
 from itertools import islice
+from typing import IO
 
 import chardet
 import clevercsv
@@ -19,18 +20,31 @@ SHEET_ROWS = 2**20  # a spreadsheet may write this many, nearly all of them empt
 NOT_TABLES = "%pdf", "<!doc", "<html", "<?xml", "{", "[{"
 
 
-def check_size(chunks: Iterable[bytes]) -> None:
-    """Refuse too many lines or cells by counting their separators, before any of it is held."""
-    quoted, lines, cells = 0, 0, 0
-    for chunk in chunks:
-        pieces = chunk.split(b'"')
-        outside = b"".join(pieces[quoted::2]) if len(pieces) > 1 or not quoted else b""
-        quoted = (quoted + len(pieces) - 1) % 2
-        lines += max(outside.count(b"\n"), outside.count(b"\r"))
-        cells += max(outside.count(mark.encode()) for mark in DELIMITERS)
-        if lines > 2 * SHEET_ROWS:  # even with a blank line after every row
-            limits.check_shape(lines, 1)
-        limits.check("cells", cells, limits.CELLS, limits.FEWER_COLUMNS)
+def check_size(stream: IO[bytes]) -> None:
+    """Refuse too many rows or cells, without holding any of them."""
+    counts = Counter[str]()
+    while chunk := stream.read(1 << 22):
+        counts.update({mark: chunk.count(mark.encode()) for mark in f"\n\r{DELIMITERS}"})
+    delimiter, lines = max(DELIMITERS, key=counts.__getitem__), max(counts["\n"], counts["\r"]) + 1
+    if counts[delimiter] > limits.ROWS:
+        limits.check_shape(1, counts[delimiter] // lines)
+    if lines <= limits.ROWS and counts[delimiter] <= limits.CELLS:
+        return
+    # Those may be in quoted answers or in empty rows. Any encoding will do for finding out.
+    stream.seek(0)
+    decoded = io.TextIOWrapper(stream, "latin-1", newline="")
+    text = (line.replace("\0", "") for line in decoded)
+    csv.field_size_limit(limits.CELL_CHARACTERS)
+    filled = 0
+    try:
+        for number, row in enumerate(csv.reader(text, delimiter=delimiter)):
+            filled += any(row)
+            if number % 1024 == 0:
+                limits.check_shape(max(filled - 3, number - 3 * SHEET_ROWS), len(row))
+    except csv.Error:  # a quotation mark is never closed, so every line is taken for a row
+        limits.check_shape(lines, counts[delimiter] // lines)
+    finally:
+        decoded.detach()
 
 
 def read_delimited(data: bytes) -> Table:
@@ -80,7 +94,7 @@ def _refuse_mixed_encodings(data: bytes) -> None:
 
 def _rows(text: str, delimiter: str) -> dict[int, Row]:
     """The rows that are not empty, by the line on which each starts."""
-    csv.field_size_limit(limits.FILE_BYTES)
+    csv.field_size_limit(limits.CELL_CHARACTERS)
     lines = (match[0] for match in re.finditer(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", text))
     reader = csv.reader(lines, delimiter=delimiter, strict=True, skipinitialspace=delimiter != "\t")
     rows: dict[int, Row] = {}
@@ -95,9 +109,12 @@ def _rows(text: str, delimiter: str) -> dict[int, Row]:
                     limits.check_shape(len(rows) - 3, widest := len(row))
             start = reader.line_num + 1
     except csv.Error as error:
+        long = f", or a cell of over {limits.CELL_CHARACTERS:,} characters" * (
+            "limit" in str(error)
+        )
         raise UserError(
             f"The row from line {start:,} has a quotation mark that is not closed or not "
-            "doubled. Correct it, or save the file again from a spreadsheet."
+            f"doubled{long}. Correct it, or save the file again from a spreadsheet."
         ) from error
     return rows
 

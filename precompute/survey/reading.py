@@ -5,11 +5,11 @@ import hashlib
 import io
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import IO, Any, TypeAlias
+from typing import Any, TypeAlias
 
 import pandas as pd
 import pyarrow as pa
@@ -100,20 +100,14 @@ def _members(archive: zipfile.ZipFile) -> list[str]:
     return [n for n in archive.namelist() if not n.endswith("/") and "__MACOSX" not in n]
 
 
-def _chunks(stream: IO[bytes]) -> Iterator[bytes]:
-    while chunk := stream.read(1 << 22):
-        limits.check_bytes(stream.tell())
-        yield chunk
-
-
 def _read(content: Opener, sheet: str | None) -> Table:
     with content() as stream:
         read = _reader(stream.read(20), sheet)
-        stream.seek(0)
-        if read is delimited.read_delimited:  # measure it before holding any of it
-            delimited.check_size(_chunks(stream))
-        else:
-            sum(map(len, _chunks(stream)))
+        while stream.read(1 << 22):  # measure it before holding any of it
+            limits.check_bytes(stream.tell())
+        if read is delimited.read_delimited:
+            stream.seek(0)
+            delimited.check_size(stream)
         stream.seek(0)
         data = stream.read()
     if data.startswith(ZIP):

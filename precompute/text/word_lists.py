@@ -8,7 +8,8 @@ NEGATIONS = {
     "en": "not don't doesn't didn't isn't aren't wasn't weren't won't wouldn't can't cannot "
     "couldn't shouldn't hasn't haven't hadn't mustn't needn't mightn't shan't ain't dont doesnt "
     "didnt isnt arent wasnt werent wont wouldnt cant couldnt shouldnt hasnt havent doesn didn "
-    "isn aren wasn weren wouldn couldn shouldn hasn hadn mustn needn don, no, nor, neither, "
+    "isn aren wasn weren wouldn couldn shouldn hasn hadn mustn needn mightn "
+    "ain don, no, nor, neither, "
     "never, nothing",
     "fr": "pas, non, jamais, rien, aucun aucune, ni",
     "es": "no, nunca, nada, ni, ningún ninguno ninguna",
@@ -28,12 +29,12 @@ NEGATIONS = {
 KEPT = {
     "en": "against more too few up down  haven won own",
     "fr": "avions été étés sommes",
-    "es": "contra sin sí más poco  estado estados sentido sentidos sentida sentidas siente "
+    "es": "contra sin sí más poco fuera  estado estados sentido sentidos sentida sentidas siente "
     "sintiendo sentid",
     "de": "gegen ohne  weg wollen wollte will",
     "it": "contro più  faccia",
-    "pt": "sem mais",
-    "nl": "tegen zonder ja meer  wil wezen",
+    "pt": "sem mais fora",
+    "nl": "tegen zonder eens ja meer  wil wezen",
     "da": "mod uden ja",
     "no": "mot uten ja",
     "sv": "mot utan  sitta",

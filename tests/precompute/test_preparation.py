@@ -108,7 +108,8 @@ def test_a_column_for_each_side_equals_one_column():
 def test_the_carbon_tax_survey_keeps_every_row_and_marks_cut_answers(shared):
     table = read_table(shared / "data/carbon_tax/carbontax_q3_2019data.csv")
     rows = prepare(
-        table, Settings(text="res", stance="restype", support="support", oppose="oppose")
+        table,
+        Settings(text="res", stance="restype", support="support", oppose="oppose", read="words"),
     ).rows
     assert rows["stance"].value_counts().to_dict() == {
         "oppose": 1574,

@@ -22,7 +22,10 @@ READINGS = {
     "meaning": "“Too dear” and “can't afford it” count as one reason, in any language.",
     "words": "Answers are alike only where they share words, as in a classic topic model.",
 }
-ADVANCED = "splits", "shuffles", "seed", "anchor_floor", "sigma_prior", "max_steps", "tolerance"
+ADVANCED = (
+    *("splits", "shuffles", "most_fits", "seed"),
+    *("anchor_floor", "sigma_prior", "max_steps", "tolerance"),
+)
 
 
 @action

@@ -225,3 +225,8 @@ def test_an_extreme_weight_is_named_by_its_row():
     assert f"'9999' in row {row + 1} is" in prepare(table, Settings(**QUICK, weight="w")).notices[0]
     without = prepare(table, Settings(**QUICK, weight="w", missing="w=9999"))
     assert (without.notices, without.rows["status"][row]) == ([], "no weight")
+
+
+def test_a_column_of_ticks_is_fitted_as_a_covariate_for_each_option(fit):
+    study = fit(small_survey().assign(uses=["bus", "car", "bus;car", ""] * 60), covariate="uses")
+    assert list(study.covariates) == ["uses: bus", "uses: car"]

@@ -11,6 +11,7 @@ import xlsxwriter
 from pyarrow import parquet
 
 from precompute import UserError, limits, read_table
+from precompute.survey import delimited
 from precompute.survey.design import design_matrix
 from precompute.survey.formula import formula_design
 
@@ -25,9 +26,25 @@ def refused_in_little_memory(message, function, *arguments):
         tracemalloc.stop()
 
 
-def test_millions_of_short_rows(tmp_path):
-    (tmp_path / "rows").write_bytes(gzip.compress(b"1,for,a\n" * 1_000_000, 1) * 23)
-    refused_in_little_memory("more than 1,000,000 rows", read_table, tmp_path / "rows")
+@pytest.mark.parametrize("first", [b"", b'1,for,a 5" disk\n', b'1,for,"never closed\n'])
+@pytest.mark.parametrize("rows", [6_000, 500_000])
+def test_too_many_short_rows(tmp_path, monkeypatch, first, rows):
+    monkeypatch.setattr(limits, "ROWS", 3_000)
+    monkeypatch.setattr(limits, "CELL_CHARACTERS", 1_000)
+    monkeypatch.setattr(delimited, "read_delimited", lambda data: pytest.fail("it was held"))
+    (tmp_path / "rows").write_bytes(gzip.compress(first + b"1,for,a\n" * rows, 1))
+    refused_in_little_memory("more than 3,000 rows", read_table, tmp_path / "rows")
+
+
+def test_empty_rows_and_line_breaks_in_answers_are_not_rows(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "ROWS", 3_000)
+    (tmp_path / "rows").write_text("id,why\n" + '1,"a\nb\nc"\n' * 2_000 + ",\n" * 4_000, "utf-16")
+    assert len(read_table(tmp_path / "rows")) == 2_000
+
+
+def test_one_endless_row(tmp_path):
+    (tmp_path / "row").write_bytes(gzip.compress(b"ab," * 5_000_000, 1))
+    refused_in_little_memory("more than 20,000 columns", read_table, tmp_path / "row")
 
 
 def test_a_long_text_that_parquet_stores_once(tmp_path):
