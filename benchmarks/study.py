@@ -17,7 +17,7 @@ from benchmarks.calibration import CARBON, run_chosen
 from benchmarks.common import browsing, flags, measured, scratch, timed
 
 
-def fit_with_tree_time(options, folder):
+def fit_with_tree_time(options, folder, file=common.CARBON_FILE):
     """Seconds until every level of the tree is readable, seconds in all, and peak megabytes."""
     path, tree = folder / "study.json", []
 
@@ -26,7 +26,7 @@ def fit_with_tree_time(options, folder):
         if manifest and manifest["ks"] == manifest["settings"]["k"]:
             tree.append(seconds)
 
-    command = "fit", common.CARBON_FILE, *flags(options), "--out", folder
+    command = "fit", file, *flags(options), "--out", folder
     seconds, megabytes = measured(*command, each_tick=look)
     return min([*tree, seconds]), seconds, megabytes
 

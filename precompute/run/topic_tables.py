@@ -33,7 +33,9 @@ class QuotedNames:
     def __init__(self, prepared: Prepared) -> None:
         self.texts = prepared.rows["text"]
         self.namer = Namer(prepared.rows, prepared.corpus, prepared.languages[0], prepared.meaning)
-        self.quotable = (screen(self.texts)[1] == self.texts).to_numpy()
+        # Screening fewer answers is quicker, and only stricter: fewer names then count as public.
+        sources = self.texts.iloc[self.namer.pool["position"].unique()]
+        self.quotable = self.texts.index.isin(sources.index[screen(sources)[1] == sources])
 
     def of(self, model: Model) -> pd.DataFrame:
         names = self.namer.candidates(model.rows, model.shares)

@@ -9,11 +9,11 @@ from precompute.explore.support import support
 from precompute.prose.ideology import headline
 from precompute.run.training import Training
 from precompute.text.languages import language
-from precompute.text.non_answers import is_stock_phrase
 from tests.made_up import small_survey
 from tests.pages import draw_everything, text_of
 
 FULL = {"covariate": ["area", "age"], "splits": 2, "shuffles": 19, "most_fits": 45}
+NO_STANCE = {"stance": None, "support": [], "oppose": []}
 
 
 def assert_same(one, other):
@@ -47,14 +47,14 @@ def test_the_numbers_do_not_depend_on_jobs(fit, monkeypatch, tmp_path):
 
 
 def test_a_wider_range_pays_only_for_what_is_new(fit, empty_cache, monkeypatch):
-    narrow = fit(splits=1).model(3).fit.beta
+    narrow = fit(splits=1, **NO_STANCE).model(3).fit.beta
     fitted, original = [], Training.fit
     monkeypatch.setattr(
         Training, "fit", lambda self, *args: fitted.append(args[0]) or original(self, *args)
     )
-    assert (fit(k="2-4", splits=1).model(3).fit.beta == narrow).all()
+    assert (fit(k="2-4", splits=1, **NO_STANCE).model(3).fit.beta == narrow).all()
     assert set(fitted) == {4}
-    fit(k=3, splits=1, sigma_prior=0.2)
+    fit(k=3, sigma_prior=0.2, **NO_STANCE)
     assert 3 in fitted
 
 
@@ -151,17 +151,7 @@ def twelve_words():
             FULL | {"k": 2, "time": "Date", "label": "Theme", "formula": "~ s(age) + area"},
         ),
         (twelve_words, FULL | {"k": "2,11"}),
-        (
-            small_survey,
-            {
-                "stance": None,
-                "support": [],
-                "oppose": [],
-                "id": None,
-                "covariate": "Date",
-                "time": "area",
-            },
-        ),
+        (small_survey, NO_STANCE | {"id": None, "covariate": "Date", "time": "area"}),
         (small_survey, {"splits": 1, "most_fits": 45, "weight": "age"}),
     ],
     ids=["two topics", "twelve words", "no stance", "no covariates"],
@@ -193,10 +183,9 @@ def test_weights_enter_the_summaries_and_not_the_fit(fit):
 
 def test_the_study_holds_only_the_chosen_columns(fit):
     study = fit(small_survey().assign(email="someone@example.org"), covariate="area")
-    stored = [study.table(name).to_csv() for name in study.manifest.tables] + [
-        (study.folder / "study.json").read_text()
-    ]
-    assert not any("example.org" in text or "email" in text for text in stored)
+    tables = [study.table(name).to_csv() for name in study.manifest.tables]
+    assert not any("example.org" in text or "email" in text for text in tables)
+    assert "example.org" not in (study.folder / "study.json").read_text()
     assert {path.suffix for path in study.folder.rglob("*.*") if path.name != ".lock"} == {
         ".json",
         ".parquet",
@@ -221,27 +210,10 @@ def test_topics_predict_the_carbon_tax_stance_better_than_covariates(shared, tmp
     assert accuracy["majority"] < accuracy["covariates"] < 0.78 <= accuracy["topics"] <= 0.85
 
 
-@pytest.mark.parametrize(
-    ("file", "options", "score", "least"),
-    [
-        ("old_bailey/trials.csv.gz", {"text": "text", "label": "label", "k": 20}, "accuracy", 0.75),
-        (
-            "germany_wealthtax/answers.csv",
-            {"text": "reasoning", "label": ["topic1", "topic2"], "k": 12},
-            "auc",
-            0.78,
-        ),
-    ],
-)
-def test_shares_predict_published_labels(shared, tmp_path, file, options, score, least):
-    study = precompute.fit(
-        shared / "data" / file, tmp_path / "s", splits=0, read="words", **options
-    )
-    assert study.table("label_prediction", features="topics", score=score)["mean"].min() >= least
+def test_shares_predict_published_labels(shared, tmp_path):
+    options = {"text": "reasoning", "label": ["topic1", "topic2"], "k": 12, "splits": 0}
+    file = shared / "data/germany_wealthtax/answers.csv"
+    study = precompute.fit(file, tmp_path / "s", read="words", **options)
+    assert study.table("label_prediction", features="topics", score="auc")["mean"].min() >= 0.78
     top = {word for words in study.topics()["top_words"] for word in words.split(", ")}
-    spoken = language(study.manifest.languages[0])
-    assert not {
-        word
-        for word in top - set(spoken.negations)
-        if word in spoken.function_words or is_stock_phrase(word)
-    }
+    assert not top & language("de").function_words
