@@ -12,7 +12,7 @@ from precompute.explore.codings import coding_of
 from precompute.explore.quotes import showcase
 from precompute.explore.sides import prevalence, sides
 from precompute.prose.sentences import interval, percent
-from precompute.story.quotes import shown
+from precompute.story.quotes import SWEARING, shown
 from precompute.story.slide import ShownQuote
 
 QUOTES = 3  # of a topic, unless more are pinned
@@ -45,7 +45,7 @@ def _topic(view: View, coding: Coding, topic: pd.Series) -> Content:
     ]
     if pd.notna(overall["share"]):
         span = interval(overall["low"], overall["high"])
-        facts.append(tag("p", f"{coding.phrase(percent(overall['share']), 'people')} ({span})"))
+        facts.append(tag("p", f"{coding.phrase(percent(overall['share']), 'everyone')} ({span})"))
     if study.sided:
         table = sides(study, coding).dropna(subset="share")
         facts += [
@@ -53,7 +53,8 @@ def _topic(view: View, coding: Coding, topic: pd.Series) -> Content:
             for side, share in table.loc[table["topic"] == code, ["side", "share"]].to_numpy()
         ]
     pins = study.notes.pinned
-    quotes = showcase(study, topic["k"], topic["index"], None, QUOTES + len(pins))
+    quotes = showcase(study, topic["k"], topic["index"], None, 2 * QUOTES + len(pins))
+    quotes = [one for one in quotes if one.key in pins or not SWEARING.search(one.text)]
     count = max(QUOTES, sum(quote.key in pins for quote in quotes))
     said = (_quote(shown(study, quote, with_side=True)) for quote in quotes[:count])
     return tag("article", tag("div", facts), tag("div", said, class_="quotes"), data_about=code)

@@ -47,4 +47,6 @@ BODIES = (
     Lists(((LONG, (LONG[:60],) * 8),) * 5),
 )
 TAKEAWAY = (WORDS * 5)[:300]
-HARD = [Slide(LONG, body, LONG, LONG * 2, "How it was done", TAKEAWAY, LONG) for body in BODIES]
+HARD = [
+    Slide(LONG, body, LONG, LONG * 2, "How it was done", TAKEAWAY, LONG, LONG) for body in BODIES
+]

@@ -42,7 +42,8 @@ def pages_of(slide: Slide, canvas: Canvas = WIDE) -> list[Page]:
             bodies = chart_layout.table(table, room, canvas)
         case Tree() as tree:
             bodies = chart_layout.tree(tree, room, canvas)
-    return [Page(slide, (*head, *body, *foot)) for body in bodies]
+    heads = [head, *[_continued(head, canvas)] * (len(bodies) - 1)]
+    return [Page(slide, (*own, *body, *foot)) for own, body in zip(heads, bodies, strict=True)]
 
 
 def page_number(page: Page, number: int, canvas: Canvas) -> list[Text]:
@@ -64,21 +65,33 @@ def _above(bottom: float, text: Text) -> Text:
 
 
 def _head(slide: Slide, canvas: Canvas) -> list[Text]:
-    """The section's name, the title and the line under it. A template's title goes first."""
+    """The question or section, the title, and the line under it.
+
+    A template's title is first, and under it a section's name would only take up room.
+    """
     content, heading = canvas.content, Paragraph(slide.title, 25, bold=True)
-    section = Paragraph(slide.section, SMALLEST, "muted" if canvas.title else "accent", bold=True)
-    stack = [("section", section, 17), ("title", heading, 61)]
-    head, y = [], content.y
+    label = Paragraph(slide.question or slide.section, SMALLEST, "accent", bold=True)
+    head, stack = list[Text](), [("section", label, 17), ("title", heading, 61)]
     if canvas.title:
-        head, stack = (
-            [replace(_text(canvas.title, canvas, "title", heading), box=canvas.title)],
-            stack[:1],
-        )
-    for role, paragraph, most in [*stack, ("text", Paragraph(slide.reading, 16, "muted"), 36)]:
+        head.append(replace(_text(canvas.title, canvas, "title", heading), box=canvas.title))
+        stack = [("section", replace(label, text=slide.question, tone="muted"), 17)]
+    y = content.y
+    for role, paragraph, most in [*stack, ("reading", Paragraph(slide.reading, 16, "muted"), 36)]:
         if paragraph.text:
             head.append(_text(replace(content, y=y, height=most), canvas, role, paragraph))
             y = head[-1].box.bottom + 4
     return head
+
+
+def _continued(head: list[Text], canvas: Canvas) -> list[Text]:
+    """The same head, with its title marked as that of a further page."""
+
+    def marked(title: Text) -> Text:
+        (words,) = title.paragraphs
+        longer = replace(words, text=f"{words.text} (continued)")
+        return replace(_text(title.box, canvas, "title", longer), box=title.box)
+
+    return [marked(text) if text.role == "title" else text for text in head]
 
 
 def _foot(slide: Slide, canvas: Canvas) -> list[Text]:

@@ -37,7 +37,7 @@ class Canvas:
 class Text:
     box: Box
     paragraphs: tuple[Paragraph, ...]
-    role: str = "text"  # or "title", "subtitle", "takeaway", "quote", "legend", "footer", "number"
+    role: str = "text"  # or "title", "subtitle", "quote", "footer" and so on
     centred: bool = False  # vertically
     rule: str = ""  # the tone of a line down its left side, `INDENT` before the box
 

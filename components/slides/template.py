@@ -10,6 +10,8 @@ from pptx import Presentation
 from pptx.enum.shapes import PP_PLACEHOLDER
 from pptx.exc import PythonPptxError
 from pptx.opc.constants import CONTENT_TYPE, RELATIONSHIP_TYPE
+from pptx.oxml import parse_xml
+from pptx.oxml.ns import qn
 from pptx.util import Pt
 
 from components.slides.layout import WIDE
@@ -22,6 +24,9 @@ TITLES = PP_PLACEHOLDER.TITLE, PP_PLACEHOLDER.CENTER_TITLE
 SUBTITLE = PP_PLACEHOLDER.SUBTITLE
 FURNITURE = PP_PLACEHOLDER.DATE, PP_PLACEHOLDER.FOOTER, PP_PLACEHOLDER.SLIDE_NUMBER
 UNKNOWN_FONT_SLACK = 1.18  # Verdana is about this much wider than Arial
+NO_WIDER_THAN_ARIAL = re.compile(
+    r"(Arial|Helvetica|Calibri|Aptos|Times|Cambria|Liberation S)(?!.*Black)"
+)
 
 
 @dataclass(frozen=True)
@@ -168,4 +173,18 @@ def _canvas(presentation: Any, layout: Any, point: float) -> Canvas:
     top = max([title.bottom, *(one.bottom for one in in_the_way if one.bottom < 0.3 * height)])
     bottom = min([height - 12, *(one.y for one in in_the_way if one.y > 0.75 * height)])
     content = Box(left, top + 4, right - left, bottom - top - 8)
-    return Canvas(width, height, content, title, UNKNOWN_FONT_SLACK)
+    return Canvas(width, height, content, title, _slack(layout))
+
+
+def _slack(layout: Any) -> float:
+    """How much wider than Arial the template's type may be."""
+    master = layout.slide_master
+    theme = parse_xml(master.part.part_related_by(RELATIONSHIP_TYPE.THEME).blob)
+    fonts = (
+        font
+        for part in (theme, master.element, layout.element)
+        for font in part.iter(qn("a:latin"))
+    )
+    names = {font.get("typeface", "") for font in fonts}
+    own = (name for name in names if name and not name.startswith("+"))  # not the theme's again
+    return 1.0 if all(map(NO_WIDER_THAN_ARIAL.match, own)) else UNKNOWN_FONT_SLACK

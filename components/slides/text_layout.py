@@ -121,7 +121,7 @@ def _flow(rows: Sequence[Row], room: Box, canvas: Canvas) -> list[list[Part]]:
                 used = height(row, factor)
         return pages
 
-    factor = min((1.0, 0.92, 0.84, 0.78), key=lambda factor: len(paginated(factor)))
+    factor = min((1.0, 0.92, 0.84, 0.78, 0.74), key=lambda factor: len(paginated(factor)))
 
     def placed(page: Sequence[Row]) -> list[Part]:
         spare = room.height - sum(height(row, factor) for row in page) - sum(map(gap, page[1:]))

@@ -110,10 +110,17 @@ def _fields(view: View, entry: Entry, place: int, count: int, number: int) -> Co
         own, typed = action_id("reword_slide", **id, field=name), getattr(note, name)
         if (note.id, name) == (outline.COVER, "title"):
             typed = typed or view.study.notes.title
-        return text_field(label, typed, id=own, placeholder=automatic, maxlength=longest)
+        shown = typed or automatic[:longest] * (name != "takeaway")  # to edit, not to type again
+        return text_field(label, shown, id=own, placeholder=automatic, maxlength=longest)
 
     def move(label: str, step: int) -> Content:
-        return act(label, "move_slide", id | {"step": step}, disabled=not 0 <= place + step < count)
+        return act(
+            label,
+            "move_slide",
+            id | {"step": step},
+            class_="button small",
+            disabled=not 0 <= place + step < count,
+        )
 
     title = reading = ""
     for slide in entry.automatic[:1]:
@@ -125,10 +132,10 @@ def _fields(view: View, entry: Entry, place: int, count: int, number: int) -> Co
     return tag(
         "div",
         toolbar(
-            go("Show", "button", not entry.slides, page="present", slide=number),
+            go("Show", "button small", not entry.slides, page="present", slide=number),
             move("Move up", -1),
             move("Move down", 1),
-            act("Remove", "remove_slide", id, data_confirm=question),
+            act("Remove", "remove_slide", id, class_="button small", data_confirm=question),
         ),
         field("Title", "title", title),
         field("Line under the title", "reading", reading),

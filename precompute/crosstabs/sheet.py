@@ -12,8 +12,10 @@ from precompute.explore.questions import fitted_questions
 from precompute.sharing import FEWEST_PEOPLE
 from precompute.spreadsheets import workbook_bytes
 from precompute.study.reader import Study
+from precompute.survey.covariates import MISSING
 
 SHEET = "Crosstabs"
+HEADER_ROW, LABEL_WIDTH, PRINTED_COLUMNS = 3, 46, 10
 SMALL_MARK, SUPPRESSED_MARK = "†", "–"
 MEANINGS = {
     "share": "the share of what each group wrote that is about each reason",
@@ -23,7 +25,8 @@ MEANINGS = {
 
 
 def column_label(column: Column) -> str:
-    return f"{column.level} {SMALL_MARK}" if column.small else column.level
+    level = "Not stated" if column.level == MISSING else column.level
+    return f"{level} {SMALL_MARK}" if column.small else level
 
 
 def meaning(study: Study, table: Crosstab) -> str:
@@ -84,7 +87,7 @@ def write_sheet(book: Any, study: Study, table: Crosstab, name: str = SHEET) -> 
 
     Letters have a row of their own under each row of figures, so that the figures stay numbers.
     """
-    sheet, top = book.add_worksheet(name), 3
+    sheet, top = book.add_worksheet(name), HEADER_ROW
     openings = [block.start for block in table.blocks]
     formats: dict[str, Any] = {}
 
@@ -95,20 +98,14 @@ def write_sheet(book: Any, study: Study, table: Crosstab, name: str = SHEET) -> 
         put = sheet.write_string if isinstance(value, str) else sheet.write_number
         (put if value != "" else sheet.write_blank)(row, column, value, formats[key])
 
-    sheet.hide_gridlines(2)
-    sheet.set_column(0, 0, 46)
-    sheet.set_column(1, len(table.columns), 13)
-    sheet.freeze_panes(top + 3, 1)
-    sheet.set_landscape()
-    sheet.repeat_rows(top, top + 2)
-    sheet.repeat_columns(0)
+    _set_up(sheet, table)
     write(0, 0, study.title, bold=True, font_size=14)
     asked = " / ".join(map(study.question, study.settings.text))
     write(1, 0, asked if " " in asked or len(study.questions) > 1 else "")
-    write(2, 0, meaning(study, table))
     header = {"bold": True, "bg_color": "#F3F1EC", "text_wrap": True}
     sheet.set_row(top, 32)
-    write(top, 0, "", **header)
+    sheet.merge_range(top, 0, top + 2, 0, "")
+    write(top, 0, meaning(study, table), **header | {"bold": False, "bottom": 1})
     for block in table.blocks:
         if len(block) > 1:
             sheet.merge_range(top, block.start + 1, top, block.stop, "")
@@ -116,7 +113,7 @@ def write_sheet(book: Any, study: Study, table: Crosstab, name: str = SHEET) -> 
     labels = [column_label(column) for column in table.columns]
     sheet.set_row(top + 1, 16 * min(1 + max(map(len, labels)) // 11, 6))
     for row, texts in (top + 1, labels), (top + 2, [column.letter for column in table.columns]):
-        for column, text in enumerate(["", *texts]):
+        for column, text in enumerate(texts, 1):
             write(row, column, text, bottom=int(row == top + 2), **header)
     row = top + 3
     for label, counts in base_rows(table).items():
@@ -135,4 +132,23 @@ def write_sheet(book: Any, study: Study, table: Crosstab, name: str = SHEET) -> 
             write(row + 1, column, marks, font_size=9, bold=True, font_color="#17806D", shrink=True)
         row += 2
     for place, note in enumerate(footnotes(study, table), 1):
-        write(row + place, 0, note, font_size=9)
+        sheet.set_row(row + place, 12 * (1 + len(note) // LABEL_WIDTH))
+        write(row + place, 0, note, font_size=9, text_wrap=True)
+
+
+def _set_up(sheet: Any, table: Crosstab) -> None:
+    """Labels stay in view and are on every printed page, which ends between two headings."""
+    sheet.hide_gridlines(2)
+    sheet.set_column(0, 0, LABEL_WIDTH)
+    sheet.set_column(1, len(table.columns), 13)
+    sheet.freeze_panes(HEADER_ROW + 3, 1)
+    sheet.set_landscape()
+    sheet.set_margins(0.4, 0.4, 0.4, 0.4)
+    sheet.set_print_scale(60)
+    sheet.repeat_rows(HEADER_ROW, HEADER_ROW + 2)
+    sheet.repeat_columns(0)
+    starts = [0]
+    for block in table.blocks[1:]:
+        if block.stop - starts[-1] > PRINTED_COLUMNS:
+            starts.append(block.start)
+    sheet.set_v_pagebreaks([start + 1 for start in starts[1:]])

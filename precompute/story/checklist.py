@@ -1,9 +1,11 @@
 """What is still worth doing before a story is sent."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from precompute.codebook.coding import NOT_CHECKED
+from precompute.errors import listed
 from precompute.explore.codings import coding_by_key
 from precompute.explore.effects import STANCE
 from precompute.settings import Settings
@@ -11,6 +13,8 @@ from precompute.story import outline, wording
 from precompute.story.quotes import untranslated
 from precompute.story.telling import Entry, is_held_back
 from precompute.study.reader import Study
+
+PERCENTAGE = re.compile(r"\d+%")
 
 
 @dataclass(frozen=True)
@@ -29,6 +33,10 @@ def checklist(study: Study, story: Sequence[Entry]) -> list[Task]:
         place = {"page": "groups", "by": STANCE, **_place(question)}
         problem = f"The sides{_whose(question)} are called “Supporters” and “Opponents”."
         tasks.append(Task(problem, "Name the sides", place))
+    for entry in story:
+        if stale := _stale_figures(entry):
+            problem = f"You typed {listed(stale)} on a slide that shows no such figure."
+            tasks.append(Task(problem, "See the slide", {"edit": entry.note.id}))
     codings = dict.fromkeys((one.study, one.note.coding) for one in story if one.slides)
     for own, key in codings:
         tasks += _of_coding(own, key) if own else []
@@ -51,6 +59,13 @@ def checklist(study: Study, story: Sequence[Entry]) -> list[Task]:
         problem = f"{count} {'quote is' if count == 1 else 'quotes are'} not in English."
         tasks.append(Task(problem, "Translate", {"edit": next(filter(foreign.get, foreign))}))
     return tasks
+
+
+def _stale_figures(entry: Entry) -> list[str]:
+    """Typed text stays as it is when a new file or a new check changes the slide's figures."""
+    typed = PERCENTAGE.findall(f"{entry.note.title} {entry.note.reading} {entry.note.takeaway}")
+    shown = PERCENTAGE.findall(str(entry.automatic)) if typed else []
+    return [figure for figure in dict.fromkeys(typed) if entry.slides and figure not in shown]
 
 
 def _has_coded_sides(study: Study) -> bool:

@@ -53,7 +53,7 @@ def cover(told: Told) -> Slide:
 def summary(told: Told, slides: Sequence[Slide]) -> Slide | None:
     """The gists of these slides. In a survey of several questions, each says which it is about."""
     points = [
-        replace(gist, backing=f"{slide.section}: {gist.backing}") if len(told) > 1 else gist
+        replace(gist, backing=f"{slide.question}: {gist.backing}") if len(told) > 1 else gist
         for slide in slides
         if (gist := slide.gist)
     ]

@@ -126,7 +126,8 @@ def by_group(
     reading = [
         wording.reading(coding, f"{people} in each group", "this reason"),
         "Other known differences between the groups are held equal." * adjusted,
-        wording.margins(coding),
+        wording.MARGINS,
+        wording.DOUBT * bool(gist and coding.refits and least["high"] > most["low"]),
     ]
     return Slide(
         title,
@@ -186,7 +187,7 @@ def over_time(study: Study, coding: Coding, category: str) -> Slide | None:
     return Slide(
         title,
         Plot((line,), tuple(map(str, table["period"]))),
-        f"{reading} {wording.margins(coding)} {events}".strip(),
+        f"{reading} {wording.MARGINS} {events}".strip(),
         wording.footer(study, f"{known['answers'].sum():,} dated answers", coding, gaps),
         wording.method(
             coding,

@@ -27,6 +27,7 @@ REASONS = 3  # on a slide, unless more have pinned quotes
 SHORTLIST = 100  # of a reason's clearest answers, to be ranked by how central they are
 CANDIDATES = 20  # of those, from which the most readable are taken
 READABLE = range(30, 221)  # characters
+TRANSLATABLE = range(30, 141)  # where a translation will stand beside it
 UNFINISHED = 150  # characters, past which an answer with no full stop may have been cut off
 PAIR = 230  # characters in two quotes that can share a reason's room
 LONGEST_LIST = 85  # characters of names in a title
@@ -135,7 +136,7 @@ def examples(study: Study, coding: Coding, category: str, side: str, count: int)
         return (
             bool(study.rows["cut"].iat[quote.position]) or unfinished,
             language != _languages(study)[0],
-            len(text) not in READABLE,
+            len(text) not in (READABLE if language == "en" else TRANSLATABLE),
             text.isupper() or text[0].islower() or (language == "en" and _has_slip(text)),
         )
 
@@ -179,7 +180,7 @@ def own_words(study: Study, coding: Coding, side: str = "") -> Slide | None:
             if sum(len(one.passage) for one in quotes) > PAIR or not english:
                 quotes = quotes[:1]  # the room goes to a long quote, or to a translation
         if quotes:
-            figure = wording.capital(coding.phrase(percent(row["share"]), people))
+            figure = wording.phrase(coding, row["share"])
             said = tuple(shown(study, quote, with_side=not side) for quote in quotes)
             reasons.append(Reason(row["name"], figure, said))
     if others := [quote for quotes in pins.values() for quote in quotes]:

@@ -93,9 +93,7 @@ def _gist(study: Study, coding: Coding, side: str, people: str) -> Point:
         first, other = own[0], next(one for one in SIDES if one != side)
         theirs = ranked(study, coding, other).set_index("category")["share"].get(first["category"])
         sentence = capital(f"{people} stand out for {named(first['name'])}")
-        more = (
-            f", against {percent(theirs)} for {who(study, other)}." if theirs is not None else "."
-        )
+        more = "." if theirs is None else f", against {percent(theirs)} on the other side."
     elif level:
         sentence = f"{named(first['name'])} is a leading {_thing(coding)}"
         sentence, more = (
@@ -105,7 +103,9 @@ def _gist(study: Study, coding: Coding, side: str, people: str) -> Point:
     else:
         sentence, more = capital(f"{people} {LEADS[coding.measure]} {named(first['name'])}"), "."
     share, span = percent(first["share"]), interval(first["low"], first["high"])
-    backing = capital(coding.phrase(share, people))
+    backing = (
+        wording.phrase(coding, first["share"]) if side else capital(coding.phrase(share, people))
+    )
     return Point(sentence, backing + (span and f" ({span})") + more, share, side or "accent")
 
 
@@ -128,14 +128,15 @@ def ranking(study: Study, coding: Coding, side: str = "") -> Slide | None:
         f"{name} *" if id in rough else name for id, name in shown[["category", "name"]].values
     )
     footnotes = _smaller(len(table) - len(shown)), ROUGH * bool(rough)
-    reading = wording.reading(coding, people, f"each {_thing(coding)}")
+    them = people if not side else "they" if coding.measure == "share" else "of them"
+    reading = wording.reading(coding, them, f"each {_thing(coding)}")
     title, told = _lead(coding, table, side, people)
     faint = ~shown["category"].isin([one["category"] for one in told])
     tone = side or "accent"
     return Slide(
         title,
         Bars(tuple(labels), (wording.series(capital(people), shown, tone),), faint=tuple(faint)),
-        " ".join(filter(None, [reading, wording.margins(coding), few])),
+        " ".join(filter(None, [reading, wording.MARGINS, few])),
         wording.footer(study, base, coding, *footnotes),
         wording.method(coding, wording.spelled_out(table, "name")),
         section=side_names(study)[side] if side else SECTION,
@@ -175,7 +176,7 @@ def contrast(study: Study, coding: Coding) -> Slide | None:
     return Slide(
         title,
         Bars(tuple(first["name"][order]), bars),
-        f"{wording.reading(coding, 'people on each side')} {wording.margins(coding)}",
+        f"{wording.reading(coding, 'people on each side')} {wording.MARGINS}",
         wording.footer(
             study,
             f"answers from {base}",

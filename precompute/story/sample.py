@@ -34,11 +34,11 @@ def profile(study: Study) -> Slide | None:
     if not shares:
         return None
     rows = [
-        (f"{caption}: {level}", float(share), f"group{place}")
+        (f"{caption}: {level}", float(share), bool(place % 2))
         for place, (caption, own) in enumerate(shares.items())
         for level, share in own.items()
     ]
-    labels, values, tones = zip(*rows, strict=True)
+    labels, values, alternate = zip(*rows, strict=True)
     lists = (
         (caption, tuple(f"{level}: {percent(share)}" for level, share in own.items()))
         for caption, own in shares.items()
@@ -46,7 +46,7 @@ def profile(study: Study) -> Slide | None:
     unweighted = ", before weighting" * bool(study.settings.weight)
     return Slide(
         f"The survey heard from {people:,} people",
-        Bars(labels, (Series("Share of respondents", values),), tones=tones)
+        Bars(labels, (Series("Share of respondents", values),), faint=alternate)
         if len(rows) <= MOST_PROFILE_BARS
         else Lists(tuple(lists)),
         f"The share of respondents in each group{unweighted}.",
@@ -111,7 +111,9 @@ def sides_by_group(study: Study, covariate: str) -> Slide | None:
         Bars(wording.group_labels(study, covariate, table), stacks, stacked=True),
         "The share of each group on each side.",
         wording.footer(study, f"{table['base'].sum():,} people who gave a view", None, left_out),
-        f"{WILSON}\n{names['support']}. {wording.spelled_out(table, 'level', 'support')}",
+        "\n".join(
+            [WILSON, *(f"{names[s]}. {wording.spelled_out(table, 'level', s)}" for s in SIDES)]
+        ),
         section=SECTION,
     )
 

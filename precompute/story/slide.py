@@ -31,7 +31,7 @@ class Bars:
     stacked: bool = False
     percent: bool = True
     tones: tuple[str, ...] = ()  # for each row, where the rows of one series are the sides
-    faint: tuple[bool, ...] = ()  # for each row, whether it stands back from those in the title
+    faint: tuple[bool, ...] = ()  # for each row, whether it is paler, to set off the others
 
 
 @dataclass(frozen=True)
@@ -133,5 +133,6 @@ class Slide:
     footer: str = ""  # the base, the weighting, and what the numbers rest on
     method: str = ""  # for the speaker's notes
     takeaway: str = ""  # the user's own conclusion
-    section: str = ""  # the part of the story that it is in, or the question that it is about
+    section: str = ""  # the part of the story that it is in
+    question: str = ""  # that it is about, in a survey of several
     gist: Point | None = None  # its finding, as the summary gives it

@@ -45,7 +45,7 @@ def tell(
     def entry(note: SlideNote, slides: Sequence[Slide | None]) -> Entry:
         made = [slide for slide in slides if slide]
         if several and made and role(note) not in OF_THE_SURVEY:
-            made = [replace(slide, section=captions[note.question]) for slide in made]
+            made = [replace(slide, question=captions[note.question]) for slide in made]
         worded = [_in_users_words(note, slide, source) for slide in made]
         return Entry(note, questions.get(note.question), made, worded)
 

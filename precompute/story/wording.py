@@ -21,6 +21,7 @@ NUMBER_WORDS = "no", "one", "two", "three", "four", "five", "six", "seven", "eig
 BARE_CODE = re.compile(r"-?\d\d?")  # a level such as 6
 COLUMN_CODE = re.compile(r"[^\W\d]{0,4}_?\d[\w.]*")  # a column such as P30 or Q4_1
 MARGINS = "Thin lines show the margin of error."
+DOUBT = "It includes doubt about what the reason covers, but the gap is more than chance."
 READINGS = {
     "share": "How much of what {who} wrote is about {what}.",
     "main": "How many {who} give {what} as their main one.",
@@ -62,18 +63,16 @@ def reading(coding: Coding, who: str, what: str = "each reason") -> str:
     return READINGS[coding.measure].format(who=who, what=what)
 
 
-def margins(coding: Coding) -> str:
-    """A topic's margin is often wide enough to need a word of explanation."""
-    if not coding.refits:
-        return MARGINS
-    return "Thin lines show the margin of error, which includes doubt about what a reason covers."
+def phrase(coding: Coding, share: float) -> str:
+    """Such as "28% of them mention it", where it is already clear who is meant."""
+    return capital(coding.phrase(percent(share), "they" if coding.measure == "share" else "them"))
 
 
 def rests_on(coding: Coding) -> str:
     """What a coding's figures rest on, for an audience. The notes have it in technical terms."""
     if coding.measure == "mentions":
         return coding.rests_on
-    return "Reasons were found by computer, and not checked by a person."
+    return "Reasons were found by computer, not checked by a person."
 
 
 def weighting(study: Study) -> str:

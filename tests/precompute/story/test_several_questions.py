@@ -47,7 +47,7 @@ def test_one_story_covers_each_question_and_is_the_same_from_either(survey):
     assert [role(told[id].note) for id in told].count("ranking") == 2
     for id, question in ("ranking", "why"), ("ranking@worry", "worry"):
         (slide,) = told[id].slides
-        assert slide.section == question and f"Only in {question}" in slide.body.labels
+        assert slide.question == question and f"Only in {question}" in slide.body.labels
     points = told["summary"].slides[0].body.points
     assert [point.backing.partition(":")[0] for point in points] == ["why", "worry"]
     assert ("2", "open questions") in told["question"].slides[0].body.figures

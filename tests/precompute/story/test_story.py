@@ -193,6 +193,12 @@ def test_the_summary_follows_the_story_and_the_users_titles(study):
     assert summary()[:3] == ["Air comes first", *before[2:4]]
 
 
+def test_a_typed_figure_that_the_slide_does_not_show_is_pointed_out(study):
+    true = re.search(r"\d+%", slides_by_id(study)["sides"][0].title)[0]
+    do(study, "reword_slide", id="sides", field="takeaway", value=f"Only {true}, not 99%")
+    assert "You typed 99% on a slide" in text_of(study, "/story")
+
+
 def test_no_slide_reads_by_a_code_until_the_user_has_named_it(fit):
     survey = small_survey(400)
     survey["P30"] = np.where(survey["side"] == "for", 1, 2) + 2 * (survey.index % 4 == 0)
