@@ -166,7 +166,7 @@
 
     return h(
       "section",
-      { className: "queue", ref: root, tabIndex: -1, "aria-label": task.blind ? "Blind check" : "Teaching queue" },
+      { className: "queue", ref: root, tabIndex: -1, "data-counted": counts?.asked, "aria-label": task.blind ? "Blind check" : "Teaching queue" },
       h(
         "div",
         { className: "card reading-desk" },

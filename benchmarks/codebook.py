@@ -1,44 +1,45 @@
-"""The codebook against people's codes, which play the researcher.
+"""The codebook's accuracy, with people's codes playing the researcher.
 
-    python benchmarks/codebook.py teach    how well the coder learns, by the queue and at random
-    python benchmarks/codebook.py check    the corrected percentages' error and coverage
-    python benchmarks/codebook.py speed    saving, the next answers and the counts, in seconds
+    python -m benchmarks.codebook teach    how well the coder learns, by the queue and at random
+    python -m benchmarks.codebook check    the corrected percentages' error and coverage
+    python -m benchmarks.codebook peer     the correction beside ppi-python's
 
 The data are the German wealth tax survey (Chirvi, Huber and Schneider) and ANES 2008's parties and
-motives, each with its own coders' codes. There is no draft, so the coder starts from nothing.
+motives, each with its own coders' codes. With --draft, each of 16 topics is first merged into its
+commonest code. Otherwise the coder starts from nothing.
 """
 
 import argparse
 import tempfile
-import time
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from common import DATA, GERMANY_FILE
 
 import precompute
-from precompute import codebook
+from benchmarks.common import DATA, GERMANY_FILE
 from precompute.codebook import sample
 from precompute.codebook.answers import Answers
 from precompute.codebook.book import Codebook
 from precompute.codebook.coded import Coded
-from precompute.codebook.coder import Coder
-from precompute.codebook.coding import code_coding
+from precompute.codebook.coder import Coder, Draft
 from precompute.codebook.correction import Evidence, correct
-from precompute.codebook.features import Describer, Features
+from precompute.codebook.describer import Describer
+from precompute.codebook.drafting import SECOND_REASON
+from precompute.codebook.features import Features
 from precompute.codebook.queue import next_answers
 from precompute.codebook.steps import Code, Step
 from precompute.codebook.teaching import readings
-from precompute.codebook.workspace import workspace
 from precompute.coding import Category, Check, Coding
 from precompute.coding.comparison import compare
 from precompute.coding.estimator import estimate
+from precompute.coding.topics import topic_coding
 from precompute.meaning.reading import Passages
 from precompute.settings import Settings
 
-BATCH = 5  # answers that the page takes from the queue before the coder has learnt again
+NAMES = "wealth tax", "parties", "motives"
+BATCH = 5  # answers that a fast reader takes from the queue before the coder has learnt again
 COMMON = 0.03
 
 
@@ -49,20 +50,40 @@ class Survey:
     features: Features
     truth: np.ndarray
     training: np.ndarray  # in ANES's published split
+    untaught: Codebook
+    draft: Draft
 
-    def empty_codebook(self) -> Codebook:
-        codes = [Code(id=f"c{n}", name=f"c{n}") for n in range(self.truth.shape[1])]
-        return Codebook(self.answers).after([Step(codes=codes)])
+    @property
+    def common(self):
+        return self.truth.mean(axis=0) >= COMMON
 
     def read(self, numbers):
         given = {n: [f"c{code}" for code in np.flatnonzero(self.truth[n])] for n in numbers}
         return readings(self.answers, given)
 
+    def taught(self, numbers):
+        return self.untaught.after([Step(taught=self.read(numbers))])
+
+    def taught_by_queue(self, count, without=()):
+        book = self.untaught
+        for _ in range(count // BATCH):
+            chosen = next_answers(book, self.features, self.coded(book).values, BATCH, without)
+            book = book.after([Step(taught=self.read(chosen))])
+        return book
+
+    def checked(self, book, count, seed):
+        book = book.after([Step(draw=sample.draw(book, count, seed))])
+        return book.after([Step(checked=self.read(sample.waiting(book)), reader="sheet")])
+
     def coded(self, book):
-        return Coded(book, Coder(book, self.features))
+        return Coded(book, Coder(book, self.features, self.draft).probabilities)
+
+    def micro_f1(self, book, scored):
+        given, truth = self.coded(book).members[scored], self.truth[scored]
+        return 2 * (given & truth).sum() / (given.sum() + truth.sum())
 
 
-def load(name, by_meaning, all_codes=False):
+def load(name, options, all_codes=False):
     if name == "wealth tax":
         frame = pd.read_csv(GERMANY_FILE).dropna(subset="reasoning")
         texts, truth = frame["reasoning"], frame.filter(regex=r"topic\d")
@@ -72,63 +93,56 @@ def load(name, by_meaning, all_codes=False):
         texts, truth = frame["answer"], frame["codes"].str.get_dummies(";")
         truth = truth[[code for code in truth if all_codes or int(code) < 90]]
         # ANES has no sides. Long answers differ from short ones in their codes and their errors.
-        sides = (texts.str.len() > texts.str.len().quantile(0.65)).map(
-            {True: "support", False: "oppose"}
-        )
-    texts = texts.tolist()
-    vectors = Passages.read(texts, Settings()).answer_vectors() if by_meaning else None
+        long = texts.str.len() > texts.str.len().quantile(0.65)
+        sides = long.map({True: "support", False: "oppose"})
+    texts, truth = texts.tolist(), truth.to_numpy(bool)
+    vectors = Passages.read(texts, Settings()).answer_vectors() if options.by_meaning else None
     answers = Answers(np.arange(len(texts)), texts, sides.to_numpy(str), np.ones(len(texts)))
     training = (frame["split"] == "train").to_numpy() if "split" in frame else np.zeros(0, bool)
-    return Survey(name, answers, Describer(texts, vectors).features, truth.to_numpy(bool), training)
+    codes = [Code(id=f"c{n}", name=f"c{n}") for n in range(truth.shape[1])]
+    drafts = drafts_from_topics(answers, truth, options.by_meaning) if options.draft else {}
+    book = Codebook(answers).after([Step(codes=codes, drafts=drafts)])
+    features = Describer(texts, vectors).features
+    return Survey(name, answers, features, truth, training, book, Draft(book, features))
 
 
-def surveys(by_meaning):
-    return (load(name, by_meaning) for name in ("wealth tax", "parties", "motives"))
-
-
-def taught_by_queue(survey, count, without=()):
-    book = survey.empty_codebook()
-    for _ in range(count // BATCH):
-        guesses = Coder(book, survey.features).probabilities
-        chosen = next_answers(book, survey.features, guesses, BATCH, without)
-        book = book.after([Step(taught=survey.read(chosen))])
-    return book
-
-
-def micro_f1(survey, book, scored):
-    given, truth = survey.coded(book).members[scored], survey.truth[scored]
-    return 2 * (given & truth).sum() / (given.sum() + truth.sum())
+def drafts_from_topics(answers, truth, by_meaning):
+    options = {"k": 16, "splits": 0, "shuffles": 0, "read": "meaning" if by_meaning else "words"}
+    with tempfile.TemporaryDirectory() as folder:
+        frame = pd.DataFrame({"why": answers.texts})
+        topics = topic_coding(precompute.fit(frame, Path(folder, "s"), text="why", **options), 16)
+    members = topics.members | (topics.values >= SECOND_REASON)
+    commonest = (members.T.astype(int) @ truth[topics.rows]).argmax(axis=1)
+    return {
+        f"c{code}": answers.keys_of(topics.rows[members[:, commonest == code].any(axis=1)])
+        for code in set(commonest)
+    }
 
 
 def teach(options):
     """The queue takes hard answers out of the rest, so it is also scored on answers held aside."""
-    rows = []
-    for survey in surveys(options.by_meaning):
-        size = len(survey.answers)
-        book = taught_by_queue(survey, 300)
-        scores = {"queue": [micro_f1(survey, book, ~book.read)]}
+    rows = {}
+    for survey in (load(name, options) for name in NAMES):
+        queued, runs = survey.taught_by_queue(options.taught), []
         for seed in range(options.seeds):
-            order = np.random.default_rng(seed).permutation(size)
-            book = survey.empty_codebook().after([Step(taught=survey.read(order[:300]))])
-            aside = order[-size // 3 :]
-            queued = taught_by_queue(survey, 300, aside)
-            for name, score in {
-                "random": micro_f1(survey, book, ~book.read),
-                "queue, held aside": micro_f1(survey, queued, aside),
-                "random, held aside": micro_f1(survey, book, aside),
-            }.items():
-                scores.setdefault(name, []).append(score)
-        rows.append(
-            pd.Series({name: np.mean(all_) for name, all_ in scores.items()}, name=survey.name)
-        )
-    show("Micro-F1 on untaught answers, with 300 taught", rows)
-    for name in "parties", "motives":
-        survey = load(name, options.by_meaning, all_codes=True)
-        taught = survey.read(np.flatnonzero(survey.training))
-        given = survey.coded(survey.empty_codebook().after([Step(taught=taught)])).members
+            order = np.random.default_rng(seed).permutation(len(survey.answers))
+            book, aside = survey.taught(order[: options.taught]), order[-len(order) // 3 :]
+            queued_apart = survey.taught_by_queue(options.taught, aside)
+            runs.append(
+                {
+                    "queue": survey.micro_f1(queued, ~queued.read),
+                    "random": survey.micro_f1(book, ~book.read),
+                    "queue, held aside": survey.micro_f1(queued_apart, aside),
+                    "random, held aside": survey.micro_f1(book, aside),
+                }
+            )
+        rows[survey.name] = pd.DataFrame(runs).mean()
+    show(f"Micro-F1 on untaught answers, with {options.taught} taught", rows)
+    for survey in (load(name, options, all_codes=True) for name in NAMES[1:] if not options.draft):
+        given = survey.coded(survey.taught(np.flatnonzero(survey.training))).members
         given, truth = given[~survey.training], survey.truth[~survey.training]
         f1 = 2 * (given & truth).sum(axis=1) / (given.sum(axis=1) + truth.sum(axis=1)).clip(1)
-        print(f"Sample-averaged F1 on the published split of {name}, all codes: {f1.mean():.3f}")
+        print(f"Sample-averaged F1 on the published split of {survey.name}: {f1.mean():.3f}")
 
 
 def as_coding(book, guesses, values):
@@ -139,119 +153,110 @@ def as_coding(book, guesses, values):
     return Coding("codes", "mentions", codes, *arrays, check=check)
 
 
-def one_draw(survey, taught, groups, seed):
-    """Every scenario shares the draw and the coder, since learning is the slow part."""
-    rng, common = np.random.default_rng(seed), survey.truth.mean(axis=0) >= COMMON
-    book = taught.after([Step(draw=sample.draw(taught, 150, seed))])
-    book = book.after([Step(checked=survey.read(sample.waiting(book)), reader="sheet")])
-    coded, size = survey.coded(book), len(survey.answers)
-    guesses, sides = coded.coder.probabilities, pd.Series(survey.answers.sides, dtype="category")
+def true_means(survey, levels, weights):
+    inside = np.eye(len(levels.cat.categories))[levels.cat.codes].T * weights
+    return inside @ survey.truth / inside.sum(axis=1, keepdims=True)
+
+
+def one_draw(survey, taught, seed):
+    """Every scenario shares the draw and the coder, since learning is the slow part.
+
+    The truth is the people's codes for all these respondents. An interval is also meant to cover
+    the population's, so it is tried on a truth moved by a bootstrap of the respondents as well.
+    """
+    rng, size, common = np.random.default_rng([1, seed]), len(survey.answers), survey.common
+    book = survey.checked(taught, 150, seed)
+    coded, sides = survey.coded(book), pd.Series(survey.answers.sides, dtype="category")
+    groups = pd.qcut(pd.Series(survey.answers.lengths).rank(method="first"), [0, 0.4, 0.7, 0.9, 1])
+    partitions = {
+        "all": pd.Series(["all"] * size, dtype="category"),
+        "side": sides,
+        "group": groups,
+    }
     weighted = book.after([])
     heavy = np.where(survey.truth[:, survey.truth.sum(axis=0).argmax()], 2, 1)
     weighted.answers = replace(survey.answers, weights=heavy * rng.lognormal(0, 0.6, size))
     # The biased coder misses most of one side's codes, and invents codes for one group.
-    biased = guesses * np.where(sides == "support", 0.3, 1)[:, None]
-    biased = (biased + 0.2 * (groups == "b").to_numpy()[:, None]).clip(0, 1).astype(np.float32)
+    biased = coded.probabilities * np.where(sides == "support", 0.3, 1)[:, None]
+    biased = (biased + 0.2 * (groups.cat.codes == 1).to_numpy()[:, None]).clip(0, 1)
     for scenario, (own, guess) in {
-        "plain": (book, guesses),
-        "unequal weights": (weighted, guesses),
+        "plain": (book, coded.probabilities),
+        "unequal weights": (weighted, coded.probabilities),
         "biased coder": (book, biased),
     }.items():
-        coding, result = as_coding(own, guess, coded.values), {"scenario": scenario}
-        everyone = pd.Series(["all"] * size, dtype="category")
-        for name, levels in {"overall": everyone, "by side": sides, "by group": groups}.items():
-            estimates = estimate(coding, levels)
-            inside = np.eye(len(estimates.levels))[levels.cat.codes].T * own.answers.weights
-            truth = inside @ survey.truth / inside.sum(axis=1, keepdims=True)
-            covered = (estimates.low - 1e-9 <= truth) & (truth <= estimates.high + 1e-9)
-            result[f"covers {name}"] = covered[:, common].mean()
-            if name == "overall":
-                result["error, points"] = 100 * np.abs(estimates.value - truth)[:, common].mean()
+        coding, weights = as_coding(own, guess, coded.values), own.answers.weights
+        result = {"survey": survey.name, "scenario": scenario}
+        resampled = weights * rng.multinomial(size, np.full(size, 1 / size))
+        for name, levels in partitions.items():
+            estimates, truth = estimate(coding, levels), true_means(survey, levels, weights)
+            population = (2 * truth - true_means(survey, levels, resampled)).clip(0, 1)
+            for label, target in {name: truth, f"{name}*": population}.items():
+                covered = (estimates.low - 1e-9 <= target) & (target <= estimates.high + 1e-9)
+                result[label] = covered[:, common].mean()
+            if name == "all":
+                result["error"] = 100 * np.abs(estimates.value - truth)[:, common].mean()
                 result["margin"] = 50 * (estimates.high - estimates.low)[:, common].mean()
         chance = pd.Series(rng.choice(list("xyz"), size, p=[0.5, 0.3, 0.2]), dtype="category")
         yield result | {"random groups clear": compare(coding, chance)["clear"].any()}
 
 
 def check(options):
-    rows = []
-    for survey in surveys(options.by_meaning):
-        taught = taught_by_queue(survey, 150)
-        groups = np.random.default_rng(0).choice(
-            list("abcd"), len(survey.answers), p=[0.4, 0.3, 0.2, 0.1]
-        )
-        draws = pd.DataFrame(
-            result
-            for seed in range(options.draws)
-            for result in one_draw(survey, taught, pd.Series(groups, dtype="category"), seed)
-        )
-        means = draws.groupby("scenario", sort=False).mean()
-        rows += [row.rename(f"{survey.name}, {scenario}") for scenario, row in means.iterrows()]
-    table = pd.DataFrame(rows)
-    print(f"150 taught and 150 checked, {options.draws} draws, codes of {COMMON:.0%} or more")
-    print(table.round(3).to_string())
-    print(table.groupby(lambda name: name.split(", ")[1], sort=False).mean().round(3).to_string())
+    results = []
+    for survey in (load(name, options) for name in NAMES):
+        taught = survey.taught_by_queue(150)
+        results += [one for seed in range(options.draws) for one in one_draw(survey, taught, seed)]
+    print(f"150 taught and 150 checked, {options.draws} draws, codes of {COMMON:.0%} or more.")
+    print("Error and margin in points; coverage for all, by side and by group (*: resampled too).")
+    for keys in ["survey", "scenario"], ["scenario"]:
+        means = pd.DataFrame(results).groupby(keys, sort=False).mean(numeric_only=True)
+        print(means.round(3).to_string())
 
 
-def speed(options):
-    """ANES's answers joined in random pairs, so that nearly all of them differ."""
-    source, rows = load("parties", by_meaning=False), []
-    for size in 3000, 100_000:
-        pairs = np.random.default_rng(0).integers(len(source.answers), size=(size, 2))
-        texts = [" ".join(source.answers.texts[n][:60] for n in pair) for pair in pairs]
-        with tempfile.TemporaryDirectory() as folder:
-            quick = {"k": "20", "splits": 0, "shuffles": 0, "read": "words", "language": "en"}
-            study = precompute.fit(
-                pd.DataFrame({"why": texts}), Path(folder, "s"), text="why", **quick
+def peer(options):
+    """Without sides, since ppi-python takes a simple random sample. Both get the same guesses."""
+    from ppi_py import ppi_mean_pointestimate
+
+    rows = {}
+    for survey in (load(name, options) for name in NAMES):
+        taught, runs = survey.taught_by_queue(150), []
+        taught.answers = replace(survey.answers, sides=np.full(len(survey.answers), "neither"))
+        truth, rest = survey.truth[:, survey.common].astype(float), ~taught.read
+        for seed in range(options.draws):
+            book = survey.checked(taught, 150, seed)
+            coded, checks = survey.coded(book), book.read & rest
+            ours = estimate(as_coding(book, coded.probabilities, coded.values)).value[0]
+            guesses = coded.probabilities[:, survey.common]
+            ppi = np.ravel(
+                [
+                    ppi_mean_pointestimate(right[checks], guess[checks], guess[~book.read])
+                    for right, guess in zip(truth.T, guesses.T, strict=True)
+                ]
             )
-            rows.append(pd.Series(time_the_work(study), name=f"{size:,} answers"))
-    print("Seconds, with 20 codes, 300 answers taught and 150 checked")
-    print(pd.DataFrame(rows).round(3).to_string())
-
-
-def time_the_work(study):
-    def timed(work):
-        start = time.perf_counter()
-        work()
-        return time.perf_counter() - start
-
-    def teach_one(position, blind=False):
-        codebook.code_answer(study, position, [f"c{position % 20 + 1}"], blind=blind)
-
-    def upcoming():
-        latest = space.latest
-        next_answers(space.book, space.describer.features, latest.coder.probabilities, BATCH)
-
-    codebook.draft_from_topics(study, 20)
-    space, first = workspace(study), timed(lambda: estimate(code_coding(study)))
-    for position in space.answers.positions[:300]:
-        teach_one(position)
-    for position in codebook.draw_sample(study, 150):
-        teach_one(position, blind=True)
-    rounds = [
-        (
-            timed(lambda position=position: teach_one(position)),
-            timed(upcoming),
-            timed(lambda: estimate(code_coding(study))),
-        )
-        for position in space.answers.positions[300:305]
-    ]
-    medians = dict(
-        zip(("saving", "next answers", "counts"), np.median(rounds, axis=0), strict=True)
-    )
-    return medians | {"first counts after opening": first}
+            known, part = truth[~rest].sum(axis=0) / len(truth), rest.mean()
+            estimates = {
+                "the machine's codes": coded.members.mean(axis=0)[survey.common],
+                "the checks alone": known + part * truth[checks].mean(axis=0),
+                "ppi-python": known + part * ppi,
+                "stancetree": ours[survey.common],
+            }
+            runs.append({n: 100 * np.abs(e - truth.mean(0)).mean() for n, e in estimates.items()})
+        rows[survey.name] = pd.DataFrame(runs).mean()
+    show(f"Mean error in points, over {options.draws} draws", rows)
 
 
 def show(title, rows):
-    table = pd.DataFrame(rows)
+    table = pd.DataFrame(rows).T
     table.loc["mean"] = table.mean()
     print(f"{title}\n{table.round(3).to_string()}")
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("part", choices=["teach", "check", "speed"])
+    parser.add_argument("part", choices=["teach", "check", "peer"])
     parser.add_argument("--words", dest="by_meaning", action="store_false", help="no embedding")
-    parser.add_argument("--draws", type=int, default=200)
-    parser.add_argument("--seeds", type=int, default=3)
+    parser.add_argument("--draft", action="store_true", help="start from a draft of 16 topics")
+    parser.add_argument("--taught", type=int, default=300, help="for teach")
+    parser.add_argument("--seeds", type=int, default=5, help="for teach")
+    parser.add_argument("--draws", type=int, default=200, help="for check and peer")
     options = parser.parse_args()
-    {"teach": teach, "check": check, "speed": speed}[options.part](options)
+    {"teach": teach, "check": check, "peer": peer}[options.part](options)

@@ -26,8 +26,8 @@ def _ratio(part: np.ndarray, whole: np.ndarray) -> np.ndarray:
 def machine_agreement(study: StudyOrPath) -> pd.DataFrame:
     """For each code, the machine's guesses against the checked answers.
 
-    `cases` is how many of them a person gave the code. `precision` is the part of the machine's
-    cases that were right, and `recall` the part of the person's that it found.
+    `cases` is how many of them a person gave the code, `guessed` how many the machine did, and
+    `both` how many they both did. `precision` is both / guessed, and `recall` is both / cases.
     """
     return compare_with_check(workspace(study).coded())
 
@@ -36,7 +36,7 @@ def compare_with_check(coded: Coded) -> pd.DataFrame:
     book, judged = require_codes(coded.book), coded.corrected.judged
     rows = judged.any(axis=1)
     person = book.applies[rows] & judged[rows]
-    machine = likely(coded.coder.probabilities[rows]) & judged[rows]
+    machine = likely(coded.probabilities[rows]) & judged[rows]
     both, cases, guessed = ((cells).sum(axis=0) for cells in (person & machine, person, machine))
     f1 = _ratio(2 * both, cases + guessed)
     enough = np.maximum(cases, guessed) >= FEWEST_CASES
@@ -45,6 +45,8 @@ def compare_with_check(coded: Coded) -> pd.DataFrame:
         "name": book.names,
         "checked": coded.corrected.checked.sum(axis=0),
         "cases": cases,
+        "guessed": guessed,
+        "both": both,
         "precision": _ratio(both, guessed),
         "recall": _ratio(both, cases),
         "f1": f1,

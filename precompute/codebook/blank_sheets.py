@@ -8,7 +8,7 @@ import pandas as pd
 
 from precompute.codebook import sample
 from precompute.codebook.book import Codebook
-from precompute.codebook.editing import NONE, SEPARATOR
+from precompute.codebook.names import NONE, SEPARATOR
 from precompute.codebook.steps import Step
 from precompute.codebook.teaching import next_to_teach
 from precompute.codebook.workspace import StudyOrPath, Workspace, require_codes, workspace

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Iterable
 from copy import copy
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
+from precompute.cache import digest
 from precompute.codebook.answers import Answers
 from precompute.codebook.matching import Matching
 from precompute.codebook.steps import Code, Draw, Reading, Recoding, Step
@@ -87,16 +89,17 @@ class Codebook:
         known = self.former_names | {key(code.name): code.id for code in self.codes}
         return self.ids.index(known[key(name)]) if known.get(key(name)) in self.ids else None
 
-    def teaches_the_same(self, other: "Codebook") -> bool:
-        """Whether the two differ only in names and the like, which the coder does not learn."""
-        learnt = "presumed", "applies", "source", "before_draw", "is_presumed_since_draw"
-        same = (np.array_equal(getattr(self, name), getattr(other, name)) for name in learnt)
-        return bool(self.strata) == bool(other.strata) and all(same)
+    @cached_property
+    def lesson(self) -> str:
+        """A hash of all that the coder learns from, which names and the like are no part of."""
+        learnt = self.presumed, self.applies, self.source, self.before_draw
+        return digest(*learnt, self.is_presumed_since_draw, bool(self.strata))
 
     def after(self, steps: Iterable[Step]) -> "Codebook":
         book = copy(self)
         vars(book).update({name: copy(value) for name, value in vars(self).items()})
         book.answers = self.answers
+        vars(book).pop("lesson", None)
         book.readings = {reader: cells.copy() for reader, cells in self.readings.items()}
         for step in steps:
             book._apply(step)

@@ -5,15 +5,15 @@ from functools import cached_property
 import numpy as np
 
 from precompute.codebook.book import TAUGHT, Codebook
-from precompute.codebook.coder import Coder, likely
+from precompute.codebook.coder import likely
 from precompute.codebook.correction import Corrected, Evidence, correct
 
 
 class Coded:
     """Matrices are (answers, codes)."""
 
-    def __init__(self, book: Codebook, coder: Coder) -> None:
-        self.book, self.coder = book, coder
+    def __init__(self, book: Codebook, probabilities: np.ndarray) -> None:
+        self.book, self.probabilities = book, probabilities
         # An answer that nobody has read follows one with the same words that somebody has.
         wordings, read = book.answers.wordings, np.flatnonzero(book.read)
         reader = np.full(len(wordings), -1)
@@ -21,7 +21,7 @@ class Coded:
         twin = np.where(
             book.read | (reader[wordings] < 0), np.arange(len(reader)), reader[wordings]
         )
-        values = np.where((book.source >= TAUGHT)[twin], book.applies[twin], coder.probabilities)
+        values = np.where((book.source >= TAUGHT)[twin], book.applies[twin], probabilities)
         self.values: np.ndarray = np.where(book.decided, book.applies, values)
         # A person's list stands as it is, even when a code is added after it.
         given = np.where(book.read[twin, None], book.applies[twin], likely(self.values))
@@ -40,7 +40,7 @@ class Coded:
 
     @cached_property
     def evidence(self) -> Evidence:
-        return Evidence.of(self.book, self.coder.probabilities, self.values)
+        return Evidence.of(self.book, self.probabilities, self.values)
 
     @cached_property
     def corrected(self) -> Corrected:

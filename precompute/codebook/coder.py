@@ -7,18 +7,22 @@ starts from the first and learns from the answers that a person read.
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import expit
+from scipy.special import expit, logit
 
 from precompute.codebook.book import TAUGHT, Codebook
 from precompute.codebook.features import Features
 from precompute.codebook.logistic import solve
 
+VERSION = 1  # raise it with any change to the features or the learning: results are cached
 FOLDS = 5
 DRAFT_SAMPLE, DRAFT_EXAMPLES = 1000, 25  # answers at random, and more for each small code
 MOST_READ = 4000  # beyond this, more teaching costs more time than it gains
 NO_DRAFT = -3.0  # the prior logit of a code that nothing was drafted for
 DRAFT_TRUST = 0.7  # shrinks the first stage's logits, since a draft is only roughly right
-LIKELY, BEST_GUESS = 0.25, 0.15
+# As people read more answers for a code, its draft counts for less: down to this part, and half of
+# the way there after this many.
+LEAST_TRUST, HALF_WAY = 0.4, 15
+LIKELY, BEST_GUESS = 0.3, 0.15
 
 
 @dataclass(frozen=True)
@@ -82,6 +86,7 @@ class Draft:
         self.used, lots = self.presumed.any(axis=0), book.answers.lots
         self.fit = self._learn(features, lots) if self.used.any() else None
         self.logits = self.apply(features, lots)
+        self.usual = logit(expit(self.logits).mean(axis=0))
 
     def suits(self, book: Codebook) -> bool:
         same_folds = np.array_equal(self.later, book.is_presumed_since_draw)
@@ -113,8 +118,10 @@ class Coder:
 
     def __init__(self, book: Codebook, features: Features, draft: Draft | None = None) -> None:
         self.draft = draft if draft and draft.suits(book) else Draft(book, features)
-        lots, logits, self.fit = book.answers.lots, self.draft.logits, None
-        read = book.source >= TAUGHT
+        self.lesson, self.fit = book.lesson, None
+        lots, read = book.answers.lots, book.source >= TAUGHT
+        self.trust = np.float32(LEAST_TRUST + (1 - LEAST_TRUST) / (1 + read.sum(axis=0) / HALF_WAY))
+        logits = self._prior(self.draft.logits)
         rows = np.flatnonzero(read.any(axis=1))
         rows = rows[np.argsort(lots[rows], kind="stable")[:MOST_READ]]
         if len(rows):
@@ -125,9 +132,12 @@ class Coder:
             logits = self.fit.logits(features, logits, lots)
         self.probabilities: np.ndarray = expit(logits)
 
+    def _prior(self, drafted: np.ndarray) -> np.ndarray:
+        return np.asarray(self.draft.usual + self.trust * (drafted - self.draft.usual))
+
     def apply(self, features: Features) -> np.ndarray:
         """Probabilities for answers from outside the study."""
-        prior = self.draft.apply(features)
+        prior = self._prior(self.draft.apply(features))
         return np.asarray(expit(self.fit.logits(features, prior, None) if self.fit else prior))
 
 

@@ -1,10 +1,10 @@
 """The codebook as a `Coding`, from which findings, effects, trends, quotes and slides are drawn."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 
+from precompute.codebook.coded import Coded
 from precompute.codebook.correction import Corrected, correct
 from precompute.codebook.teaching import counted_answers
 from precompute.codebook.workspace import has_codebook, workspace
@@ -12,9 +12,6 @@ from precompute.coding import Category, Check, Coding
 from precompute.coding.types import NO_THEME, Kind
 from precompute.sharing import unshared
 from precompute.study.reader import Study, remembered
-
-if TYPE_CHECKING:
-    from precompute.codebook.coded import Coded
 
 NOT_CHECKED = "machine estimate, not checked"
 BY_PEOPLE = "every answer coded by a person"
@@ -51,7 +48,7 @@ def bases(corrected: Corrected) -> list[str]:
 
 
 @remembered(1)
-def _codes(study: Study, coded: "Coded") -> Coding:
+def _codes(study: Study, coded: Coded) -> Coding:
     categories = [
         Category(code.id, code.name, theme=code.theme, definition=code.definition, basis=basis)
         for code, basis in zip(coded.book.codes, bases(coded.corrected), strict=True)
@@ -60,7 +57,7 @@ def _codes(study: Study, coded: "Coded") -> Coding:
 
 
 @remembered(1)
-def _themes(study: Study, coded: "Coded") -> Coding:
+def _themes(study: Study, coded: Coded) -> Coding:
     codes = coded.book.codes
     themes = sorted(dict.fromkeys(code.theme for code in codes), key=lambda theme: not theme)
     groups = [[n for n, code in enumerate(codes) if code.theme == theme] for theme in themes]
@@ -81,7 +78,7 @@ def _themes(study: Study, coded: "Coded") -> Coding:
 
 
 @remembered(1)
-def _other(study: Study, coded: "Coded") -> Coding:
+def _other(study: Study, coded: Coded) -> Coding:
     coded_at_all = coded.evidence.any_of([list(range(len(coded.book.codes)))])
     evidence = replace(
         coded_at_all, guesses=1 - coded_at_all.guesses, values=1 - coded_at_all.values

@@ -3,8 +3,10 @@
 import numpy as np
 
 from precompute.codebook.book import Codebook
-from precompute.codebook.editing import checked_codes, free_names
+from precompute.codebook.coder import likely
+from precompute.codebook.names import checked_codes, free_names
 from precompute.codebook.steps import Code, Step
+from precompute.codebook.suggestions import resembling
 from precompute.codebook.teaching import readings
 from precompute.codebook.workspace import StudyOrPath, Workspace, workspace
 from precompute.coding.topics import topic_coding
@@ -37,8 +39,6 @@ def draft_from_list(study: StudyOrPath, source: Source, *, replace: bool = False
 
     Each starts from the answers that resemble its name and definition.
     """
-    from precompute.codebook.suggestions import resembling
-
     space, table = workspace(study), read_table(source)
     heading = next((name for name in ("name", "label", "code") if table.has(name)), None)
     if heading is None:
@@ -79,8 +79,6 @@ def share_codebook(study: StudyOrPath, question: str, *, replace: bool = False) 
 
     From then on a change to the codes applies to both. Each is taught and checked on its own.
     """
-    from precompute.codebook.coder import likely
-
     space = workspace(study)
     other = workspace(open_study(space.study.folder, question))
     name = other.journal.question
@@ -89,16 +87,16 @@ def share_codebook(study: StudyOrPath, question: str, *, replace: bool = False) 
     with space.journal.all_or_nothing():  # so that the other's codes cannot change meanwhile
         if not other.book.codes:
             raise UserError(f"The question {question!r} has no codebook to share. Draft one there.")
-        coded = other.coded()
+        book = other.book
         features = other.describer.describe(space.answers.texts, space.vectors)
-        members = likely(coded.coder.apply(features))
+        members = likely(other.coder(book).apply(features))
         drafts = [space.answers.keys_of(np.flatnonzero(column)) for column in members.T]
         step = Step(
             summary=f"sharing the codes of {quoted([question])}",
             starts_again=True,
             shares=name,
-            codes=list(coded.book.codes),
-            drafts=dict(zip(coded.book.ids, drafts, strict=True)),
+            codes=list(book.codes),
+            drafts=dict(zip(book.ids, drafts, strict=True)),
         )
         _refuse_to_overwrite(space.book, replace)
         space.journal.add(lambda _: step)

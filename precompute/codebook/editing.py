@@ -7,55 +7,13 @@ A code is given by its id or its name, and answers by their positions in the fil
 from collections.abc import Iterable, Sequence
 
 from precompute.codebook.book import Codebook
+from precompute.codebook.names import LONGEST_DEFINITION, checked_codes
 from precompute.codebook.steps import Code, Recoding, Step
+from precompute.codebook.suggestions import resembling
 from precompute.codebook.workspace import StudyOrPath, workspace
 from precompute.errors import UserError, quoted
-from precompute.survey.values import key
 
-NONE, SEPARATOR = "none", ";"  # how a sheet says "no code", and parts two codes
-LONGEST_NAME, LONGEST_DEFINITION = 200, 2000
-MOST_CODES = 300
 FEW_ANSWERS = 20  # a code made from fewer also takes in the answers that resemble them
-
-
-def checked_codes(codes: Iterable[Code]) -> list[Code]:
-    """The codes with tidy text and one spelling of each theme, or the reason for refusing them."""
-    tidy: dict[str, Code] = {}
-    themes: dict[str, str] = {}
-    for code in codes:
-        name, theme = " ".join(code.name.split()), " ".join(code.theme.split())
-        if not name:
-            raise UserError("A code needs a name. Type one.")
-        if max(len(name), len(theme)) > LONGEST_NAME or len(code.definition) > LONGEST_DEFINITION:
-            raise UserError(
-                f"The text of the code {quoted([name])} is too long. Use at most {LONGEST_NAME} "
-                f"characters for a name or theme, and {LONGEST_DEFINITION:,} for a definition."
-            )
-        if SEPARATOR in name or key(name) == NONE:
-            raise UserError(
-                f"A code cannot be named {name!r}: in a sheet, {SEPARATOR!r} parts two codes and "
-                f"{NONE!r} means no code. Reword it."
-            )
-        if key(name) in tidy:
-            raise UserError(f"Two codes would be named {name!r}. Reword one, or merge them.")
-        theme, definition = themes.setdefault(key(theme), theme), code.definition.strip()
-        tidy[key(name)] = Code(id=code.id, name=name, definition=definition, theme=theme)
-    if len(tidy) > MOST_CODES:
-        raise UserError(f"That makes {len(tidy):,} codes, and a codebook holds {MOST_CODES}.")
-    return list(tidy.values())
-
-
-def free_names(wanted: Iterable[str], taken: Iterable[str]) -> list[str]:
-    """Names that the machine proposes, reworded where they could not stand."""
-    used, names = {NONE, "", *map(key, taken)}, []
-    for text in wanted:
-        stem = " ".join(text.replace(SEPARATOR, ",").split())[: LONGEST_NAME - 6]
-        name, copies = stem, 1
-        while key(name) in used:
-            name = f"{stem} ({(copies := copies + 1)})"
-        used.add(key(name))
-        names.append(name)
-    return names
 
 
 def add_code(
@@ -74,8 +32,6 @@ def add_code(
     have it. With few or none, the machine starts from the answers that resemble them, or that
     resemble the name and definition.
     """
-    from precompute.codebook.suggestions import resembling
-
     space = workspace(study)
     given = space.numbers(positions)
     drafted = given

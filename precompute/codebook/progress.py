@@ -6,7 +6,9 @@ from typing import Literal
 import numpy as np
 
 from precompute.codebook import sample
+from precompute.codebook.agreement import compare_with_check, reader_agreement
 from precompute.codebook.book import CHECKED, LISTED, Codebook
+from precompute.codebook.coder import FOLDS
 from precompute.codebook.teaching import counted_answers
 from precompute.codebook.workspace import has_codebook, workspace
 from precompute.errors import quoted
@@ -67,9 +69,6 @@ def progress(book: Codebook) -> Progress:
 
 def methods(study: Study) -> str:
     """What was done with the codebook, or nothing if there is none."""
-    from precompute.codebook.agreement import compare_with_check, reader_agreement
-    from precompute.codebook.coder import FOLDS
-
     if not has_codebook(study):
         return ""
     coded = workspace(study).coded()
@@ -99,11 +98,12 @@ def methods(study: Study) -> str:
         )
         return " ".join(told)
     agreement = compare_with_check(coded)
-    recall = np.nansum(agreement["recall"] * agreement["cases"]) / max(agreement["cases"].sum(), 1)
+    both, cases, guessed = agreement[["both", "cases", "guessed"]].sum()
     told.append(
         f"A random sample{', stratified by side,' if study.sided else ''} was then coded without "
         f"sight of the machine's guesses ({counted_answers(checks.max())}); the machine had found "
-        f"{recall:.0%} of the codes given there. Percentages are its mean probabilities corrected "
+        f"{both / max(cases, 1):.0%} of the codes given there, and {both / max(guessed, 1):.0%} of "
+        "its own were right. Percentages are its mean probabilities corrected "
         "by its errors on that sample (the regression estimator, or prediction-powered inference, "
         f"cross-fitted in {FOLDS} folds). Their 95% intervals allow for the sampling of "
         "respondents and for coding error."

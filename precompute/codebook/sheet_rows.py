@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from precompute.codebook.answers import wording
-from precompute.codebook.editing import NONE, SEPARATOR
+from precompute.codebook.names import NONE, SEPARATOR
 from precompute.codebook.workspace import Workspace
 from precompute.errors import UserError, quoted
 from precompute.survey.reading import Source, read_table

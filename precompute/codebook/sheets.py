@@ -11,7 +11,7 @@ import numpy as np
 
 from precompute.codebook import sample
 from precompute.codebook.book import Codebook
-from precompute.codebook.editing import SEPARATOR, checked_codes
+from precompute.codebook.names import SEPARATOR, checked_codes
 from precompute.codebook.sheet_rows import MARK_AS_READ, UNCHANGED, Sheet, read_sheet
 from precompute.codebook.steps import Code, Step
 from precompute.codebook.teaching import counted_answers, readings

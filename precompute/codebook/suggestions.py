@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
-from sklearn.cluster import KMeans
 
-from precompute.codebook.editing import free_names
+from precompute.codebook.names import free_names
 from precompute.codebook.workspace import StudyOrPath, Workspace, workspace
 from precompute.coding import Coding
 from precompute.coding.topics import topic_coding
@@ -83,6 +82,8 @@ def split_options(study: StudyOrPath, code: str) -> dict[str, list[Proposal]]:
 
 
 def _clusters(space: Workspace, numbers: np.ndarray, count: int) -> list[np.ndarray]:
+    from sklearn.cluster import KMeans  # slow to import
+
     gists = space.describer.gists(numbers)
     distinct = np.unique(space.answers.lots[numbers], return_index=True)[1][:CLUSTERED]
     learnt = np.unique(gists[distinct], axis=0)

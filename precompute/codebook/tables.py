@@ -7,9 +7,12 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import pandas as pd
 
+from precompute.codebook.agreement import compare_with_check
+from precompute.codebook.answers import wording
 from precompute.codebook.book import LISTED, TAUGHT
+from precompute.codebook.coder import likely
 from precompute.codebook.coding import code_coding, file_rows
-from precompute.codebook.editing import NONE, SEPARATOR
+from precompute.codebook.names import NONE, SEPARATOR
 from precompute.codebook.sheet_rows import MACHINE, PERSON
 from precompute.codebook.workspace import StudyOrPath, require_codes, workspace
 from precompute.coding.topics import topic_coding
@@ -30,8 +33,6 @@ def joined(names: Sequence[str], members: np.ndarray) -> list[str]:
 
 def codebook_table(study: StudyOrPath) -> pd.DataFrame:
     """A row for each code. `taught` is how many answers a person gave it, outside the check."""
-    from precompute.codebook.agreement import compare_with_check
-
     coded = workspace(study).coded()
     book, agreement = coded.book, compare_with_check(coded)
     table = pd.DataFrame([code.model_dump() for code in book.codes]).rename(columns={"id": "code"})
@@ -92,9 +93,6 @@ def code_texts(study: StudyOrPath, texts: Sequence[str]) -> pd.DataFrame:
 
     A blank answer is left blank. One that a person has coded in the study gets those codes.
     """
-    from precompute.codebook.answers import wording
-    from precompute.codebook.coder import likely
-
     space = workspace(study)
     coded = space.coded()
     book = require_codes(coded.book)
@@ -103,7 +101,7 @@ def code_texts(study: StudyOrPath, texts: Sequence[str]) -> pd.DataFrame:
         return pd.DataFrame(index=range(len(texts)), columns=["codes", *book.ids], dtype=float)
     by_meaning = answer_vectors(space.study) is not None
     vectors = embed(space.study, written.tolist()) if by_meaning else None
-    probabilities = coded.coder.apply(space.describer.describe(written.tolist(), vectors))
+    probabilities = space.coder(book).apply(space.describer.describe(written.tolist(), vectors))
     members = likely(probabilities)
     read = {wording(space.answers.texts[number]): number for number in np.flatnonzero(book.read)}
     for row, text in enumerate(written):

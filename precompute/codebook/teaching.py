@@ -11,6 +11,7 @@ import numpy as np
 from precompute.codebook import sample
 from precompute.codebook.answers import Answers
 from precompute.codebook.book import CHECKED, Codebook
+from precompute.codebook.queue import next_answers
 from precompute.codebook.steps import Reading, Recoding, Step
 from precompute.codebook.workspace import StudyOrPath, has_codebook, require_codes, workspace
 from precompute.errors import UserError, quoted
@@ -33,8 +34,6 @@ def counted_answers(count: int) -> str:
 
 def next_to_teach(study: StudyOrPath, count: int) -> np.ndarray:
     """The positions of the answers whose coding would teach most, best first."""
-    from precompute.codebook.queue import next_answers
-
     space = workspace(study)
     require_codes(space.book)
     coded = space.coded()

@@ -2,14 +2,19 @@
 
 import threading
 from collections.abc import Iterable
+from contextlib import closing
+from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 
+from precompute.cache import Cache, digest
 from precompute.codebook.answers import Answers
 from precompute.codebook.book import Codebook
+from precompute.codebook.coded import Coded
+from precompute.codebook.coder import VERSION, Coder
 from precompute.codebook.journal import FILE, Journal
 from precompute.errors import UserError
 from precompute.sharing import unshared
@@ -18,8 +23,7 @@ from precompute.study.questions import survey_folder
 from precompute.study.reader import Study
 
 if TYPE_CHECKING:
-    from precompute.codebook.coded import Coded
-    from precompute.codebook.features import Describer
+    from precompute.codebook.describer import Describer
 
 StudyOrPath: TypeAlias = Study | str | PathLike[str]
 _opening = threading.Lock()
@@ -41,8 +45,9 @@ class Workspace:
         self.answers = Answers(positions, texts, sides, weights, ids)
         self.journal = Journal(study.survey, journal_name(study.folder), self.answers)
         self.latest: Coded | None = None  # may be a few steps behind
+        self._coder: Coder | None = None
         self._describer: Describer | None = None
-        self._describing, self._learning = threading.Lock(), threading.Lock()
+        self._describing, self._learning = threading.Lock(), threading.RLock()
 
     @property
     def book(self) -> Codebook:
@@ -56,27 +61,45 @@ class Workspace:
 
     @property
     def describer(self) -> "Describer":
-        from precompute.codebook.features import Describer  # scikit-learn is slow to import
+        from precompute.codebook.describer import Describer  # scikit-learn is slow to import
 
         with self._describing:
             if self._describer is None:
                 self._describer = Describer(self.answers.texts, self.vectors)
             return self._describer
 
-    def coded(self) -> "Coded":
-        """Up to date with every step: the same object until there is another."""
-        from precompute.codebook.coded import Coded
-        from precompute.codebook.coder import Coder
-
+    def coder(self, book: Codebook) -> Coder:
+        """The latest one again, unless there is something new in the codebook to learn."""
         with self._learning:
-            book, last = self.book, self.latest
-            if last is None or last.book is not book:
-                if last and book.teaches_the_same(last.book):
-                    coder = last.coder
-                else:
-                    coder = Coder(book, self.describer.features, last.coder.draft if last else None)
-                self.latest = last = Coded(book, coder)
+            last = self._coder
+            if last is None or last.lesson != book.lesson:
+                self._coder = last = Coder(book, self.describer.features, last and last.draft)
             return last
+
+    def coded(self) -> Coded:
+        """Up to date with every step: the same object until there is another."""
+        with self._learning:
+            book = self.book
+            if self.latest is None or self.latest.book is not book:
+                self.latest = Coded(book, self._probabilities(book))
+            return self.latest
+
+    def _probabilities(self, book: Codebook) -> np.ndarray:
+        """The user's cache has the latest, so that a report or an export need not learn again."""
+        if self.latest and self.latest.book.lesson == book.lesson:
+            return self.latest.probabilities
+        place = digest("codebook", self.study.folder.resolve())
+        inputs = digest(VERSION, self._answers_digest, book.lesson)
+        with closing(Cache()) as cache:
+            if self.latest is None and (kept := cache.get(place)) and kept["inputs"] == inputs:
+                return kept["probabilities"]
+            probabilities = self.coder(book).probabilities
+            cache.put(place, {"inputs": np.array(inputs), "probabilities": probabilities})
+        return probabilities
+
+    @cached_property
+    def _answers_digest(self) -> str:
+        return digest(self.answers.texts, self.study.manifest.settings)
 
     def numbers(self, positions: Iterable[int]) -> np.ndarray:
         """The distinct answers that stand for these positions in the file."""

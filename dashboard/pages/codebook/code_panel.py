@@ -14,7 +14,7 @@ from dashboard.pages.shared import side_card
 from dashboard.view import View
 from precompute import codebook
 from precompute.codebook.coding import OTHER, code_coding, theme_coding
-from precompute.codebook.editing import LONGEST_DEFINITION
+from precompute.codebook.names import LONGEST_DEFINITION
 from precompute.codebook.suggestions import typical_first
 from precompute.codebook.workspace import workspace
 from precompute.coding import Coding

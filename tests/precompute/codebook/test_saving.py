@@ -35,6 +35,14 @@ def test_two_editors_at_once_lose_nothing(study):
     assert len(decisions(study)) == 24
 
 
+def test_another_process_reuses_the_coders_results_only_while_they_hold(checked):
+    learnt = workspace(checked).coded().probabilities
+    later = workspace(Study(checked.folder))
+    assert (later.coded().probabilities == learnt).all() and later._describer is None
+    codebook.code_answer(checked, 100, ["air", "cost"])
+    assert (workspace(Study(checked.folder)).coded().probabilities != learnt).any()
+
+
 def test_a_request_sent_again_is_saved_once(checked):
     earlier = state(checked)
     for _ in range(2):

@@ -16,7 +16,7 @@ from precompute.codebook.coded import Coded
 from precompute.codebook.coder import Coder
 from precompute.codebook.coding import code_coding
 from precompute.codebook.correction import Evidence, correct
-from precompute.codebook.features import Describer
+from precompute.codebook.describer import Describer
 from precompute.codebook.queue import next_answers
 from precompute.codebook.steps import Code, Recoding, Step
 from precompute.codebook.teaching import readings
@@ -102,7 +102,7 @@ def test_a_list_recoded_after_the_draw_never_sets_its_answers_own_guesses(featur
     def guesses(numbers):
         recoding = Recoding(answers=ANSWERS.keys_of(numbers), code=IDS[0], applies=True)
         later = book.after([Step(recoded=[recoding])])
-        return Coded(later, Coder(later, features)).evidence.guesses[answer]
+        return Coded(later, Coder(later, features).probabilities).evidence.guesses[answer]
 
     assert guesses([*listed, answer]) == pytest.approx(guesses(set(listed) - {answer}), abs=0.03)
 
