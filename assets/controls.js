@@ -1,4 +1,4 @@
-// Links inside markup, buttons that ask first, and dropped files.
+// Links and quotes' buttons inside markup, buttons that ask first, and dropped files.
 (() => {
   const app = (window.stancetree ??= {});
 
@@ -7,6 +7,12 @@
     if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
     app.go(JSON.parse(link.dataset.go));
+  });
+
+  // See components/quotes.py. The time makes a press new to Dash even if it repeats the last.
+  document.addEventListener("click", ({ target, detail, timeStamp }) => {
+    const { mark } = target.dataset;
+    if (mark && detail < 2) dash_clientside.set_props("quote-mark", { data: { ...JSON.parse(mark), at: timeStamp } });
   });
 
   document.addEventListener("keydown", ({ key, target }) => {
@@ -32,11 +38,11 @@
     query.set("name", file.name);
     const reading = `Reading ${file.name}…`;
     app.say(reading);
-    document.body.classList.add("loading");
+    app.setLoading(true);
     try {
       app.conclude(await (await fetch(`${path}?${query}`, { method: "POST", body: file })).json());
     } catch {
-      document.body.classList.remove("loading");
+      app.setLoading(false);
       app.say(`${file.name} could not be read. Is it a file, and is stancetree still running?`, true);
     }
     app.unsay(reading);

@@ -5,12 +5,23 @@
   const PASSING = ["lasso", "offset", "more", "item"]; // what other changes drop
   const LINGERING = ["more", "table", "offset"]; // changes that drop nothing
   const MERGE_WITHIN = 800; // ms: a drag or a typed word is one step for Back
+  const SLOW = 400; // ms, after which a page that has not come is veiled
   const set = (id, props) => dash_clientside.set_props(id, props);
   let lastGesture = {};
   let drawn = {}; // what the page on the screen shows
   let asked = location.href; // the address as dcc.Location knows it
   let refusals = 0;
   let sliderK, revision;
+
+  let slowTimer;
+  app.setLoading = (loading) => {
+    const { classList } = document.body;
+    if (loading === classList.contains("loading")) return;
+    classList.toggle("loading", loading);
+    classList.remove("slow");
+    clearTimeout(slowTimer);
+    if (loading) slowTimer = setTimeout(() => classList.add("slow"), SLOW);
+  };
 
   app.address = () => location.pathname + location.search;
   app.selectedTopic = () => drawn.topic;
@@ -38,7 +49,7 @@
   };
 
   addEventListener("popstate", () => {
-    if (location.href !== asked) document.body.classList.add("loading");
+    if (location.href !== asked) app.setLoading(true);
     asked = location.href;
   });
 
@@ -55,7 +66,7 @@
     if (refused) set("refusals", { data: ++refusals });
     if (go) app.go(go);
     if (!redraw) return;
-    document.body.classList.add("loading");
+    app.setLoading(true);
     set("revision", { data: (revision = performance.now()) });
   };
 
@@ -85,7 +96,7 @@
       document.body.classList.toggle("bare", Boolean(state.bare));
       document.getElementById("page").dataset.state = "drawn";
       app.decorate();
-      if (typeof state.revision !== "number" || state.revision === revision) document.body.classList.remove("loading");
+      if (typeof state.revision !== "number" || state.revision === revision) app.setLoading(false);
     },
 
     slid(k) {

@@ -1,5 +1,5 @@
-// The cells of components/grid.py's typed_column. AG Grid's own editor opens a moment after the key
-// that asks for it, and loses what is typed meanwhile; these fields are always open.
+// The grids' own cells. Most of this is components/grid.py's typed_column: AG Grid's own editor opens
+// a moment after the key that asks for it, and loses what is typed meanwhile; these fields are always open.
 (() => {
   const app = (window.stancetree ??= {});
   const SENT_WITHIN = 2000; // ms
@@ -22,7 +22,12 @@
     return next;
   };
 
-  (window.dashAgGridComponentFunctions ??= {}).TypedCell = ({ value, data, colDef: { field, headerName }, setData }) => {
+  const cells = (window.dashAgGridComponentFunctions ??= {});
+
+  // Shows the server's escaped markup: see components/markup.py.
+  cells.MarkupCell = ({ value }) => React.createElement("div", { className: "markup-cell" }, React.createElement(components.Static, { markup: value }));
+
+  cells.TypedCell = ({ value, data, colDef: { field, headerName }, setData }) => {
     const input = React.useRef();
     const saved = React.useRef(value);
     React.useEffect(() => {

@@ -1,9 +1,10 @@
 """Axes, and the heights that suit them."""
 
+from html import unescape
 from typing import Any
 
-from components.text import safe, shorten_apart
-from components.theme import ACCENT
+from components.text import safe, shorten_apart, width_of
+from components.theme import ACCENT, FONT_SIZE, Figure
 
 
 def axis(title: str, **more: Any) -> dict[str, Any]:
@@ -46,7 +47,19 @@ def rows_axis(labels: list[str], width: int = 38) -> dict[str, Any]:
     }
 
 
-ROW_PIXELS = 26
+def with_room_for_rows(figure: Figure) -> Figure:
+    """With a left margin that fits its rows' labels, which Plotly is slow to measure itself."""
+    layout = figure["layout"]
+    rows = layout.get("yaxis", {})
+    if not rows.get("ticktext") or "title" in rows:
+        return figure
+    lines = (unescape(line) for label in rows["ticktext"] for line in label.split("<br>"))
+    room = round(max(width_of(line, FONT_SIZE) for line in lines)) + LABEL_GAP
+    margin = layout.get("margin", {}) | {"l": room}
+    return figure | {"layout": layout | {"yaxis": rows | {"automargin": False}, "margin": margin}}
+
+
+ROW_PIXELS, LABEL_GAP = 26, 24
 FULL_HEIGHT = "max(400px, min(100vh - 290px, 80vw))"  # of a chart that is alone on its page
 
 

@@ -10,7 +10,8 @@ from dash.development.base_component import Component
 from markupsafe import Markup
 from plotly.io.json import to_json_plotly
 
-from components.markup import embed, tag
+from components.axes import with_room_for_rows
+from components.markup import Content, as_children, tag
 from components.tables import Columns, frame_table
 from components.theme import CONFIG, Figure
 from components.widgets import go
@@ -36,12 +37,12 @@ class Chart:
     columns: Columns | None = None  # how people read the table; its CSV has every column
 
 
-def drawing(chart: Chart) -> Component:
+def drawing(chart: Chart) -> Content:
     """assets/plots.js draws the figures that are Plotly's."""
     if isinstance(chart.figure, Markup):
-        return embed(chart.figure, className="drawing")
+        return tag("div", chart.figure, class_="drawing")
     height = f"{chart.height}px" if isinstance(chart.height, int) else chart.height
-    figure = {"data-figure": to_json_plotly(chart.figure | {"config": CONFIG})}
+    figure = {"data-figure": to_json_plotly(with_room_for_rows(chart.figure) | {"config": CONFIG})}
     properties: dict[str, Any] = {"className": "plot", "style": {"height": height}, **figure}
     return Plot(id=f"{chart.id}-plot", **properties)
 
@@ -73,15 +74,14 @@ def card(
         saves,
         class_="tools control",
     )
+    head = tag("div", heading(chart), tools, class_="chart-head")
     body = (
-        embed(frame_table(chart.title, chart.table, chart.columns, names), className="as-table")
+        tag("div", frame_table(chart.title, chart.table, chart.columns, names), class_="as-table")
         if as_table
         else drawing(chart)
     )
-    parts = [embed(heading(chart), tools, className="chart-head"), body]
-    return html.Section(
-        [*parts, embed(below)] if below else parts, id=chart.id, className="card chart"
-    )
+    parts = [head, body, any(below) and tag("div", below)]
+    return html.Section(as_children(parts), id=chart.id, className="card chart")
 
 
 def static_card(chart: Chart, names: Mapping[str, str] | None = None) -> Markup:

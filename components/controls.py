@@ -10,7 +10,6 @@ from collections.abc import Mapping
 from typing import Any
 
 import dash_mantine_components as dmc
-from dash import html
 
 from components.markup import Content, as_children, tag
 
@@ -45,28 +44,28 @@ def choice(
     **also: Any,
 ) -> Content:
     """A row of options, for a parameter of the address or for an `action_id`."""
-    buttons = dmc.SegmentedControl(
+    return dmc.SegmentedControl(
         id=address_id(parameter, **also) if isinstance(parameter, str) else parameter,
         data=_data(options),
         value=chosen,
         size="xs",
         withItemsBorders=False,
+        className="choice control",
         **{"aria-label": label},
     )
-    return html.Div([buttons], className="choice control")
 
 
 def select(
     label: str, options: Mapping[str, str], chosen: str, wide: bool = False, **properties: Any
 ) -> Content:
     """A menu, `wide` if its options are sentences. The properties are `dmc.Select`'s."""
-    menu = dmc.Select(
+    return dmc.Select(
         label=label,
         data=_data(options),
         value=chosen if chosen in options else None,
+        className=f"field menu control{' wide' * wide}",
         **{"searchable": len(options) > 12, "allowDeselect": False, **properties},
     )
-    return html.Div([menu], className=f"field menu control{' wide' * wide}")
 
 
 def text_field(label: str, value: str, hide_label: bool = False, **properties: Any) -> Content:
@@ -85,17 +84,17 @@ def text_field(label: str, value: str, hide_label: bool = False, **properties: A
         "debounce": TYPING_PAUSE if follows else True,
         # A page that was asked for before this edit must not put the old text back.
         "persistence": not follows,
+        "className": "field control",
         "persistence_type": "memory",
         "aria-label" if hide_label else "label": label,
     }
-    field = dmc.TextInput(value=value, inputProps=native, **defaults | properties)
-    return html.Div([field], className="field control")
+    return dmc.TextInput(value=value, inputProps=native, **defaults | properties)
 
 
 def checkbox(label: Content, checked: bool, **properties: Any) -> Content:
     """An action gets True or False as its `value`."""
-    box = dmc.Checkbox(label=as_children(label)[0], checked=checked, size="xs", **properties)
-    return html.Div([box], className="control")
+    text = as_children(label)[0]
+    return dmc.Checkbox(label=text, checked=checked, size="xs", className="control", **properties)
 
 
 def _data(options: Mapping[str, str]) -> Any:

@@ -21,6 +21,7 @@ def data_grid(
         "enableCellTextSelection": True,
         "stopEditingWhenCellsLoseFocus": True,
         "suppressMovableColumns": True,
+        "suppressHeaderFocus": True,  # or Tab would go round the headings for ever
     }
     more.setdefault("style", {"height": None})
     grid = AgGrid(id=id, columnDefs=columns, dashGridOptions=defaults | options, **more)

@@ -1,32 +1,27 @@
 """Answers, as people wrote them."""
 
 from collections.abc import Iterable
-from typing import Any
 
-from components.controls import act
 from components.markup import Content, tag
 from components.widgets import side_mark
 from precompute.explore.quotes import Quote
 from precompute.study.notes import Notes
 
 
-def mark_labels(key: str, notes: Notes) -> list[tuple[str, str, dict[str, Any]]]:
-    """A quote's two buttons: each one's label, its class, and the change that it makes."""
-    pinned, hidden = key in notes.pinned, key in notes.hidden
-    pin = {"key": key, "mark": "pinned", "on": not pinned}
-    hide = {"key": key, "mark": "hidden", "on": not hidden}
-    return [
-        ("Unpin", "link pinned", pin) if pinned else ("Pin", "link", pin),
-        ("Unhide", "link pinned", hide) if hidden else ("Hide", "link", hide),
-    ]
+def mark_buttons(key: str, notes: Notes) -> Content:
+    """Pin and Hide. assets/controls.js puts the pressed one's change in the store `quote-mark`.
 
+    They are markup because a page may have dozens, and each Dash component slows every redraw.
+    """
 
-def marks(key: str, notes: Notes) -> Content:
-    buttons = (
-        act(label, "mark_quote", change, class_=class_)
-        for label, class_, change in mark_labels(key, notes)
+    def button(mark: str, is_on: bool, verb: str) -> Content:
+        change = {"key": key, "mark": mark, "on": not is_on}
+        label = f"Un{verb}" if is_on else verb.capitalize()
+        return tag("button", label, class_="link pinned" if is_on else "link", data_mark=change)
+
+    return button("pinned", key in notes.pinned, "pin"), button(
+        "hidden", key in notes.hidden, "hide"
     )
-    return tag("span", buttons, class_="quote-tools")
 
 
 def whole(passage: str, text: str) -> Content:
@@ -49,7 +44,7 @@ def quote_list(
         footer = [
             names and side_mark(quote.side, names[quote.side]),
             quote.times > 1 and tag("span", f"written {quote.times:,} times"),
-            notes is not None and marks(quote.key, notes),
+            notes is not None and tag("span", mark_buttons(quote.key, notes), class_="quote-tools"),
         ]
         body = whole(quote.passage, quote.text if opens else quote.passage)
         return tag(

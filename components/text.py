@@ -23,9 +23,14 @@ def shorten(text: str, width: int) -> str:
 @cache
 def _ems(letter: str) -> float:
     """About a letter's width in a wide sans-serif font, such as DejaVu Sans."""
-    if east_asian_width(letter) in "WF" or letter in "mwMW%…":
+    if east_asian_width(letter) in "WF" or letter in "mwMW%…★@—":
         return 1.0
     return 0.34 if letter in " ,.;:'’!ijlIftr" else 0.74 if letter.isupper() else 0.63
+
+
+def width_of(text: str, size: float) -> float:
+    """In pixels, at this font size. It errs on the wide side."""
+    return size * sum(map(_ems, text))
 
 
 def lines_within(text: str, pixels: float, size: float, most: int) -> list[str]:

@@ -25,6 +25,7 @@ GROUP_SYMBOLS = "circle", "square", "diamond", "triangle-up", "cross", "x", "sta
 SEQUENTIAL = [[0, "rgba(23,128,109,0.04)"], [1, "rgba(23,128,109,1)"]]
 DIVERGING = [[0, "rgba(134,94,190,1)"], [0.5, "rgba(134,140,150,0.05)"], [1, "rgba(23,128,109,1)"]]
 FONT = 'Inter, system-ui, -apple-system, "Segoe UI", Roboto, sans-serif'
+FONT_SIZE = 12
 
 _AXIS = {
     "gridcolor": GRID,
@@ -37,10 +38,10 @@ _AXIS = {
 }
 TEMPLATE = {
     "layout": {
-        "font": {"family": FONT, "size": 12, "color": MUTED},
+        "font": {"family": FONT, "size": FONT_SIZE, "color": MUTED},
         "paper_bgcolor": "rgba(0,0,0,0)",
         "plot_bgcolor": "rgba(0,0,0,0)",
-        "margin": {"l": 60, "r": 20, "t": 34, "b": 48},
+        "margin": {"l": 60, "r": 20, "t": 34, "b": 54},
         "xaxis": _AXIS,
         "yaxis": _AXIS,
         "legend": {

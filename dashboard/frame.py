@@ -58,6 +58,7 @@ def layout() -> list[Any]:
         dcc.Store("revision"),  # changes when the same address would now draw differently
         dcc.Store("drawn"),  # what the page on the screen shows: see routing.draw
         dcc.Store("outcome"),  # of the last edit
+        dcc.Store("quote-mark"),  # the last Pin or Hide that was pressed
         dcc.Store("refusals", data=0),  # how many edits the server has refused
         # It ticks once each time it is wound, so a slow page is never overtaken by the next tick.
         dcc.Interval("poll", POLL_MILLISECONDS, max_intervals=0),

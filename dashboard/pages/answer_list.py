@@ -5,13 +5,15 @@ The download, and whatever else acts on a whole list, finds them again through `
 """
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
+from dash import Input
 
 from components.markup import Content, tag
 from components.widgets import go, side_mark, toolbar
 from dashboard.actions import Outcome, action
-from dashboard.callbacks import download
+from dashboard.callbacks import download, edit
 from dashboard.pages.codebook.recoding import recode_bar
 from dashboard.view import View
 from precompute.edits import quotes as edits
@@ -103,3 +105,8 @@ def mark_quote(view: View, key: str, mark: str, on: bool) -> Outcome | None:
     if mark == "hidden" and on:
         return {"say": "Hidden from everything you share. The Responses page can bring it back."}
     return None
+
+
+@edit(Input("quote-mark", "data"))
+def mark_pressed_quote(view: View, change: dict[str, Any]) -> Outcome | None:
+    return mark_quote(view, change["key"], change["mark"], change["on"])

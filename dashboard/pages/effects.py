@@ -3,11 +3,10 @@
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-import dash_mantine_components as dmc
 from dash import Input, State, html, set_props
 
 from components import effects as charts
-from components.controls import act, address_id, select
+from components.controls import act, address_id, select, text_field
 from components.markup import Content, tag
 from components.trends import trend_chart
 from components.widgets import message, toolbar
@@ -93,7 +92,7 @@ def _groups(view: View) -> Tab:
     study, coding, (by, caption, among, menus) = view.study, view.coding, _split(view)
     category = view.category
     options = {"plain": "As observed"}
-    if set(study.covariates) - {by}:
+    if effects.held_equal(study, by):
         options["adjusted"] = "Other things equal"
     how, buttons = view.choose("Adjustment", "adjust", options)
     table = effects.effects(study, coding, by, how == "adjusted", among)
@@ -189,8 +188,7 @@ def _trends(view: View) -> Tab:
 
 def _event_form(study: Study) -> Content:
     def field(id: str, label: str, example: str) -> Content:
-        box = dmc.TextInput(id=id, label=label, placeholder=example, inputProps={"maxLength": 200})
-        return html.Div([box], className="field control")
+        return text_field(label, "", id=id, placeholder=example, debounce=False, persistence=False)
 
     def chip(when: str, what: str) -> Content:
         drawn = "" if trends.is_near_periods(study, when) else " (outside the chart)"

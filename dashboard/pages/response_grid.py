@@ -3,16 +3,12 @@
 from typing import Any
 
 import numpy as np
-from dash import Input
 
 from components.grid import data_grid
 from components.markup import Content, embed, tag, to_html
-from components.quotes import mark_labels, whole
+from components.quotes import mark_buttons, whole
 from components.text import shorten
 from components.widgets import go, side_mark
-from dashboard.actions import Outcome
-from dashboard.callbacks import edit
-from dashboard.pages.answer_list import mark_quote
 from dashboard.pages.shared import side_card
 from dashboard.view import View
 from precompute.explore.quotes import texts
@@ -26,7 +22,7 @@ SHOWN_CHARACTERS = 420
 MOST_PASSAGES = 200
 NO_REASON_READ = "No reason could be read"
 WRAPS = {"wrapText": True, "autoHeight": True}
-AS_MARKUP = {"cellRenderer": "MarkupCell"}  # assets/responses.js
+AS_MARKUP = {"cellRenderer": "MarkupCell"}  # assets/grid.js
 
 
 def response_grid(view: View, positions: np.ndarray, likeness: np.ndarray | None) -> Content:
@@ -86,10 +82,6 @@ def _columns(view: View, with_likeness: bool) -> list[dict[str, Any]]:
 
 def _tools(view: View, position: int, key: str, has_passages: bool) -> Content:
     row, offset = position + 1, view.params.get("offset", 0)
-    marks = (
-        tag("button", label, class_=class_, data_cell=change)
-        for label, class_, change in mark_labels(key, view.study.notes)
-    )
     return tag(
         "div",
         go("More like this", like=row, q=None, order=None, main=None, status=None),
@@ -97,14 +89,9 @@ def _tools(view: View, position: int, key: str, has_passages: bool) -> Content:
         view.editable
         and view.coding.kind == "codes"
         and go("Recode", page="codebook", step="teach", row=row),
-        view.editable and marks,
+        view.editable and mark_buttons(key, view.study.notes),
         class_="quote-tools",
     )
-
-
-@edit(Input("responses", "cellRendererData"))
-def mark_row(view: View, reported: dict[str, Any]) -> Outcome | None:
-    return mark_quote(view, **reported["value"])
 
 
 def passages_card(view: View) -> Content:

@@ -8,7 +8,7 @@ from dash.development.base_component import Component
 from components.chart import Chart
 from components.markup import Content, embed, tag
 from components.tree import tree_chart
-from components.widgets import message, toolbar
+from components.widgets import message
 from dashboard.view import View
 from precompute.analysis.sample import COMBINED
 from precompute.explore.lineage import sources
@@ -26,12 +26,12 @@ def grid(class_: str, *children: Any) -> Component:
 
 
 def beside(main: Any, side: Content) -> Component:
-    return grid("with-side", main, embed(side, className="side-panel"))
+    return grid("with-side", main, tag("div", side, class_="side-panel"))
 
 
 def controls(*parts: Any) -> Component:
     """A row of controls above a page's content."""
-    return embed(toolbar(*parts) if any(parts) else "", className="page-controls")
+    return embed(parts, className="toolbar control page-controls")
 
 
 def not_ready(view: View, analysis: Analysis, title: str) -> Content:

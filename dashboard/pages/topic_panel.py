@@ -53,7 +53,7 @@ def panel(view: View, topic: pd.Series, first_quotes: int = 2) -> Content:
         parts.more_figures(topic, use, view.groups),
         view.editable and _naming(view, topic),
         _codes(view, topic),
-        toolbar(buttons),
+        buttons,
         details,
     )
 
@@ -121,7 +121,7 @@ def _words(view: View, topic: pd.Series) -> list[Content]:
     kind, buttons = view.choose("Word list", "words", parts.WORD_LISTS)
     note = kind != "probability" and tag("p", parts.LIST_NOTES[kind], class_="small")
     return [
-        toolbar(buttons),
+        buttons,
         tag("div", note, parts.word_bars(top_words(view.study, topic, kind))),
     ]
 

@@ -67,9 +67,14 @@ def level_of(study: Study, by: str) -> pd.Series:
     return levels.cat.remove_unused_categories()
 
 
+def held_equal(study: Study, by: str) -> list[str]:
+    """The covariates that an adjusted figure holds equal. A column added as a group is not one."""
+    return [name for name in study.covariates if name not in (by, *study.manifest.groups)]
+
+
 @remembered(4)
 def _controls(study: Study, by: str) -> np.ndarray:
-    others = study.covariates.drop(columns=by, errors="ignore")
+    others = study.covariates[held_equal(study, by)]
     return design_matrix(others, study.respondents).matrix[:, 1:]
 
 
