@@ -1,5 +1,6 @@
 """The user's studies, the examples, and the place to drop a file."""
 
+from collections.abc import Container
 from typing import Any
 
 from components.controls import act, action_id, text_field
@@ -13,6 +14,7 @@ from dashboard.page import Page
 from dashboard.view import KEPT_ACROSS_PAGES, View
 from precompute.errors import UserError
 from precompute.examples.catalogue import EXAMPLES
+from precompute.meaning import model
 from precompute.study.notes import edit_notes
 from precompute.survey.reading import FORMATS
 
@@ -40,7 +42,7 @@ def render(view: View) -> list[Content]:
                 tag("strong", example.options["title"]),
                 tag("p", example.about, class_="small"),
             ),
-            act("Open", "open_example", {"name": name}),
+            act("Open", "open_example", {"name": name}, data_confirm=_ask_first(name, titles)),
         )
         for name, example in EXAMPLES.items()
     )
@@ -52,6 +54,12 @@ def render(view: View) -> list[Content]:
         panel("Examples", "", tag("ul", examples, class_="entries")),
     ]
     return [embed(lede, drop, lists, className="narrow stack")]
+
+
+def _ask_first(example: str, opened: Container[str]) -> str | None:
+    """The question to ask, if opening this example would download the language model."""
+    by_words = EXAMPLES[example].options.get("read") == "words"
+    return None if by_words or example in opened or model.is_ready() else model.DOWNLOAD_QUESTION
 
 
 def _entry(entry: Entry, title: str) -> Content:

@@ -12,6 +12,7 @@ from components.reasons import ranking
 from components.support import support_chart, support_rows_chart
 from components.widgets import go, message, panel, tiles, toolbar
 from dashboard.page import Page, Section
+from dashboard.pages.codebook.steps import invitation
 from dashboard.pages.shared import as_command, grid
 from dashboard.view import View
 from precompute.coding import Category
@@ -43,6 +44,7 @@ def render(view: View) -> list[Content]:
         _cautions(view.study),
         campaigns_panel(campaigns(view.study), view.sides, linked=True),
         *_reasons(view),
+        invitation(view),
         grid("columns", *columns),
     ]
 
@@ -65,7 +67,8 @@ def _lede(study: Study) -> Content:
     part, writers = without_reason(study)
     if part:
         weighted = " (weighted)" if study.settings.weight else ""
-        figures.append((percent(part), f"of {writers:,} who wrote gave no reason{weighted}"))
+        whom = "on the two sides who wrote" if study.sided else "who wrote"
+        figures.append((percent(part), f"of the {writers:,} {whom} gave no reason{weighted}"))
     words = tag(
         "div",
         tag("h1", study.title),

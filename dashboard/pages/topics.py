@@ -8,6 +8,7 @@ from components.reasons import reasons_chart
 from dashboard.page import Page, Section
 from dashboard.pages import topic_panel
 from dashboard.pages.category_panel import category_panel
+from dashboard.pages.codebook.steps import invitation
 from dashboard.pages.shared import beside, controls, grid, last_level_shown, tree
 from dashboard.view import View
 from precompute.analysis.sample import COMBINED
@@ -43,7 +44,8 @@ def _tree(view: View) -> tuple[Any, list[Any]]:
     )
     last = study.ks[-1] if depth == "all" else last_level_shown(study, view.k)
     chart = tree(study, view.k, last, view.family)
-    return buttons, [beside(view.card(chart), topic_panel.panel(view, view.topic))]
+    onward = view.family == COMBINED and invitation(view)
+    return buttons, [beside(view.card(chart, onward), topic_panel.panel(view, view.topic))]
 
 
 def _reasons(view: View) -> tuple[Any, list[Any]]:

@@ -1,10 +1,16 @@
+import re
+
+import numpy as np
+import pandas as pd
 import pytest
+from markupsafe import escape
 
 from components.markup import to_html
+from components.tables import readable
 from dashboard.library import Library
 from dashboard.routing import draw as draw_safely
 from dashboard.view import Site, View
-from tests.pages import draw, draw_everything
+from tests.pages import draw, draw_everything, text_of
 
 
 @pytest.fixture(scope="module")
@@ -15,6 +21,45 @@ def charts(demo_study):
 def test_every_chart_has_a_title_a_reading_and_a_table(charts):
     assert len(charts) >= 35
     assert all(chart.title and chart.reading and len(chart.table) for chart in charts.values())
+
+
+def test_every_table_view_is_in_words_and_short_numbers(charts):
+    for chart in charts.values():
+        headings, rows = readable(chart.table.head(50), chart.columns)
+        assert headings and not [heading for heading in headings if "_" in heading], chart.id
+        cells = " | ".join(cell for row in rows for cell in row)
+        assert not re.findall(r"\b(?:False|True|nan|None)\b|\d\.\d{5}", cells), chart.id
+
+
+@pytest.mark.parametrize("page", ["overview", "topics", "map", "responses", "names", "effects"])
+def test_the_statisticians_words_stay_in_the_method(demo_study, page):
+    text = text_of(demo_study, f"/{page}").partition("The method, to quote")[0]
+    assert not re.findall(r"(?i)holm|sandwich|anchor|covariance|prevalence|\bK ?=", text)
+
+
+def test_the_tree_and_the_overview_say_whom_their_sides_percentages_are_of(demo_study):
+    stances = demo_study.rows.query("stance_value != ''")["stance"]
+    overview, tree = (" ".join(text_of(demo_study, page).split()) for page in ("/overview", "/"))
+    assert f"who gave a stance, {(stances == 'support').mean():.0%} are supporters" in overview
+    assert f"Of answers that take a side: Supporters {1 - demo_study.opposes.mean():.0%}" in tree
+
+
+def test_only_intervals_that_allow_for_refits_say_so(charts):
+    assert "for refitting" in charts["level-means"].technical
+    assert "for sampling alone" in charts["contrasts"].technical
+
+
+def test_the_first_topic_is_a_steady_one_and_a_shaky_one_is_marked(own_study):
+    largest, second = own_study.topics(7).nlargest(2, "prevalence").itertuples()
+    path = own_study.folder / own_study.manifest.results / "steadiness.parquet"
+    table = pd.read_parquet(path)
+    shaky = (table["k"] == 7) & (table["index"] == largest.index)
+    table.assign(steadiness=np.where(shaky, 0.2, 0.9)).to_parquet(path)
+    view, tree = draw(own_study, "/topics?k=7")
+    assert view.topic["topic"] == second.topic
+    assert re.findall(r"<title>[^<]*\((7\w)\)[^<]*, shaky<", tree) == [largest.topic]
+    overview = draw(own_study, "/overview?k=7")[1]
+    assert set(re.findall(r">([^<]*)</button><em>rough", overview)) == {escape(largest.name)}
 
 
 def test_accuracy_is_always_beside_its_baselines(charts):
