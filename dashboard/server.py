@@ -13,6 +13,7 @@ from importlib import import_module
 from secrets import token_urlsafe
 from threading import Thread
 from typing import Any
+from urllib.parse import quote
 
 import click
 import waitress
@@ -32,7 +33,7 @@ FIRST_PAGE_SECONDS = 2
 SWITCH_SECONDS = 0.0002  # by default a page waits 5 ms for a busy thread after each array operation
 INDEX = """<!DOCTYPE html>
 <html lang="en">
-<head>{%metas%}<title>{%title%}</title><link rel="icon" href="/assets/favicon.svg">{%css%}</head>
+<head>{%metas%}<title>{%title%}</title><link rel="icon" href="{icon}">{%css%}</head>
 <body>{%app_entry%}{%config%}{%scripts%}{%renderer%}<!--{%favicon%}--></body>
 </html>"""
 
@@ -42,6 +43,11 @@ class Dashboard(Dash):
         """Without Babel's polyfill, whose stand-ins for built-in functions slow Plotly down."""
         page: str = super().interpolate_index(*arguments, **parts)
         return re.sub(r'<script src="[^"]*/polyfill@[^"]*"></script>', "", page)
+
+
+def _icon() -> str:
+    """Inline, or the browser would ask for it again at every change of the address."""
+    return "data:image/svg+xml," + quote((ROOT / "assets" / "favicon.svg").read_text())
 
 
 def create_app(site: Site, host: str = "127.0.0.1", token: str | None = None) -> Dash:
@@ -59,7 +65,7 @@ def create_app(site: Site, host: str = "127.0.0.1", token: str | None = None) ->
         assets_folder=str(ROOT / "assets"),
         assets_path_ignore=["report"],
         external_scripts=["/plotly.js"],  # with the page: loading it later would hold up a click
-        index_string=INDEX,
+        index_string=INDEX.replace("{icon}", _icon()),
         suppress_callback_exceptions=True,  # a page's controls exist only while it is shown
     )
     app.layout = frame.layout()

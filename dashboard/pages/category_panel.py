@@ -34,8 +34,12 @@ def category_panel(view: View) -> Content:
 
 
 def examples_card(view: View, side: str = "") -> Content:
-    """A few of the category's clearest answers: one side's, or else each side's."""
-    shown = [side] if side else list(SIDES) if view.sides else [""]
+    """Two of the category's clear answers: from `side`, or else from the side it leans to."""
+    shown = [side]
+    if view.sides and not side:
+        by_side = sides(view.study, view.coding)
+        by_side = by_side[(by_side["category"] == view.category.id) & by_side["side"].isin(SIDES)]
+        shown = [one for one in SIDES if by_side["leans"].isin([one, ""]).all()]
     reading = f"Clear examples of this {view.coding.noun}, not a random sample."
     return panel("In their own words", reading, _examples(view, shown, 2 // len(shown), side))
 

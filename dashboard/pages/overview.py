@@ -40,7 +40,7 @@ def render(view: View) -> list[Content]:
     right = [_counted(view), _method(view)]
     columns = [grid("stack", *left), grid("stack", *right)] if any(left) else right
     return [
-        _lede(view.study),
+        _lede(view),
         _cautions(view.study),
         campaigns_panel(campaigns(view.study), view.sides, linked=True),
         *_reasons(view),
@@ -58,11 +58,14 @@ def _question(study: Study) -> str:
     return " / ".join(text for text in texts if " " in text)
 
 
-def _lede(study: Study) -> Content:
+def _lede(view: View) -> Content:
+    study = view.study
     facts, asked = sample_facts(study), _question(study)
     fitted = "answers from the two sides" if study.sided else "answers used"
     figures = [(f"{facts['answers']:,}", fitted)]
-    if study.settings.weight:
+    if view.coding.k is None:
+        figures = [(f"{view.coding.counted.sum():,}", "answers coded")]
+    elif study.settings.weight:
         figures.append((f"{facts['effective']:,.0f}", "their effective number, once weighted"))
     part, writers = without_reason(study)
     if part:
@@ -178,12 +181,19 @@ def _how_they_reason(study: Study) -> Content:
 
 def _counted(view: View) -> Content:
     study, names = view.study, tuple(view.groups.items()) if view.sides else ()
-    return _counted_panel(study, names, len(study.model(view.k).others))
+    others = len(study.model(view.k).others)
+    coded = int(view.coding.counted.sum()) if view.coding.k is None else 0
+    return _counted_panel(study, names, others, coded)
 
 
 @remembered(1)  # it is the same at every K
-def _counted_panel(study: Study, names: tuple[tuple[str, str], ...], others: int) -> Content:
+def _counted_panel(
+    study: Study, names: tuple[tuple[str, str], ...], others: int, coded: int
+) -> Content:
+    """`coded` is the number of answers behind a codebook's figures, where those are shown."""
     rows, notes = study.rows, list(study.manifest.notices)
+    if coded:
+        notes.append(f"This table is about the topics. The codes cover all {coded:,} answers.")
     if len(declined := non_answers(rows)):
         notes.append(f"Non-answers: {_commonest(declined.set_index('text')['answers'])}.")
     undecided = rows["stance_value"][rows["stance"] == NEITHER].replace("", "blank")

@@ -15,6 +15,7 @@ from precompute.study.reader import Study, remembered
 from precompute.survey.respondents import NEITHER
 from precompute.text.masking import mask
 
+SURE_ENOUGH_TO_QUOTE = 0.8  # the least chance that an answer has the code that it illustrates
 LONGEST_RETYPED = 500  # characters; longer answers count as the same only if they are identical
 
 
@@ -122,6 +123,8 @@ def clearest_first(study: Study, coding: Coding, category: str, side: str = "") 
     """The positions of the answers listed under a topic, theme or code, best examples first."""
     column = coding.place(category)
     listed = coding.members[:, column] & coding.counted
+    if coding.measure == "mentions":  # where the machine is unsure, it is often wrong
+        listed &= coding.values[:, column] >= SURE_ENOUGH_TO_QUOTE
     rows = coding.rows[listed]
     return _best_first(study, rows, _clarity(study, rows, coding.values[listed, column]), side)
 

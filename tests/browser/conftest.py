@@ -1,3 +1,4 @@
+import logging
 import os
 import shutil
 import subprocess
@@ -13,6 +14,7 @@ from dashboard.server import create_app
 from dashboard.view import Site
 
 expect.set_options(timeout=60_000)
+logging.getLogger("werkzeug").setLevel(logging.WARNING)  # or a failure lists every request
 
 
 def is_fault(message):

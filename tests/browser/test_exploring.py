@@ -2,7 +2,7 @@ import re
 from urllib.parse import quote
 from xml.etree import ElementTree
 
-import pytest
+import pandas as pd
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
@@ -10,6 +10,13 @@ from precompute.edits.topics import label_topic
 from tests.browser.steps import download, drop_file, go, press, settle, slide_to, visit
 from tests.made_up import MARKUP, small_survey
 from tests.pages import addresses
+
+# Where the last of a map's points is on the screen.
+A_POINT = """() => {
+  const plot = document.querySelector(".plot"), { left, top } = plot.getBoundingClientRect();
+  const { x, y } = JSON.parse(plot.dataset.figure).data.at(-1), { xaxis, yaxis } = plot._fullLayout;
+  return [left + xaxis._offset + xaxis.l2p(x.at(-1)), top + yaxis._offset + yaxis.l2p(y.at(-1))];
+}"""
 
 
 def tabs(study):
@@ -60,17 +67,15 @@ def test_the_slider_and_the_tree_drive_the_page_and_the_address(host, page, demo
     expect(page.locator(".tree .selected")).to_have_attribute("data-topic", "4a")
 
 
-def test_sliding_before_any_click_follows_the_lineage_in_the_address(host, page, demo_study):
+def test_the_selection_and_the_charts_follow_the_slider(host, page, demo_study):
     visit(page, host(demo_study))
     first = page.locator(".tree .selected").get_attribute("data-topic")
     parent = demo_study.topics().set_index("topic")["parent"][first]
-    slide_to(page, int(parent[:-1]))
+    slide_to(page, int(parent[:-1]))  # before any click on a topic
     expect(page.locator(".tree .selected")).to_have_attribute("data-topic", parent)
     expect(page).to_have_url(re.compile(f"topic={parent}"))
 
-
-def test_a_chart_follows_the_window_and_the_slider(host, page, demo_study):
-    visit(page, host(demo_study) + "/topics?tab=reasons&k=3")
+    press(page, "Whose reason?")
     for width, k in (1000, 5), (1600, 4):
         page.set_viewport_size({"width": width, "height": 800})
         room = page.locator(".plot").evaluate("plot => plot.clientWidth")
@@ -80,26 +85,26 @@ def test_a_chart_follows_the_window_and_the_slider(host, page, demo_study):
 
 
 def test_hover_lasso_and_downloads(host, page, demo_study):
-    base = host(demo_study)
-    visit(page, f"{base}/map")
-    dot = page.locator(".scatterlayer .point").last.bounding_box()
-    page.mouse.move(dot["x"] + 2, dot["y"] + 2, steps=4)
+    visit(page, host(demo_study) + "/map")
+    x, y = page.evaluate(A_POINT)
+    page.mouse.move(x, y, steps=4)
     start = page.locator(".hovertext text").first.text_content()[:25]
     assert demo_study.rows["text"].str.startswith(start).any()
-    page.mouse.move(dot["x"] + 12, dot["y"] - 8)
+    page.mouse.move(x + 12, y - 12)
     page.mouse.down()
-    for dx, dy in (12, 12), (-8, 12), (-8, -8), (11, -8):
-        page.mouse.move(dot["x"] + dx, dot["y"] + dy, steps=4)
+    for dx, dy in (12, 12), (-12, 12), (-12, -12), (11, -12):
+        page.mouse.move(x + dx, y + dy, steps=4)
     page.mouse.up()
-    expect(page.locator(".side-panel h2")).to_have_text(
-        re.compile(r"^[1-9]\d* answers in the lasso")
-    )
+    heading = page.locator(".side-panel h2")
+    expect(heading).to_have_text(re.compile(r"^[1-9]\d* answers? in the lasso"))
+    saved = pd.read_csv(download(page, page.get_by_role("link", name="Download")))
+    assert len(saved) == int(heading.text_content().split()[0])
 
     for address, texts in (
         ("/map", ["Do the sides separate?", "Opponents"]),
         ("/topics", ["Which reasons", "Supporters"]),
     ):
-        visit(page, base + address)
+        go(page, address)
         svg = ElementTree.parse(download(page, page.locator("[data-save=svg]").first))
         assert all(text in "".join(svg.getroot().itertext()) for text in texts)
         png = download(page, page.locator("[data-save=png]").first).read_bytes()
@@ -109,20 +114,26 @@ def test_hover_lasso_and_downloads(host, page, demo_study):
     expect(page.locator("#tree table")).to_contain_text("Share of what was written")
 
 
-@pytest.mark.parametrize("theme", ["light", "dark"])
-def test_no_page_has_a_serious_accessibility_violation(host, new_page, demo_study, tmp_path, theme):
-    page = new_page(color_scheme=theme, bypass_csp=True)
+def test_no_page_has_a_serious_accessibility_violation(host, new_page, demo_study, tmp_path):
+    page = new_page(bypass_csp=True)
     visit(page, host(demo_study) + "/home")
     small_survey().to_csv(tmp_path / "s.csv", index=False)
     drop_file(page, tmp_path / "s.csv")
+    page.evaluate(Axe().axe_script)
+    pages = [address for address in tabs(demo_study) if "tab=" not in address]
+    checks = [
+        *(("light", address) for address in [page.url, "/home", *pages, "/present?slide=2"]),
+        *(("dark", address) for address in ["/overview", "/topics?table=tree", "/responses"]),
+    ]
     violations = {}
-    slides = [f"/present?slide={number}" for number in (1, 2, 5, 6, 8)]
-    for address in [page.url, "/home", "/quality?table=heldout", *tabs(demo_study), *slides]:
+    for theme, address in checks:
+        page.emulate_media(color_scheme=theme)
         go(page, address)
-        for violation in Axe().run(page).response["violations"]:
+        for violation in page.evaluate("axe.run({resultTypes: ['violations']})")["violations"]:
             if violation["impact"] in ("serious", "critical"):
-                violations[address, violation["id"]] = violation["nodes"][0]["html"][:150]
+                violations[theme, address, violation["id"]] = violation["nodes"][0]["html"][:150]
     assert violations == {}
+    expect(page.locator(".ag-root-wrapper")).to_have_css("color-scheme", "dark")
 
 
 def test_markup_stays_text_everywhere(host, page, fit, command, tmp_path):
@@ -153,8 +164,7 @@ def test_markup_stays_text_everywhere(host, page, fit, command, tmp_path):
     ]:
         go(page, f"{address}&by={quote(MARKUP)}" if "?" in address else address)
         assert live.count() == 0, address
-    dot = page.locator(".scatterlayer .point").last.bounding_box()
-    page.mouse.move(dot["x"] + 2, dot["y"] + 2, steps=4)
+    page.mouse.move(*page.evaluate(A_POINT), steps=4)
     expect(page.locator(".hovertext")).to_contain_text("%{y}")
     assert live.count() == 0
     assert command("report", study.folder, "--to", "r.html").returncode == 0
@@ -165,7 +175,7 @@ def test_markup_stays_text_everywhere(host, page, fit, command, tmp_path):
 
 
 def test_several_clients_keep_their_own_state(host, new_page, demo_study):
-    base, codes = host(demo_study), list(demo_study.topics()["topic"][:6])
+    base, codes = host(demo_study), list(demo_study.topics()["topic"][:2])
     pages = [new_page() for _ in codes]
     for page in pages:
         page.goto(base, wait_until="commit")

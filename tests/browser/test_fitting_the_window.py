@@ -3,18 +3,22 @@
 import re
 
 import pytest
+from playwright.sync_api import expect
 
-from tests.browser.steps import go, visit
+from tests.browser.steps import go, settle, visit
+from tests.made_up import small_survey
 from tests.pages import addresses
 
-# Numbers that the window, or an element around them, cuts off at the side.
+# Numbers that the window, or an element around them, cuts off at the side. A crosstab may have
+# any number of columns, and scrolls sideways.
 CLIPPED_NUMBERS = r"""() => {
   const clipped = [], range = document.createRange();
   const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
   for (let text; (text = texts.nextNode()); ) {
     if (!/\d%|\d,\d{3}|^[\d.,\s+−-]*\d\s*$/.test(text.data)) continue;
     const element = text.parentElement;
-    if (!element.checkVisibility() || element.closest("#js-plotly-tester, .unseen")) continue;
+    const exempt = "#js-plotly-tester, .unseen, .crosstab";
+    if (!element.checkVisibility() || element.closest(exempt)) continue;
     for (const number of text.data.matchAll(/\d[\d.,]*%?/g)) {
       range.setStart(text, number.index);
       range.setEnd(text, number.index + number[0].length);
@@ -31,6 +35,18 @@ CLIPPED_NUMBERS = r"""() => {
   }
   return clipped;
 }"""
+# Axis labels that touch the next, read like it, or start outside their chart.
+UNREADABLE_LABELS = """() => [...document.querySelectorAll(".plot :is(.xtick, .ytick)")]
+  .filter((tick) => {
+    const next = tick.nextElementSibling, a = tick.getBoundingClientRect();
+    if (a.left < tick.closest(".plot").getBoundingClientRect().left - 1) return true;
+    if (!next) return false;
+    const b = next.getBoundingClientRect();
+    const across = Math.min(a.right, b.right) - Math.max(a.left, b.left);
+    const down = Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top);
+    return (across > 1 && down > 1) || tick.textContent === next.textContent;
+  })
+  .map((tick) => tick.textContent)"""
 WIDE_FONT = ':root { --sans: "DejaVu Sans", Verdana, sans-serif !important; }'
 
 
@@ -40,17 +56,23 @@ def views(demo_study):
     return [one for one in addresses(demo_study) if re.search(r"\?(&tab=\w+)?$", one)]
 
 
-@pytest.mark.parametrize("width", [1280, 1920])
-def test_no_number_is_clipped_on_any_page(host, new_page, demo_study, views, width):
-    page = new_page()
-    page.set_viewport_size({"width": width, "height": 900})
-    visit(page, host(demo_study))
+def resize(page, width):
+    if page.viewport_size["width"] != width:
+        page.set_viewport_size({"width": width, "height": 900})
+        settle(page)
+
+
+def test_no_number_is_clipped_on_any_page(host, page, demo_study, views):
+    visit(page, host(demo_study) + "/home")
     page.add_style_tag(content=WIDE_FONT)
-    clipped = {}
-    for address in [*views, "/home", "/topics?k=12", "/topics?table=tree"]:
+    clipped, widths = {}, [1280, 1920]
+    for address in ["/home", *views, "/topics?k=12", "/topics?table=tree"]:
         go(page, address)
-        if numbers := page.evaluate(CLIPPED_NUMBERS):
-            clipped[address] = numbers[:3]
+        widths.reverse()  # so that the window changes once for each page
+        for width in widths:
+            resize(page, width)
+            if numbers := page.evaluate(CLIPPED_NUMBERS):
+                clipped[address, width] = numbers[:3]
     assert clipped == {}
 
     go(page, "/topics")
@@ -61,12 +83,27 @@ def test_no_number_is_clipped_on_any_page(host, new_page, demo_study, views, wid
 def test_no_page_is_wider_than_a_phone(host, page, demo_study, views):
     page.set_viewport_size({"width": 390, "height": 800})
     visit(page, host(demo_study))
+    slider = page.locator("#k-slider").bounding_box()
+    assert slider["width"] > 200 and slider["x"] + slider["width"] <= 390
+    expect(page.locator(".labelled .share").first).to_be_in_viewport()
     too_wide = {}
     for address in ["/home", *(view for view in views if "tab" not in view)]:
         go(page, address)
         if (width := page.evaluate("document.documentElement.scrollWidth")) > 390:
             too_wide[address] = width
     assert too_wide == {}
-    go(page, "/topics")
-    slider = page.locator("#k-slider").bounding_box()
-    assert slider["width"] > 200 and slider["x"] + slider["width"] <= 390
+
+
+def test_many_topics_and_long_names_keep_their_labels_apart(host, page, fit):
+    survey = small_survey(400)
+    survey["area"] = "Lives at present in a part of the city that is called " + survey["area"]
+    visit(page, host(fit(survey, k="18-19", covariate="area")) + "/home")
+    page.add_style_tag(content=WIDE_FONT)
+    for address in (
+        "/topics?k=19&tab=correlations",
+        "/effects?k=19&by=area",
+        "/effects?k=19&by=area&tab=crosstab",
+    ):
+        go(page, address)
+        assert page.locator(".ytick").count() >= 19
+        assert page.evaluate(UNREADABLE_LABELS) == [], address

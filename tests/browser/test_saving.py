@@ -10,7 +10,7 @@ from dashboard import routing
 from dashboard.actions import ACTIONS
 from precompute.errors import UserError
 from precompute.study.reader import Study
-from tests.browser.steps import enter, go, notices, settle, slide_to, visit
+from tests.browser.steps import enter, go, notices, press, settle, slide_to, visit
 
 
 def type_fields(page, texts, key="Tab"):
@@ -82,6 +82,14 @@ def test_a_double_click_acts_once_and_a_refused_text_does_not_stay(
     page.get_by_role("button", name="Give this name").dblclick(delay=80)
     settle(page)
     assert len(presses) == 1
+
+    page.get_by_role("button", name="Pin", exact=True).first.dblclick(delay=80)
+    settle(page)
+    assert len(own_study.notes.pinned) == 1
+    go(page, "/responses")
+    press(page, "Hide")
+    assert len(own_study.notes.hidden) == 1
+    go(page, "/?k=4&topic=4a")
 
     def refuse(view, **which):
         raise UserError("The disk is full.")

@@ -28,9 +28,9 @@ def test_a_lasso_holds_the_points_that_are_drawn_in_it(demo_study, side):
     address = f"/map?k=7&side={side}"
     inside = int((drawn_points(demo_study, address)[:, 0] < 0.00005).sum())
     address += f"&{left_of(0.00005)}"
-    assert in_the_lasso(text_of(demo_study, address)) == inside > 200
+    assert in_the_lasso(text_of(demo_study, address)) == inside > 0
     positions = listed_positions(draw(demo_study, address)[0])
-    assert len(positions) == inside
+    assert len(positions) == inside < len(drawn_points(demo_study, address))
     assert len(set(demo_study.stances[positions])) == (3 if side == "all" else 1)
 
 

@@ -28,7 +28,7 @@ def chart(study, address, id, **options):
 
 
 def test_the_overview_shows_the_exported_percentages(demo_study):
-    text = " ".join(text_of(demo_study, "/overview?k=7").split())
+    text = " ".join(text_of(demo_study, "/overview?k=7").split()).replace(" rough ", " ")
     for row in precompute.reasons(demo_study, 7).query("share > 0.01").itertuples():
         assert f"{row.name} {row.share:.0%} {100 * row.low:.0f}–{row.high:.0%}" in text
     assert "weighted" not in text
