@@ -9,14 +9,21 @@ import pandas as pd
 
 from dashboard import drafts
 from dashboard.library import Entry
-from precompute.accounting import Accounted, account, proposed_ks
+from precompute.accounting import (
+    Accounted,
+    SplitAnswers,
+    account,
+    account_for,
+    proposed_ks,
+    split_answers,
+)
 from precompute.errors import UserError
 from precompute.meaning import model as language_model
 from precompute.meaning.choice import default_reading
 from precompute.options import Options
 from precompute.preparation import Prepared, complete
 from precompute.scaling.settings import MODELS
-from precompute.settings import FITTING, Settings
+from precompute.settings import FITTING, Cleaning, Settings
 from precompute.survey.questions import each_question
 from precompute.survey.respondents import SIDES
 from precompute.survey.table import CellError, Table
@@ -26,6 +33,7 @@ AFTER_COUNTING = {
     *("title", "support_name", "oppose_name", "caption", "covariate", "categorical", "formula"),
     *("group_by", "order", "time", "label", "encoder", "translate", "translation_model", *FITTING),
 }
+WORD_EDITS = Cleaning.model_fields.keys() - {"language", *Options.model_fields}
 # The control for each setting.
 LABELS = {
     "sheet": "Sheet",
@@ -91,7 +99,16 @@ def reading_of(entry: Entry) -> tuple[str, str]:
     if entry.draft.options.get("model") or options.get("read"):
         return options.get("read") or "words", ""
     settings = Settings(text=options["text"], clean_text=options.get("clean_text"))
-    return default_reading(drafts.table_of(entry)[0], settings, entry.folder)
+    earlier = entry.study and entry.study.settings.read
+    return _default_reading(drafts.table_of(entry)[0], settings, entry.folder, earlier)
+
+
+@lru_cache(1)
+def _default_reading(
+    table: Table, settings: Settings, folder: Path, earlier: object
+) -> tuple[str, str]:
+    """`earlier` is how the study in the folder was read, on which the answer depends."""
+    return default_reading(table, settings, folder)
 
 
 def needs_download(entry: Entry) -> bool:
@@ -101,7 +118,13 @@ def needs_download(entry: Entry) -> bool:
 
 @lru_cache(2)
 def _accounted(paths: tuple[Path, ...], settings: Settings) -> Accounted:
-    return account(drafts.read(paths, settings.sheet)[0], settings)
+    unedited = settings.model_copy(update=dict.fromkeys(WORD_EDITS, ()))
+    return account_for(_split(paths, unedited), settings)
+
+
+@lru_cache(1)
+def _split(paths: tuple[Path, ...], settings: Settings) -> SplitAnswers:
+    return split_answers(drafts.read(paths, settings.sheet)[0], settings)
 
 
 def counted(entry: Entry) -> Accounted:

@@ -20,12 +20,33 @@ from precompute.survey.respondents import (
 from precompute.survey.table import Table
 from precompute.text.campaigns import CAMPAIGN_COPY, find_campaigns
 from precompute.text.cleaning import unspaced_script
-from precompute.text.corpus import Corpus, as_written, count_words, length_cap, lengths, presence
+from precompute.text.corpus import (
+    Corpus,
+    Tokens,
+    as_written,
+    count_tokens,
+    length_cap,
+    lengths,
+    presence,
+    tokenize,
+)
 from precompute.text.languages import assign_languages, detect_languages, parse_languages
-from precompute.text.non_answers import find_non_answers
+from precompute.text.non_answers import stock_phrases, with_edits
 from precompute.text.repair import repaired
 from precompute.text.spelling import misspellings
 from precompute.text.translation import to_english
+
+UNSPACED = "no spaces between words"
+
+
+@dataclass(frozen=True)
+class SplitAnswers:
+    """The slow part of the accounting, which no edit of the words or the non-answers changes."""
+
+    rows: pd.DataFrame
+    stock: pd.Series  # which answers are built-in non-answers
+    tokens: Tokens
+    languages: list[str]
 
 
 @dataclass
@@ -68,33 +89,35 @@ def clean_answers(
     Also repairs each row's `text` (what was in the file is then in `unrepaired`), and sets its
     `language` and, if its answer is no use, its `status`.
     """
-    return _count(rows, _usable(rows, source, settings), settings, languages)
+    source, stock = _repair(rows, source, settings)
+    tokens, languages = _tokenize(rows, source, settings, languages)
+    return _count(rows, stock, tokens, settings), languages
 
 
-def _usable(rows: pd.DataFrame, source: pd.Series, settings: Settings) -> pd.Series:
-    """Repair the rows' text and leave out those with no answer. Returns `source`, repaired."""
+def _repair(
+    rows: pd.DataFrame, source: pd.Series, settings: Settings
+) -> tuple[pd.Series, pd.Series]:
+    """Repair the rows' text, and leave out those with nothing to split into words.
+
+    Returns `source`, repaired, and which answers are built-in non-answers.
+    """
     precleaned, exported = settings.clean_text is not None, rows["text"].astype(str)
     rows["text"] = repaired(exported)
     rows["unrepaired"] = exported.where(exported != rows["text"], "")
     if not precleaned:
         source = rows["text"] if source.equals(exported) else repaired(source)
     _leave_out(rows, "blank answer", (rows["text"] == "") & (source == ""))
-    declined = find_non_answers(rows["text"].tolist(), settings, built_in=not precleaned)
-    _leave_out(rows, NON_ANSWER, rows["text"].isin(declined))
+    stock = stock_phrases(rows["text"]) & (not precleaned)
     if not (precleaned or settings.translate or _by_meaning(settings)):
-        _leave_out(
-            rows, "no spaces between words", _unspaced(source.where(rows["status"] == "", ""))
-        )
-    return source
+        _leave_out(rows, UNSPACED, _unspaced(source.where((rows["status"] == "") & ~stock, "")))
+    return source, stock
 
 
-def _count(
+def _tokenize(
     rows: pd.DataFrame, source: pd.Series, settings: Settings, languages: list[str] | None = None
-) -> tuple[Corpus, list[str]]:
-    """The words of the rows that are not left out."""
-    precleaned = settings.clean_text is not None
-    # Non-answers are split too, and then not counted, so that editing them splits nothing again.
-    read, usable = rows["status"].isin(["", NON_ANSWER]), (rows["status"] == "").to_numpy()
+) -> tuple[Tokens, list[str]]:
+    """The words of the rows that are not left out, and their languages."""
+    precleaned, read = settings.clean_text is not None, rows["status"] == ""
     texts, written = (text.where(read, "").tolist() for text in (source, rows["text"]))
     languages = (languages or languages_of(written, settings))[: 1 if precleaned else None]
     rows["language"] = counted_as = assign_languages(texts, languages)
@@ -104,7 +127,14 @@ def _count(
         from precompute.meaning.unspaced import spaced
 
         texts = spaced(texts)
-    return count_words(texts, counted_as, settings, precleaned, usable), languages
+    return tokenize(texts, counted_as, precleaned), languages
+
+
+def _count(rows: pd.DataFrame, stock: pd.Series, tokens: Tokens, cleaning: Cleaning) -> Corpus:
+    """Leave out the non-answers, and count the words of the other rows."""
+    answered = rows["status"].isin(["", UNSPACED, CAMPAIGN_COPY])
+    rows.loc[answered & with_edits(stock, rows["text"], cleaning), "status"] = NON_ANSWER
+    return count_tokens(tokens, cleaning, (rows["status"] == "").to_numpy())
 
 
 def _by_meaning(settings: Settings) -> bool:
@@ -118,21 +148,36 @@ def _leave_out(rows: pd.DataFrame, reason: str, applies: pd.Series | np.ndarray)
 
 def account(table: Table, settings: Settings) -> Accounted:
     """Give each row one status: the first reason that applies, or `kept`."""
+    return account_for(split_answers(table, settings), settings)
+
+
+def split_answers(table: Table, settings: Settings) -> SplitAnswers:
     if not settings.text:
         raise UserError("Name the column of answers with --text.")
     rows = respondents(table, settings)
     source = table[settings.clean_text] if settings.clean_text else rows["text"]
-    source = _usable(rows, source, settings)
-    sided = (rows["stance"] != NEITHER).to_numpy() | (settings.stance is None)
-    copies = _mark_campaigns(rows, sided, settings)
-    _leave_out(rows, CAMPAIGN_COPY, copies)
-    untrimmed, languages = _count(rows, source, settings)
+    source, stock = _repair(rows, source, settings)
+    _leave_out(rows, CAMPAIGN_COPY, _mark_campaigns(rows, settings))
+    return SplitAnswers(rows, stock, *_tokenize(rows, source, settings))
+
+
+def _sided(rows: pd.DataFrame, settings: Settings) -> np.ndarray:
+    return np.asarray((rows["stance"] != NEITHER) | (settings.stance is None))
+
+
+def account_for(split: SplitAnswers, settings: Settings) -> Accounted:
+    """`account` for answers that are split already, perhaps under other edits."""
+    rows, languages, sided = split.rows.copy(), split.languages, _sided(split.rows, settings)
+    untrimmed = _count(rows, split.stock, split.tokens, settings)
+    rows.loc[rows["status"] == NON_ANSWER, "campaign"] = 0
     corpus = untrimmed.with_words(np.flatnonzero(presence(untrimmed.counts[sided]) >= 2))
     if settings.clean_text:
         whole = rows["text"].mask(rows["cut"], rows["text"].str.replace(r"\S+$", "", regex=True))
         corpus = as_written(corpus, whole.tolist(), languages[0])
     # Whatever else is true of an answer on neither side, it was never going to be fitted.
-    rows.loc[~sided & ~copies & ~rows["status"].isin(NOT_RESPONDENTS), "status"] = NEITHER_SIDE
+    rows.loc[~sided & ~rows["status"].isin([*NOT_RESPONDENTS, CAMPAIGN_COPY]), "status"] = (
+        NEITHER_SIDE
+    )
     if not _by_meaning(settings):
         wordless = "no cleaned words" if settings.clean_text else "only function words"
         _leave_out(rows, wordless, lengths(untrimmed.counts) == 0)
@@ -141,15 +186,14 @@ def account(table: Table, settings: Settings) -> Accounted:
     return Accounted(rows, corpus, untrimmed, languages)
 
 
-def _mark_campaigns(rows: pd.DataFrame, sided: np.ndarray, settings: Settings) -> np.ndarray:
+def _mark_campaigns(rows: pd.DataFrame, settings: Settings) -> np.ndarray:
     """Set each row's `campaign`, and return which rows are copies: all senders but one of each.
 
     The one that is counted is on the side that most senders took, and as near the letter as any.
     """
-    searched = rows["status"].isin(["", NON_ANSWER]) & (not settings.keep_copies)
-    campaign, is_letter = find_campaigns(rows["text"].where(searched, "").tolist())
-    rows["campaign"] = np.where(rows["status"] == "", campaign, 0)
-    senders = rows[["campaign", "stance"]].assign(sided=sided, letter=is_letter)
+    searched = (rows["status"] == "") & (not settings.keep_copies)
+    rows["campaign"], is_letter = find_campaigns(rows["text"].where(searched, "").tolist())
+    senders = rows[["campaign", "stance"]].assign(sided=_sided(rows, settings), letter=is_letter)
     senders = senders[senders["campaign"] > 0]
     senders["alike"] = senders.groupby(["campaign", "stance"])["letter"].transform("size")
     ranked = senders.sort_values(["sided", "alike", "letter"], ascending=False, kind="stable")

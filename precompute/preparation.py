@@ -86,12 +86,12 @@ def complete(table: Table, settings: Settings, accounted: Accounted) -> Prepared
     rows, kept = accounted.rows.copy(), accounted.kept
     _check_size(accounted, settings)
     rows["weight"] /= rows["weight"][kept].mean()
-    design = design_matrix(covariates, kept)
-    notices = table.notices + design_notices(covariates, design, kept)
-    notices += _joined_questions(table, settings)
+    design = plain = design_matrix(covariates, kept)
     if settings.formula:
         columns = [covariates[name] for name in _in_formula(table, settings)]
-        design = formula_design(settings.formula, columns, design, kept)
+        design = formula_design(settings.formula, columns, plain, kept)
+    notices = table.notices + design_notices(covariates, plain, kept)
+    notices += _joined_questions(table, settings)
     if not any(code in NAMES for code in accounted.languages) and not settings.clean_text:
         notices.append("The language is not one that we stem, so every word is counted as written.")
     if settings.id and (repeats := rows["id"][kept & (rows["id"] != "")].duplicated().sum()):

@@ -1,9 +1,10 @@
 """One reading for each column, made from all its cells and labels, which the user can change."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
+import numpy as np
 import pandas as pd
 
 from precompute import limits
@@ -15,7 +16,7 @@ from precompute.survey.dates import ORDERS, are_spreadsheet_days, looks_like_dat
 from precompute.survey.scales import scale_order
 from precompute.survey.table import Table
 from precompute.survey.ticks import split_ticks
-from precompute.survey.values import UnclearCell, is_no_answer, key, levels
+from precompute.survey.values import UnclearCell, commonest_spellings, is_no_answer, key
 
 Role = Literal["covariate", "time", "weight", "score", "label"]
 
@@ -102,12 +103,13 @@ class _Column:
 
     def __init__(self, table: Table, name: str, choices: Choices) -> None:
         self.table, self.name, self.choices = table, name, choices
-        self.cells = table.cells[name]
-        self.distinct = [value for value in self.cells.unique() if value]
-        # In SPSS and Stata files, the code behind each label.
-        self.codes = (
-            dict(zip(self.cells, table.codes[name], strict=True)) if name in table.codes else {}
-        )
+        self.places, values = pd.factorize(table.cells[name])
+        # In the order of the file, a blank included.
+        self.counts = dict(zip(values.tolist(), np.bincount(self.places).tolist(), strict=True))
+        self.distinct = [value for value in self.counts if value]
+        self.codes: dict[str, str] = {}  # in SPSS and Stata files, the code behind each label
+        if name in table.codes:
+            self.codes = dict(zip(table.cells[name], table.codes[name], strict=True))
         self.declared = set(self._find(choices.missing))
         self.real = set(self._find(choices.not_missing))
         self.answers = [
@@ -115,6 +117,11 @@ class _Column:
             for value in self.distinct
             if value in self.real or not (value in self.declared or is_no_answer(value))
         ]
+
+    def _by_row(self, readings: Mapping[str, Any], dtype: Any, other: Any = None) -> pd.Series:
+        """Each row's reading, from that of each distinct value."""
+        distinct = pd.Series([readings.get(value, other) for value in self.counts], dtype=dtype)
+        return distinct.take(self.places).set_axis(self.table.cells.index)
 
     def _find(self, wanted: Iterable[str]) -> list[str]:
         """The column's own spellings of values that the user named, by label or by code."""
@@ -164,7 +171,7 @@ class _Column:
             # "None" is zero where counting starts at one. Elsewhere it is Python's blank.
             if value in self.real or (min(amounts.values(), default=0) == 1 and not weights):
                 amounts[value] = 0.0
-        values = self.cells.map(amounts).astype(float)
+        values = self._by_row(amounts, float)
         if self.codes:  # several codes can share a label
             values = pd.to_numeric(self.table.codes[self.name], errors="coerce").where(
                 values.notna()
@@ -175,24 +182,25 @@ class _Column:
         answers = [value for value in self.answers if key(value) not in ZERO_WORDS]
         order = self.choices.read_as if self.choices.read_as in ORDERS else ""
         moments = parse_dates(answers, order)
-        values = self.cells.map(moments).astype("datetime64[us]")
+        values = self._by_row(moments, "datetime64[us]")
         return self._reading("date", values.to_frame(self.name), moments)
 
     def as_categories(self, ordered: bool | None) -> Reading:
         """With `ordered` None, the levels' wording decides."""
-        values = levels(self.cells.mask(self.cells.isin(self.declared), ""))
-        order = sorted((value for value in values.unique() if value), key=is_no_answer)
+        kept = [value for value in self.distinct if value not in self.declared]
+        level_of = commonest_spellings({value: self.counts[value] for value in kept})
+        order = sorted(dict.fromkeys(level_of[value] for value in kept), key=is_no_answer)
         scale = scale_order(order) if len(order) <= limits.LEVELS else None
         if self.codes:
             codes = pd.to_numeric(self.table.codes[self.name], errors="coerce")
-            by_code = codes.where(codes >= 0, codes.abs() + codes.max() + 1).groupby(values).min()
+            codes = codes.where(codes >= 0, codes.abs() + codes.max() + 1)
+            by_code = codes.groupby(self._by_row(level_of, str)).min()
             order = list(by_code[order].sort_values(kind="stable").index)
         order = self._in_users_order(order if self.codes else scale or order)
         if ordered is None:
             ordered = bool(self.choices.order or (scale and self.choices.read_as != "category"))
-        blank = [MISSING] if (values == "").any() and MISSING not in order else []
-        column = values.replace("", MISSING).astype(pd.CategoricalDtype(order + blank, ordered))
-        kept = set(self.distinct) - self.declared
+        blank = [MISSING] if len(kept) < len(self.counts) and MISSING not in order else []
+        column = self._by_row(level_of, pd.CategoricalDtype(order + blank, ordered), MISSING)
         kind = "ordered" if ordered else "category"
         return self._reading(kind, column.to_frame(self.name), kept, order)
 
@@ -202,13 +210,16 @@ class _Column:
         limits.check(f"options in {self.name!r}", len(options), limits.LEVELS, "Group them.")
         options = self._in_users_order(scale_order(options) or options)
         columns = {
-            f"{self.name}: {option}": self.cells.map(
-                {value: TICKED.categories[int(option in own)] for value, own in ticked.items()}
+            f"{self.name}: {option}": self._by_row(
+                {value: TICKED.categories[int(option in own)] for value, own in ticked.items()},
+                TICKED,
+                MISSING,
             )
             for option in options
         }
-        frame = pd.DataFrame(columns, self.cells.index).fillna(MISSING).astype(TICKED)
-        return self._reading("ticks", frame, ticked, options)
+        return self._reading(
+            "ticks", pd.DataFrame(columns, self.table.cells.index), ticked, options
+        )
 
     def _in_users_order(self, order: list[str]) -> list[str]:
         """The levels that the user listed, and then the others."""
@@ -232,8 +243,8 @@ class _Column:
     def _reading(
         self, kind: str, table: pd.DataFrame, read: Iterable[str], order: list[str] | None = None
     ) -> Reading:
-        unread = self.cells[~self.cells.isin([*read, ""])]
-        missing = {str(value): int(count) for value, count in unread.value_counts().items()}
+        unread = sorted(set(self.distinct) - set(read), key=lambda v: (-self.counts[v], v))
+        missing = {value: self.counts[value] for value in unread}
         return Reading(self.name, kind, table, missing, order or [])
 
 

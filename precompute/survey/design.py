@@ -20,7 +20,7 @@ class Design:
     @classmethod
     def of(cls, columns: list[tuple[str, str, np.ndarray]]) -> "Design":
         terms, sources, values = zip(*columns, strict=True)
-        return cls(np.column_stack(values).astype(float), list(terms), list(sources))
+        return cls(np.array(values, float).T.copy(), list(terms), list(sources))
 
 
 def standardised(values: pd.Series, fitted: np.ndarray) -> np.ndarray:
@@ -103,14 +103,15 @@ def _redundant(design: Design, fitted: np.ndarray) -> list[list[str]]:
     used = [i for i, term in enumerate(design.terms) if i and not term.endswith(MISSING)]
     if len(used) < 2:
         return []
-    centred = design.matrix[fitted][:, used]
-    centred -= centred.mean(axis=0)
-    triangle, order = scipy.linalg.qr(centred.T @ centred, mode="r", pivoting=True)
+    matrix = design.matrix[fitted]
+    products = matrix.T @ matrix  # its first row, the intercept's, holds the columns' sums
+    centred = products - np.outer(products[0], products[0]) / len(matrix)
+    triangle, order = scipy.linalg.qr(centred[np.ix_(used, used)], mode="r", pivoting=True)
     size = np.abs(triangle.diagonal())
     rank = int((size > 1e-10 * size[0]).sum())
     recipes = np.linalg.solve(triangle[:rank, :rank], triangle[:rank, rank:]).T
-    found = {
+    dependent = {
         tuple(sorted({design.sources[used[i]] for i in [extra, *order[:rank][abs(recipe) > 1e-6]]}))
         for extra, recipe in zip(order[rank:], recipes, strict=True)
     }
-    return [list(names) for names in sorted(found)]
+    return [list(names) for names in sorted(dependent)]

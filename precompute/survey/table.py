@@ -39,7 +39,7 @@ def caption(column: str, questions: dict[str, str]) -> str:
     return question if 0 < len(question) <= 45 else column
 
 
-@dataclass
+@dataclass(eq=False)
 class Table:
     cells: pd.DataFrame  # trimmed text; a labelled code appears as its label
     questions: dict[str, str] = field(default_factory=dict)

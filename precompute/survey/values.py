@@ -2,8 +2,10 @@
 
 import re
 import unicodedata
+from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 WHOLE_NUMBER = re.compile(r"(-?\d+)[.,]00?")
@@ -46,11 +48,18 @@ def keys(column: pd.Series) -> pd.Series:
     return column.map({value: key(value) for value in column.unique()})
 
 
+def commonest_spellings(counts: Mapping[str, int]) -> dict[str, str]:
+    """For each of these values, the commonest spelling of its level."""
+    spellings: dict[str, str] = {}
+    ranked = sorted(counts, key=lambda value: (-counts[value], value))
+    return {value: spellings.setdefault(key(value), value) for value in ranked}
+
+
 def levels(column: pd.Series) -> pd.Series:
     """Each value in the commonest spelling of its level."""
-    spellings: dict[str, str] = {}
-    counts = column.value_counts().sort_index().sort_values(ascending=False, kind="stable")
-    return column.map({value: spellings.setdefault(key(value), value) for value in counts.index})
+    places, distinct = pd.factorize(column)
+    spelt = commonest_spellings(dict(zip(distinct, np.bincount(places), strict=True)))
+    return pd.Series(distinct.map(spelt).take(places), column.index, str, column.name)
 
 
 class UnclearCell(Exception):

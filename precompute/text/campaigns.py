@@ -7,7 +7,6 @@ the time is about linear in the number of words.
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from functools import lru_cache
 from itertools import count
 
 import numpy as np
@@ -33,12 +32,6 @@ def find_campaigns(texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
 
     Blank texts are ignored.
     """
-    campaign, is_letter = _find(tuple(texts))
-    return campaign.copy(), is_letter.copy()
-
-
-@lru_cache(1)  # the cleaning panel asks again at every edit
-def _find(texts: tuple[str, ...]) -> tuple[np.ndarray, np.ndarray]:
     numbers = defaultdict[str, int](count().__next__)
     worded = {
         text: tuple(map(numbers.__getitem__, split_words(text[:CHARACTERS_COMPARED])))

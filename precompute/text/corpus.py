@@ -19,8 +19,17 @@ from precompute.text.cleaning import Cleaner, split_words
 LONGEST_PULL = 3  # times the length that nine answers in ten stay within
 
 Form = tuple[str, str]  # a language, and a word as it is written
-# The distinct forms and, for each word of each answer in turn, its form's and its answer's number.
-Tokens = tuple[list[Form], np.ndarray, np.ndarray]
+
+
+@dataclass(frozen=True)
+class Tokens:
+    """Texts that are split into words, and can be counted under any cleaning."""
+
+    forms: list[Form]  # the distinct ones
+    form_of: np.ndarray  # for every word of every text in turn
+    text_of: np.ndarray  # likewise
+    size: int  # the number of texts
+    precleaned: bool
 
 
 @dataclass(frozen=True)
@@ -64,20 +73,19 @@ def _mapping(targets: np.ndarray, size: int) -> csr_array:
 
 
 def count_words(
-    texts: Sequence[str],
-    languages: Sequence[str],
-    cleaning: Cleaning,
-    precleaned: bool = False,
-    chosen: np.ndarray | None = None,
+    texts: Sequence[str], languages: Sequence[str], cleaning: Cleaning, precleaned: bool = False
 ) -> Corpus:
-    """Split the texts into words, and then clean each distinct word once.
+    return count_tokens(tokenize(texts, languages, precleaned), cleaning)
 
-    With `chosen`, the other texts are counted as blank.
-    """
-    cleaners = {code: Cleaner(code, cleaning, precleaned) for code in sorted(set(languages))}
-    forms, tokens, answers = _tokens(tuple(texts), tuple(languages), precleaned)
+
+def count_tokens(split: Tokens, cleaning: Cleaning, chosen: np.ndarray | None = None) -> Corpus:
+    """Clean each distinct word once. With `chosen`, the other texts are counted as blank."""
+    forms, tokens, answers = split.forms, split.form_of, split.text_of
+    codes = sorted({code for code, _ in forms})
+    cleaners = {code: Cleaner(code, cleaning, split.precleaned) for code in codes}
     if chosen is not None:
-        tokens, answers = tokens[chosen[answers]], answers[chosen[answers]]
+        wanted = chosen[answers]
+        tokens, answers = tokens[wanted], answers[wanted]
     if cleaning.phrase:
         forms, tokens, answers = _join_phrases(forms, tokens, answers, cleaners)
     uses = np.bincount(tokens, minlength=len(forms)).tolist()
@@ -91,12 +99,11 @@ def count_words(
     stems = np.array(sorted(spellings), object)
     columns = pd.Index(stems).get_indexer(pd.Index(stem_of)).astype(np.int32)[tokens]
     places = answers[columns >= 0], columns[columns >= 0]
-    counts = csr_array((np.ones(len(places[0])), places), (len(texts), len(stems)))
+    counts = csr_array((np.ones(len(places[0])), places), (split.size, len(stems)))
     return Corpus(counts, stems, np.array([_commonest(spellings[s]) for s in stems], object))
 
 
-@lru_cache(1)  # so that an edit in the cleaning panel splits nothing again
-def _tokens(texts: tuple[str, ...], languages: tuple[str, ...], precleaned: bool) -> Tokens:
+def tokenize(texts: Sequence[str], languages: Sequence[str], precleaned: bool) -> Tokens:
     cleaners = {code: Cleaner(code, Cleaning(), precleaned) for code in set(languages)}
     fresh = count()
     numbers = {code: defaultdict[str, int](fresh.__next__) for code in cleaners}
@@ -106,12 +113,13 @@ def _tokens(texts: tuple[str, ...], languages: tuple[str, ...], precleaned: bool
         ends.append(len(tokens))
     forms = {number: (code, word) for code in numbers for word, number in numbers[code].items()}
     answers = np.repeat(np.arange(len(texts), dtype=np.int32), np.diff(ends))
-    return [forms[number] for number in range(len(forms))], np.array(tokens), answers
+    in_order = [forms[number] for number in range(len(forms))]
+    return Tokens(in_order, np.array(tokens), answers, len(texts), precleaned)
 
 
 def _join_phrases(
     forms: list[Form], tokens: np.ndarray, answers: np.ndarray, cleaners: dict[str, Cleaner]
-) -> Tokens:
+) -> tuple[list[Form], np.ndarray, np.ndarray]:
     """Each run of words that makes one of the user's phrases becomes one token of a new form."""
     compared = np.array(
         [f"{code} {cleaners[code].in_phrase(word)}" for code, word in forms], object

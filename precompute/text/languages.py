@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache
 from threading import Lock
 
 import Stemmer
@@ -91,11 +91,6 @@ def parse_languages(setting: str) -> list[str]:
 
 def detect_languages(texts: Sequence[str]) -> list[str]:
     """The survey's languages, commonest first, judged from answers that are long enough to tell."""
-    return list(_detect(tuple(texts)))
-
-
-@lru_cache(1)
-def _detect(texts: tuple[str, ...]) -> list[str]:
     distinct = sorted({text[:500] for text in texts if text}, key=lambda text: (len(text), text))
     telling = distinct[len(distinct) // 2 :]
     sample = telling[:: max(1, len(telling) // 2000)]
@@ -113,11 +108,6 @@ def assign_languages(texts: Sequence[str], codes: list[str]) -> list[str]:
     """Each answer's language, one of `codes`."""
     if len(codes) == 1:
         return codes * len(texts)
-    return list(_assign(tuple(texts), tuple(codes)))
-
-
-@lru_cache(1)
-def _assign(texts: tuple[str, ...], codes: tuple[str, ...]) -> list[str]:
-    distinct, among = list(dict.fromkeys(texts)), None if OTHER in codes else list(codes)
+    distinct, among = list(dict.fromkeys(texts)), None if OTHER in codes else codes
     guess = dict(zip(distinct, _classify(distinct, among), strict=True))
     return [guess[text] if guess[text] in codes else OTHER for text in texts]

@@ -1,7 +1,6 @@
 """Answers that decline to answer, such as "Don't know" and "n/a"."""
 
-from functools import lru_cache
-
+import pandas as pd
 import regex
 
 from precompute.settings import Cleaning
@@ -45,17 +44,22 @@ def is_stock_phrase(text: str) -> bool:
     return bool(PATTERN.fullmatch(gist(text)))
 
 
-def find_non_answers(texts: list[str], cleaning: Cleaning, built_in: bool = True) -> set[str]:
-    """Those of the texts that are non-answers, after the user's additions and exceptions."""
-    added, kept = set(map(gist, cleaning.non_answer)), set(map(gist, cleaning.keep_answer))
-    distinct = tuple(dict.fromkeys(texts))
-    declined = set(_stock_phrases(distinct)) if built_in else set()
-    if added:
-        longest = 2 * max(map(len, added)) + LONGEST  # with room for punctuation
-        declined |= {text for text in distinct if len(text) <= longest and gist(text) in added}
-    return {text for text in declined if gist(text) not in kept}
+def stock_phrases(texts: pd.Series) -> pd.Series:
+    """Which texts are built-in non-answers."""
+    short = texts[texts.str.len() <= LONGEST].unique()
+    return texts.isin(list(filter(is_stock_phrase, short)))
 
 
-@lru_cache(1)
-def _stock_phrases(texts: tuple[str, ...]) -> list[str]:
-    return list(filter(is_stock_phrase, texts))
+def with_edits(stock: pd.Series, texts: pd.Series, cleaning: Cleaning) -> pd.Series:
+    """Which texts are non-answers, after the user's additions to the `stock` and exceptions."""
+    return (stock | _saying(texts, cleaning.non_answer)) & ~_saying(texts, cleaning.keep_answer)
+
+
+def _saying(texts: pd.Series, phrases: tuple[str, ...]) -> pd.Series:
+    """Which texts have the gist of one of the phrases."""
+    if not (gists := set(map(gist, phrases))):
+        return pd.Series(False, texts.index)
+    # Only texts with the same ASCII letters can, and those are found many times faster.
+    spellings = ("[^a-z]*".join(["", *regex.findall("[a-z]", one), ""]) for one in gists)
+    likely = texts[texts.str.lower().str.fullmatch(f"(?:{'|'.join(spellings)})")]
+    return texts.isin([text for text in likely.unique() if gist(text) in gists])

@@ -1,6 +1,5 @@
 """Undoing what a web form or a spreadsheet did to an answer, to get back what was typed."""
 
-from functools import lru_cache
 from html.parser import HTMLParser
 
 import pandas as pd
@@ -69,9 +68,5 @@ def repaired(texts: pd.Series) -> pd.Series:
     """`repair` for a column, which does each distinct answer that may need it once."""
     texts = texts.astype(str)
     damaged = texts.str.contains(MAY_BE_DAMAGED)
-    return texts.mask(damaged, texts[damaged].map(_repairs(tuple(texts[damaged].unique()))))
-
-
-@lru_cache(1)
-def _repairs(texts: tuple[str, ...]) -> dict[str, str]:
-    return {text: repair(text) for text in texts}
+    repairs = {text: repair(text) for text in texts[damaged].unique()}
+    return texts.mask(damaged, texts[damaged].map(repairs))

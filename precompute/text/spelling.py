@@ -22,7 +22,7 @@ def misspellings(corpus: Corpus, languages: list[str], most: int = 40) -> pd.Dat
     The correction comes from the survey, since a dictionary turns "polution" into "solution".
     Nothing is offered unless each of the survey's languages has a full dictionary.
     """
-    found = []
+    slips = []
     if set(languages) <= FULL_DICTIONARY:
         known = dictionary(tuple(languages))
         answers = presence(corpus.counts)
@@ -34,8 +34,10 @@ def misspellings(corpus: Corpus, languages: list[str], most: int = 40) -> pd.Dat
             commoner = targets[: int((uses >= TIMES_COMMONER * count).sum())]
             match = extractOne(word, commoner, scorer=OSA.distance, score_cutoff=1)
             if match and len(word) >= FEWEST_LETTERS and word.isalpha():
-                found.append((word, match[0], count))
-    return pd.DataFrame(found[:most], columns=["word", "correction", "answers"])
+                slips.append((word, match[0], count))
+            if len(slips) == most:
+                break
+    return pd.DataFrame(slips, columns=["word", "correction", "answers"])
 
 
 @lru_cache(2)

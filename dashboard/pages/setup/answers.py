@@ -33,7 +33,7 @@ def tick_question(view: View, question: str, value: bool) -> None:
 def answers_step(form: Form) -> Content:
     chosen, sheets = form.options["text"], form.table.sheets
     open_ended = [column for column in form.columns if column.words]
-    distinct = (text for name in chosen for text in form.table[name].drop_duplicates())
+    distinct = (text for name in chosen for text in form.table[name].unique())
     samples = islice((text for text in distinct if len(text) > 20), 3)
     return panel(
         "1. Which column holds the answers?",

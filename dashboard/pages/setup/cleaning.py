@@ -76,7 +76,7 @@ def _switches(form: Form) -> list[Content]:
         detected = f" ({listed(NAMES.get(code, 'other') for code in counted.languages)})"
     languages = {"": f"Detect{detected}", **NAMES, OTHER: "Other: count words as written"}
     survey = None if form.model else counted
-    statuses = set(survey.rows["status"]) if survey else set()
+    statuses = set(survey.rows["status"].unique()) if survey else set()
     offered = {
         "translate": (
             "Translate into English first, on this computer",

@@ -9,7 +9,7 @@ from precompute.text import translation
 from precompute.text.corpus import as_written, count_words, lengths
 from precompute.text.known_words import count_known_words
 from precompute.text.languages import NAMES, assign_languages, detect_languages
-from precompute.text.non_answers import find_non_answers
+from precompute.text.non_answers import stock_phrases, with_edits
 from precompute.text.spelling import misspellings
 from tests.made_up import QUICK, small_survey
 
@@ -180,9 +180,14 @@ def test_by_meaning_no_answer_is_left_out_for_its_words():
 
 def test_non_answers_can_be_added_and_put_back():
     texts = ["Don't know.", "N/A", "None", "keine Ahnung", "?", "No way to pay", "9/11", "whatever"]
-    assert find_non_answers(texts, Cleaning()) == set(texts[:5])
-    edited = find_non_answers(texts, Cleaning(keep_answer="none", non_answer="Whatever!"))
-    assert edited == {*texts[:5], "whatever"} - {"None"}
+    column = pd.Series(texts)
+    stock = stock_phrases(column)
+    assert list(column[stock]) == texts[:5]
+    edited = with_edits(stock, column, Cleaning(keep_answer="none", non_answer="Whatever!"))
+    assert set(column[edited]) == {*texts[:5], "whatever"} - {"None"}
+    other = pd.Series(["Всё равно!", "дорого", "Don’t mind", "ça m'est égal."])
+    added = Cleaning(non_answer=["всё равно", "dont mind", "Ça m'est égal"])
+    assert list(with_edits(stock_phrases(other), other, added)) == [True, False, True, True]
 
 
 FRENCH = [
