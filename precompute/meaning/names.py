@@ -16,7 +16,7 @@ from precompute.text.non_answers import gist, is_stock_phrase
 
 CANDIDATES = 8  # for each topic, so that a hidden answer's place can be taken
 MOST_ANSWERS = 3_000  # that names are compared with, and the most passages that are tried
-MOST_SEARCHED = 20_000  # answers, for passages of the right length
+MOST_SEARCHED = 1_000_000  # characters, for passages of the right length
 SHORTEST, LONGEST = 8, 80  # letters
 IDEAL = 22, 45  # letters; fewer seldom make a statement, and more crowd the tree
 ODD_WORD = 0.8  # the worth that is left for each word that nobody else used, often a misspelling
@@ -78,8 +78,9 @@ def _pool(
 
     By meaning, the index is a passage's place among the study's.
     """
-    searched = np.sort(kept[rows["language"].to_numpy()[kept] == language][:MOST_SEARCHED])
-    texts = rows["text"].to_numpy(object)
+    texts, usable = rows["text"].to_numpy(object), kept[rows["language"].iloc[kept] == language]
+    characters = np.cumsum([len(text) for text in texts[usable]])
+    searched = np.sort(usable[: np.searchsorted(characters, MOST_SEARCHED) + 1])
     if meaning:
         passages = meaning.passages
         pool = pd.DataFrame({n: getattr(passages, n) for n in ("position", "start", "end")})

@@ -38,8 +38,7 @@ class Quantiser:
         some = unit(vectors[chosen])
         centre = some.mean(axis=0)
         centred = unit(some - centre)
-        sizes = np.geomspace(FEWEST_CELLS, MOST_CELLS, PARTITIONS).round().astype(int)
-        sizes = sizes.clip(1, max(len(some) // PASSAGES_PER_CELL, min(len(some), FEWEST_CELLS)))
+        sizes = _partition_sizes(len(some))
         with threadpool_limits(1):  # so that no sum depends on the number of cores
             components = learn_axes(centred, languages[chosen])
             points = unit(centred @ components)
@@ -63,6 +62,13 @@ class Quantiser:
         weights = np.full(nearest.size, PASSAGE_WEIGHT / len(firsts))
         starts = np.arange(len(vectors) + 1, dtype=np.int32) * len(firsts)
         return csr_array((weights, nearest.ravel(), starts), (len(vectors), len(self.cells)))
+
+
+def _partition_sizes(passages: int) -> np.ndarray:
+    """A tiny survey gets coarser ones too, or no cell would join two wordings of a reason."""
+    most = max(passages // PASSAGES_PER_CELL, min(passages, FEWEST_CELLS))
+    ends = np.clip(most // 4, 2, FEWEST_CELLS), min(2 * most, MOST_CELLS)
+    return np.geomspace(*ends, PARTITIONS).round().astype(int).clip(1, most)
 
 
 def _k_means(points: np.ndarray, size: int, rng: np.random.Generator) -> np.ndarray:
