@@ -10,8 +10,10 @@ from precompute.accounting import clean_answers
 from precompute.codebook.tables import code_texts
 from precompute.codebook.workspace import has_codebook
 from precompute.errors import UserError, quoted
+from precompute.meaning import Report, model, quietly
 from precompute.models.documents import Documents
 from precompute.models.shares import shares
+from precompute.run.progress import Listener, Progress
 from precompute.settings import Settings
 from precompute.study.meaning import with_tokens
 from precompute.study.reader import Study
@@ -33,6 +35,7 @@ def score(
     *,
     words: bool = False,
     encoder: str | None = None,
+    progress: Listener | None = None,
 ) -> pd.DataFrame:
     """Give new answers their topic shares under a fitted model.
 
@@ -50,6 +53,8 @@ def score(
         Add a last column, `words`, of the words that each answer was scored by.
     encoder
         A folder that holds the language model, for a study that was read by meaning.
+    progress
+        Called now and then with the stage and the fraction done of a download or of the reading.
 
     Returns
     -------
@@ -68,12 +73,19 @@ def score(
             f"{table.name} lacks {quoted(_columns(settings))}, which the study was fitted to. "
             "Give its column of answers that name, or name it with --text."
         )
+
+    def report(stage: str, fraction: float) -> None:
+        if progress:
+            progress(Progress(stage=stage, fraction=fraction))
+
+    if settings.read == "meaning":
+        model.install(encoder, report)
     texts = answers(table, tuple(written or cleaned))
     if settings.clean_text and cleaned and _is_cleaned(table[cleaned[0]], study.corpus.stems):
         counts = _count_cleaned(study, table[cleaned[0]].tolist())
     else:
         counts = _count_written(study, texts)
-    scores = study.by_code(k, _who(table, settings), _shares(study, k, counts, texts, encoder))
+    scores = study.by_code(k, _who(table, settings), _shares(study, k, counts, texts, report))
     scores = scores.join(codes_of(study, repaired(texts).tolist()))
     return scores.assign(words=_words_used(study, counts)) if words else scores
 
@@ -127,9 +139,9 @@ def _is_cleaned(column: pd.Series, stems: np.ndarray) -> bool:
 
 
 def _shares(
-    study: Study, k: int, counts: csr_array, texts: pd.Series, encoder: str | None = None
+    study: Study, k: int, counts: csr_array, texts: pd.Series, report: Report = quietly
 ) -> np.ndarray:
-    terms = with_tokens(study, counts, repaired(texts).tolist(), encoder)
+    terms = with_tokens(study, counts, repaired(texts).tolist(), report)
     return shares(study.model(k).common, Documents(terms))
 
 

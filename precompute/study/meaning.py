@@ -53,11 +53,7 @@ def search(study: Study, query: str) -> np.ndarray:
 
 
 def with_tokens(
-    study: Study,
-    counts: csr_array,
-    texts: Iterable[str],
-    encoder: str | None = None,
-    report: Report = quietly,
+    study: Study, counts: csr_array, texts: Iterable[str], report: Report = quietly
 ) -> csr_array:
     """New answers' word counts, and then their tokens if the study was read by meaning.
 
@@ -65,7 +61,6 @@ def with_tokens(
     """
     if (meaning := meaning_of(study)) is None:
         return counts
-    model.install(encoder, report)
     tokens = Passages.read(texts, study.settings, report).tokens(meaning.quantiser)
     has_reason = diags_array(np.sign(tokens.sum(axis=1)))
     return csr_array(hstack([has_reason @ counts, tokens], format="csr"))

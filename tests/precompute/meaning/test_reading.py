@@ -167,6 +167,14 @@ def test_new_answers_are_scored_as_the_fit_scored_its_own(study, survey, topic_o
     assert np.isnan(score_text(study, "...", 3)[0]).all()
 
 
+def test_the_users_own_non_answer_is_not_scored_by_its_meaning(survey, fit):
+    study, reports = fit(survey, read="meaning", non_answer="Ask my wife"), []
+    new = pd.DataFrame({"why": ["Ask my wife.", "Ask those who can't pay"]})
+    scored = precompute.score(study, new, 3, progress=reports.append)
+    assert scored["3a"].isna().tolist() == [True, False]
+    assert reports[0].stage == "Reading the answers"
+
+
 def test_a_refit_encodes_nothing_and_ignores_the_files_order(study, survey, fit, encoded):
     again = fit(survey[::-1], read="meaning")
     assert not encoded
