@@ -59,6 +59,12 @@ def survey_inputs(source, **options):
     return inputs_of(prepared, prepared.settings)
 
 
+def changed(inputs, **respondents):
+    """The same answers, with another `design` or `opposes`."""
+    sample = replace(inputs.samples[COMBINED], **respondents)
+    return Inputs({COMBINED: sample}, inputs.settings, meaning=inputs.meaning)
+
+
 class TopicsInMemory(dict):
     """A cache that keeps fits of topics alone, and is quicker than the one on disk."""
 
@@ -111,7 +117,7 @@ def with_random_respondents(inputs, count):
         covariates = rng.random((len(sample.rows), 4)) < [0.5, 0.3, 0.5, 0.2]
         opposes = rng.random(len(covariates)) < (0.3 + 0.4 * covariates[:, 0] if seed % 2 else 0.6)
         design = np.c_[np.ones(len(covariates)), covariates]
-        yield Inputs({COMBINED: replace(sample, design=design, opposes=opposes)}, inputs.settings)
+        yield changed(inputs, design=design, opposes=opposes)
 
 
 def real(read):
@@ -134,8 +140,7 @@ def count_clear_effects(inputs, k, count):
     topics = {}  # by the key that the product caches them under
     for seed in range(count):
         noise = np.random.default_rng([2, k, seed]).integers(2, size=len(sample.rows))
-        with_noise = replace(sample, design=np.c_[sample.design, noise])
-        own = Inputs({COMBINED: with_noise}, inputs.settings)
+        own = changed(inputs, design=np.c_[sample.design, noise])
         if (training := own.training(COMBINED)).digest not in topics:
             topics[training.digest] = fit_topics(training, 1, k, floor)
         shares = complete_model(own, 1, COMBINED, topics[training.digest], floor)["shares"]

@@ -13,6 +13,7 @@ from benchmarks import common
 from benchmarks.calibration import (
     CARBON,
     TopicsInMemory,
+    changed,
     model_of,
     run_chosen,
     running,
@@ -26,7 +27,6 @@ from precompute.analysis.steadiness import SHARE_STEPS, match_topics
 from precompute.coding.estimator import estimate
 from precompute.coding.types import largest
 from precompute.run.refits import Refits
-from precompute.run.tasks import Inputs
 from precompute.run.verdicts import ManyFits
 
 SEEDS = 5
@@ -54,8 +54,7 @@ def study_verdicts(inputs, cache, clouds=CLOUDS):
 
 
 def without_covariates(inputs):
-    sample = inputs.samples[COMBINED]
-    return Inputs({COMBINED: replace(sample, design=sample.design[:, :1])}, inputs.settings)
+    return changed(inputs, design=inputs.samples[COMBINED].design[:, :1])
 
 
 def verdicts(read):
@@ -96,7 +95,7 @@ def intervals_of(inputs):
         refits, results = Refits.run(executor, COMBINED), {}
         for k in inputs.settings.k:
             model = model_of(inputs, k)
-            stored = refits.matched_to(model, executor)
+            stored = refits.matched_to(model, inputs)
             fitted = np.isin(stored["rows"], model.rows)
             shares = stored["shares"][:, fitted] / SHARE_STEPS
             places = np.searchsorted(model.rows, stored["rows"][fitted])

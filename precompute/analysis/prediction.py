@@ -9,7 +9,7 @@ from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import MaxAbsScaler
 
-from precompute.models.fit import Arrays
+from precompute.files import Arrays
 
 SPLITS = 20
 SIZES = 8

@@ -100,6 +100,11 @@ class Meaning:
         """A row for every row of the file."""
         return self.passages.tokens(self.quantiser)
 
+    def other_tokens(self, kept: np.ndarray, rng: np.random.Generator) -> csr_array:
+        """`tokens` as another seed might give them. `kept` has the fitted answers' positions."""
+        vectors = self.passages.vectors[_used(self.passages, kept)]
+        return self.passages.tokens(self.quantiser.with_other_cells(vectors, rng))
+
     def arrays(self) -> Arrays:
         parts = vars(self.passages) | vars(self.quantiser)
         return {name: np.asarray(value) for name, value in parts.items()}
@@ -133,12 +138,12 @@ def read_meaning(
     passages = Passages.read(rows["text"], settings, report, threads, known)
     reasons = passages.by_answer(only_reasons=True).sum(axis=1)
     rows.loc[(rows["status"] == KEPT) & (reasons == 0), "status"] = NO_REASON
-    if not len(used := _used(passages, rows)):
+    if not len(used := _used(passages, _kept(rows))):
         raise UserError("No answer gives a reason. Check that --text names the open-ended answers.")
     vectors = passages.vectors[used]
     if earlier and earlier.seed == settings.seed:
         before = earlier.meaning.passages
-        if np.array_equal(vectors, before.vectors[_used(before, earlier.rows)]):
+        if np.array_equal(vectors, before.vectors[_used(before, _kept(earlier.rows))]):
             # Another computer could learn slightly other cells, and every topic would then move.
             return Meaning(passages, earlier.meaning.quantiser)
     languages = rows["language"].to_numpy(str)[passages.position[used]]
@@ -146,12 +151,16 @@ def read_meaning(
     return Meaning(passages, Quantiser.learn(vectors, languages, rng))
 
 
-def _used(passages: Passages, rows: pd.DataFrame) -> np.ndarray:
+def _kept(rows: pd.DataFrame) -> np.ndarray:
+    return np.flatnonzero(rows["status"] == KEPT)
+
+
+def _used(passages: Passages, kept: np.ndarray) -> np.ndarray:
     """The passages that cells are learnt from.
 
     They are distinct and sorted by vector, so neither a much repeated answer nor the file's order
     shapes the cells.
     """
-    used = np.flatnonzero(passages.reason & (rows["status"] == KEPT).to_numpy()[passages.position])
+    used = np.flatnonzero(passages.reason & np.isin(passages.position, kept))
     vectors = passages.vectors[used]
     return used[np.unique(vectors.view(f"V{vectors.shape[1]}").ravel(), return_index=True)[1]]

@@ -4,7 +4,7 @@ One partition would be a hard clustering. Many, of different sizes, overlap, so 
 share more tokens the closer their meanings are.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -44,6 +44,13 @@ class Quantiser:
             points = unit(centred @ components)
             cells = np.vstack([_k_means(points, size, rng) for size in sizes])
         return cls(centre, components, cells, sizes)
+
+    def with_other_cells(self, vectors: np.ndarray, rng: np.random.Generator) -> "Quantiser":
+        """The same axes, partitioned again from other random points."""
+        with threadpool_limits(1):
+            points = self.project(vectors[rng.permutation(len(vectors))[:MOST_LEARNT_FROM]])
+            cells = np.vstack([_k_means(points, size, rng) for size in self.sizes])
+        return replace(self, cells=cells)
 
     def project(self, vectors: np.ndarray) -> np.ndarray:
         """Unit vectors of what sets each passage apart within this survey."""

@@ -11,7 +11,7 @@ from threadpoolctl import threadpool_limits
 
 from precompute.cache import Cache
 from precompute.errors import UserError
-from precompute.models.fit import Arrays
+from precompute.files import Arrays
 from precompute.run.tasks import Inputs, Task
 from precompute.run.workers import Workers, local_workers
 

@@ -13,9 +13,9 @@ from scipy.sparse import csr_array
 from precompute.accounting import Accounted, languages_of
 from precompute.analysis.sample import COMBINED
 from precompute.errors import UserError
+from precompute.files import Arrays
 from precompute.keywords import with_keywords
 from precompute.models import r
-from precompute.models.fit import Arrays
 from precompute.models.heldout import heldout_score
 from precompute.models.shares import without_covariates
 from precompute.preparation import Prepared, complete

@@ -75,7 +75,7 @@ def inputs_of(prepared: Prepared, settings: Settings) -> Inputs:
     undecided = (rows["status"] == NEITHER_SIDE) & (rows["stance_value"] != "")
     read = everyone.counts if everyone.tokens is None else everyone.tokens  # none if no reason
     others = everyone.take(np.flatnonzero(undecided & (lengths(read) > 0)))
-    inputs = Inputs(samples, settings, others)
+    inputs = Inputs(samples, settings, others, prepared.meaning)
     prepared.withheld = withheld(inputs, prepared.stance_covariate) | prepared.withheld
     return inputs
 

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from precompute.analysis.sample import COMBINED
-from precompute.models.fit import Arrays
+from precompute.files import Arrays
 from precompute.preparation import Prepared
 from precompute.run.executor import Executor, Stage
 from precompute.run.tasks import Inputs, Task

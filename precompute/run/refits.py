@@ -9,7 +9,7 @@ import pandas as pd
 from precompute.analysis.quality import heldout_curve
 from precompute.analysis.sample import COMBINED
 from precompute.analysis.steadiness import match_topics
-from precompute.models.fit import Arrays
+from precompute.files import Arrays
 from precompute.run.executor import Executor
 from precompute.run.first_step import fit_cost, fit_split
 from precompute.run.second_step import (
@@ -35,34 +35,42 @@ class Refits:
 
     family: str
     fits: dict[int, Sequence[Arrays]]
+    scored: dict[int, Sequence[Arrays]]  # the compared answers' shares under each of those
 
     @classmethod
     def run(cls, executor: Executor, family: str) -> "Refits":
         settings, sample = executor.inputs.settings, executor.inputs.samples[family]
-        tasks = [
-            TopicTask(fit_split, (split, k), fit_cost(sample, k), family)
-            for split in range(settings.splits)
-            for k in settings.k
-        ]
-        fits = list(executor.run(tasks, len(tasks)))
-        return cls(family, {k: fits[i :: len(settings.k)] for i, k in enumerate(settings.k)})
+        names = [(split, k) for split in range(settings.splits) for k in settings.k]
+        costs = {k: fit_cost(sample, k) for k in settings.k}
+        fitting = (
+            TopicTask(fit_split, (split, k), costs[k], family, varied_fit=split)
+            for split, k in names
+        )
+        fits = list(executor.run(fitting, len(names)))
+        scoring = (
+            Task(score_refit, (family, fit), INFERENCE_COST * costs[k], varied_fit=split)
+            for (split, k), fit in zip(names, fits, strict=True)
+        )
+        scored = list(executor.run(scoring, len(names)))
+
+        def by_k(results: list[Arrays]) -> dict[int, Sequence[Arrays]]:
+            return {k: results[place :: len(settings.k)] for place, k in enumerate(settings.k)}
+
+        return cls(family, by_k(fits), by_k(scored))
 
     def heldout_curve(self) -> pd.DataFrame:
         scores = [[fit["heldout"] for fit in fits] for fits in self.fits.values()]
         return heldout_curve(np.array(scores).T, tuple(self.fits))
 
-    def matched_to(self, model: Model, executor: Executor) -> Arrays:
+    def matched_to(self, model: Model, inputs: Inputs) -> Arrays:
         """What a study stores of the refits at this model's K.
 
         `shares` is (refits, rows, K), with each refit's topics in the order of the model's that
         they match. A topic's `steadiness` is its mean overlap with its matches.
         """
-        inputs, k = executor.inputs, model.fit.k
         fitted, others = compared_rows(inputs, self.family)
-        cost = INFERENCE_COST * fit_cost(inputs.samples[self.family], k)
-        tasks = [Task(score_refit, (self.family, fit), cost) for fit in self.fits[k]]
         shares, overlaps = [], []
-        for scored in executor.run(tasks, len(tasks)):
+        for scored in self.scored[model.fit.k]:
             partners, overlap = match_topics(model.shares[fitted], scored["shares"][: len(fitted)])
             shares.append(scored["shares"][:, partners])
             overlaps.append(overlap)
@@ -77,9 +85,12 @@ class Refits:
         sample = executor.inputs.samples[self.family]
         tasks = {
             (k, split): Task(
-                measure_refit, (self.family, fit, split), COVARIATES_COST * fit_cost(sample, k)
+                measure_refit,
+                (self.family, fits[split], split),
+                COVARIATES_COST * fit_cost(sample, k),
+                varied_fit=split,
             )
+            for split in range(executor.inputs.settings.splits)
             for k, fits in self.fits.items()
-            for split, fit in enumerate(fits)
         }
         return dict(zip(tasks, executor.run(tasks.values(), len(tasks)), strict=True))

@@ -16,7 +16,7 @@ from precompute.analysis.measures import (
 )
 from precompute.analysis.quality import quality_scores
 from precompute.analysis.sample import COMBINED, SEPARATE
-from precompute.models.fit import Arrays
+from precompute.files import Arrays
 from precompute.preparation import Prepared
 from precompute.run.executor import Executor, Stage
 from precompute.run.first_step import fit_cost
@@ -141,7 +141,7 @@ class Stages:
         self.heldout[family] = refits.heldout_curve()
         for k in self.ks:
             model = Model.from_arrays(self.writer.stored(model_name(family, k)))
-            matched = refits.matched_to(model, executor)
+            matched = refits.matched_to(model, self.inputs)
             if family == COMBINED:
                 self.writer.arrays(f"refits-{k}", matched)
             topics = {"family": family, "k": k, "index": range(k)}

@@ -1,26 +1,37 @@
 """A task is a plain function of the study's inputs and a few values, so it can run anywhere."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from threading import Lock
 from typing import Any
+
+from cachetools import LRUCache
 
 from precompute.analysis.sample import COMBINED, Sample
 from precompute.cache import digest
-from precompute.models.fit import Arrays
+from precompute.files import Arrays
+from precompute.meaning.reading import Meaning
 from precompute.run.training import TaskInput, Training
 from precompute.settings import Settings
+
+TOKEN_DRAWS = 10  # other sets of meaning tokens, which the varied fits take in turn
+MOST_COUNTS_KEPT = 2_000_000  # over all the draws that stay in memory
 
 
 class Inputs(TaskInput):
     """Everything about the respondents. It travels to a worker once."""
 
     def __init__(
-        self, samples: dict[str, Sample], settings: Settings, others: Sample | None = None
+        self,
+        samples: dict[str, Sample],
+        settings: Settings,
+        others: Sample | None = None,
+        meaning: Meaning | None = None,
     ) -> None:
         """`samples` has one for each family. `others` are on neither side: scored, not fitted."""
         super().__init__(settings)
-        self.samples = samples
+        self.samples, self.meaning = samples, meaning
         self.others = others or samples[COMBINED].take(samples[COMBINED].rows[:0])
         self.has_covariates = samples[COMBINED].design.shape[1] > 1 and settings.engine != "lda"
         self.joint = settings.joint and self.has_covariates
@@ -29,9 +40,31 @@ class Inputs(TaskInput):
             for family, sample in samples.items()
             for joint in {False, self.joint}
         }
+        room = MOST_COUNTS_KEPT // (1 + samples[COMBINED].terms.nnz)
+        self._redrawn: LRUCache[int, Inputs] = LRUCache(max(1, room))
+        self._redrawing = Lock()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Inputs, (self.samples, self.settings, self.others)
+        return Inputs, (self.samples, self.settings, self.others, self.meaning)
+
+    def redrawn(self, number: int) -> "Inputs":
+        """The same respondents with other meaning tokens, for the varied fit of this number.
+
+        The tokens come from random partitions, so they are part of a fit's luck, as its start is.
+        """
+        if self.meaning is None:
+            return self
+        with self._redrawing:
+            if (draw := number % TOKEN_DRAWS) not in self._redrawn:
+                kept = self.samples[COMBINED].rows
+                tokens = self.meaning.other_tokens(kept, self.rng("tokens", draw))
+                samples = {
+                    family: replace(sample, tokens=tokens[sample.rows])
+                    for family, sample in self.samples.items()
+                }
+                others = replace(self.others, tokens=tokens[self.others.rows])
+                self._redrawn[draw] = Inputs(samples, self.settings, others)
+            return self._redrawn[draw]
 
     def training(self, family: str, text_only: bool = False) -> Training:
         """It holds the covariates only under --joint, and even then not if `text_only`."""
@@ -53,14 +86,19 @@ class Task:
     function: Callable[..., Arrays]  # of what it reads, a number of threads, and `args`
     args: tuple[Any, ...]
     cost: float  # roughly proportional to its time
+    varied_fit: int | None = field(default=None, kw_only=True)  # its number, if it is about one
 
     def reads(self, inputs: Inputs) -> Inputs | Training:
         return inputs
 
     def key(self, inputs: Inputs) -> str:
-        return digest(self.reads(inputs).digest, self.function.__name__, *self.args)
+        return digest(
+            self.reads(inputs).digest, self.function.__name__, self.varied_fit, *self.args
+        )
 
     def __call__(self, inputs: Inputs, threads: int) -> Arrays:
+        if self.varied_fit is not None:
+            inputs = inputs.redrawn(self.varied_fit)
         return self.function(self.reads(inputs), threads, *self.args)
 
 

@@ -8,7 +8,7 @@ import pandas as pd
 from precompute.analysis import chance
 from precompute.analysis.measures import ANSWERS, BACKGROUND, measure_table
 from precompute.analysis.sample import COMBINED
-from precompute.models.fit import Arrays
+from precompute.files import Arrays
 from precompute.run.executor import Executor
 from precompute.run.first_step import fit_cost, fit_varied
 from precompute.run.second_step import (
@@ -43,6 +43,11 @@ def verdicts_cost(inputs: Inputs) -> float:
     shuffled = FITS_PER_SHUFFLE * inputs.settings.shuffles * COVARIATES_COST
     background = fewest * COSTS[BACKGROUND] + shuffled if inputs.has_covariates else 0
     return one * (most * (1 + COSTS[ANSWERS]) + background)
+
+
+def _lacking(names: list[FitName], done: dict[FitName, Arrays]) -> list[FitName]:
+    """By number, since fits of one number share their meaning tokens."""
+    return sorted((name for name in names if name not in done), key=lambda name: name[1])
 
 
 class ManyFits:
@@ -92,19 +97,23 @@ class ManyFits:
         return fit_cost(self.inputs.samples[COMBINED], name[0])
 
     def _fit(self, names: list[FitName]) -> None:
-        new = [name for name in names if name not in self.topics]
-        tasks = (TopicTask(fit_varied, name, self._cost(name), text_only=True) for name in new)
+        new = _lacking(names, self.topics)
+        tasks = (
+            TopicTask(fit_varied, name, self._cost(name), text_only=True, varied_fit=name[1])
+            for name in new
+        )
         self.topics.update(zip(new, self.executor.run(tasks, len(new)), strict=True))
 
     def _compare(self, cloud: str, names: list[FitName]) -> list[Arrays]:
         self._fit(names)
         compared = self.compared[cloud]
-        new = [name for name in names if name not in compared]
+        new = _lacking(names, compared)
         tasks = (
             Task(
                 compare_sides,
                 (cloud, self.topics[k, number], number, k in self.tested_ks),
                 COSTS[cloud] * self._cost((k, number)),
+                varied_fit=number,
             )
             for k, number in new
         )
@@ -121,6 +130,7 @@ class ManyFits:
             for first in shuffles[::SHUFFLES_PER_TASK]:
                 name, batch = names[rng.choice(part)], shuffles[first : first + SHUFFLES_PER_TASK]
                 cost = len(batch) * COVARIATES_COST * self._cost(name)
-                tasks.append(Task(shuffle_answers, (self.topics[name], name[1], batch), cost))
+                arguments = self.topics[name], name[1], batch
+                tasks.append(Task(shuffle_answers, arguments, cost, varied_fit=name[1]))
         results = np.concatenate([r["differences"] for r in self.executor.run(tasks, len(tasks))])
         return chance.mean_over_fits(results.reshape(FITS_PER_SHUFFLE, len(shuffles), -1))

@@ -9,7 +9,7 @@ from typing import Any
 from loky import ProcessPoolExecutor, cpu_count
 from threadpoolctl import threadpool_limits
 
-from precompute.models.fit import Arrays
+from precompute.files import Arrays
 from precompute.run.tasks import Inputs, Task
 
 IDLE_SECONDS = 30  # after which a worker process ends, even if its parent was killed
