@@ -7,11 +7,12 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from benchmarks.calibration import model_of, running, simulated_inputs
+from benchmarks.calibration import running, simulated_inputs
 from precompute.meaning.reading import Meaning, Passages
 from precompute.meaning.tokens import Quantiser
 from precompute.run.first_step import fit_split, fit_topics, fit_varied, hold_out
 from precompute.run.refits import Refits
+from precompute.run.second_step import score_refit
 from precompute.run.tasks import Inputs, TopicTask
 from precompute.settings import Settings
 from tests.made_up import planted_counts
@@ -54,8 +55,11 @@ def test_each_refit_draws_its_own_tokens_and_is_scored_on_them():
     tokens = [one.samples["combined"].tokens for one in (inputs, *map(inputs.redrawn, (0, 1)))]
     assert all((one != other).nnz for one, other in combinations(tokens, 2))
     with running(inputs) as executor:
-        stored = Refits.run(executor, "combined").matched_to(model_of(inputs, 4), inputs)
-    assert stored["steadiness"].min() > 0.8  # read under other tokens, a refit would be noise
+        refits = Refits.run(executor, "combined")
+    fit, shares = refits.fits[4][1], refits.scored[4][1]["shares"]
+    assert (fit["beta"] == fit_split(inputs.redrawn(1).training("combined"), 1, 1, 4)["beta"]).all()
+    assert (shares == score_refit(inputs.redrawn(1), 1, "combined", fit)["shares"]).all()
+    assert (shares != score_refit(inputs, 1, "combined", fit)["shares"]).any()
 
 
 def test_the_tasks_of_a_study_by_meaning_give_the_same_on_another_computer():
