@@ -19,7 +19,7 @@ from precompute.meaning.vectors import encode
 from precompute.models.fit import Arrays
 from precompute.settings import Cleaning, Settings
 from precompute.survey.respondents import KEPT, NO_REASON
-from precompute.text.non_answers import find_non_answers, gist
+from precompute.text.non_answers import gist
 
 
 @dataclass(frozen=True)
@@ -48,10 +48,9 @@ class Passages:
         plain = list(map(as_encoded, table["text"]))
         vectors = encode(plain, report, threads, known)
         reason = ~give_no_reason(plain, vectors)
-        if declined := find_non_answers(texts, cleaning):
-            reason &= np.array([text not in declined for text in texts])[position]
-        if insisted := set(map(gist, cleaning.keep_answer)):
-            reason |= np.array([gist(text) in insisted for text in texts])[position]
+        for phrases, verdict in (cleaning.non_answer, False), (cleaning.keep_answer, True):
+            if gists := set(map(gist, phrases)):
+                reason[np.array([gist(text) in gists for text in texts], bool)[position]] = verdict
         return cls(len(texts), position, start, end, vectors, reason)
 
     def vectors_by_text(self, texts: Sequence[str]) -> dict[str, np.ndarray]:
