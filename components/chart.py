@@ -29,8 +29,8 @@ class Plot(Component):
 class Chart:
     id: str
     title: str
-    reading: str
-    technical: str
+    reading: str  # how to read it, in plain words
+    technical: str  # the small print: its technical name, and what its numbers rest on
     figure: Figure | Markup  # for Plotly, or an SVG
     table: pd.DataFrame
     height: int | str = 360  # pixels, or a CSS length

@@ -176,7 +176,7 @@ def plane_chart(
             },
         )
     ring = {"symbol": "circle-open", "color": theme.ACCENT, "size": 15, "line": {"width": 2.5}}
-    traces.insert(0, _dots(examples, "Top response", {}, 0) | {"marker": ring})
+    traces.insert(0, _dots(examples, "Top answer", {}, 0) | {"marker": ring})
     return Chart(
         "plane",
         "Two topics against each other",

@@ -64,8 +64,10 @@ def shorten_apart(labels: Iterable[str], width: int) -> list[str]:
 
 
 def wrapped(text: str, width: int = 56, lines: int = 5) -> str:
+    """Safe for Plotly, in lines of at most `width` characters."""
     return "<br>".join(map(safe, textwrap.wrap(shorten(text, width * lines), width)))
 
 
 def marked(labels: Iterable[str], chosen: Iterable[bool], mark: str) -> list[str]:
+    """The labels, with the mark after each chosen one."""
     return [f"{text} {mark}" if yes else text for text, yes in zip(labels, chosen, strict=True)]

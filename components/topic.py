@@ -38,10 +38,10 @@ def summary(topic: pd.Series, whose: str = "people", answers: int | None = None)
     return [lead_figure(percent(topic["prevalence"]), f"of what {whose} wrote", answers), language]
 
 
-def sides(use: pd.DataFrame, names: dict[str, str]) -> Content:
+def sides(by_side: pd.DataFrame, names: dict[str, str]) -> Content:
     """The same percentage for each side, from the topic's rows of the table of sides."""
-    use = use.dropna(subset="share")
-    most = max(use["share"].max(), 1e-9)
+    by_side = by_side.dropna(subset="share")
+    most = max(by_side["share"].max(), 1e-9)
     rows = (
         tag(
             "li",
@@ -50,7 +50,7 @@ def sides(use: pd.DataFrame, names: dict[str, str]) -> Content:
             tag("b", percent(share)),
             tag("span", f"{base:,} answers"),
         )
-        for side, share, base in use[["side", "share", "base"]].to_numpy()
+        for side, share, base in by_side[["side", "share", "base"]].to_numpy()
     )
     return tag("ul", rows, class_="by-side", aria_label="The same for each side")
 
@@ -64,11 +64,11 @@ def steadiness(topic: pd.Series) -> Content:
     return tag("p", icon, f"{word.capitalize()}: {STEADINESS_NOTES[bars]}", class_="steadiness")
 
 
-def more_figures(topic: pd.Series, use: pd.DataFrame | None, names: dict[str, str]) -> Content:
+def more_figures(topic: pd.Series, by_side: pd.DataFrame | None, names: dict[str, str]) -> Content:
     """Intervals and the topic's other percentages, on request."""
     facts = []
-    if use is not None:
-        for row in use.dropna(subset="share").to_dict("records"):
+    if by_side is not None:
+        for row in by_side.dropna(subset="share").to_dict("records"):
             share, main = (
                 f"{percent(row[value])}"
                 + (f" ({row[low]:.0%} to {row[high]:.0%})" if pd.notna(row[low]) else "")

@@ -23,11 +23,13 @@ def message(title: str, text: Any = "", kind: str = "empty") -> Content:
 
 
 def panel(title: str, reading: Any, *content: Any, class_: str = "") -> Content:
+    """A card with a title, and beneath that a line on how to read it."""
     head = tag("header", tag("h2", title), reading and tag("p", reading, class_="reading"))
     return tag("section", head, content, class_=f"card {class_}")
 
 
 def tiles(facts: Iterable[tuple[str, str]]) -> Content:
+    """A row of large figures, each with what it counts."""
     return tag(
         "div",
         (tag("div", tag("b", value), tag("span", what)) for value, what in facts),
@@ -36,6 +38,7 @@ def tiles(facts: Iterable[tuple[str, str]]) -> Content:
 
 
 def side_mark(side: str, name: str) -> Content:
+    """A side's name, after a mark in its colour and shape."""
     return tag("span", name, class_=f"side {side}")
 
 
@@ -50,6 +53,7 @@ def table(
     numeric: Iterable[int] = (),
     class_: str = "",
 ) -> Content:
+    """`label` names it for a screen reader, and `numeric` lists the columns to align right."""
     kinds = dict.fromkeys(numeric, "number")
     head = tag(
         "tr", (tag("th", cell, class_=kinds.get(i), scope="col") for i, cell in enumerate(header))

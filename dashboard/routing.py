@@ -36,6 +36,7 @@ class Screen:
 
 
 def draw(view: View) -> Screen:
+    """The page at the address, with its frame. Any failure becomes a message in its place."""
     screen = Screen(frame.masthead(view, None, [], ""))
     try:
         page, offered = route(view)

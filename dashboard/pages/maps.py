@@ -1,4 +1,4 @@
-"""Do the sides separate?"""
+"""The Map page: answers as points, their density and segments, and how well they predict a side."""
 
 from typing import Any
 
@@ -58,6 +58,7 @@ def _hover_texts(study: Study, positions: tuple[int, ...], hidden: tuple[str, ..
 
 
 def drawable(view: View, points: pd.DataFrame) -> pd.DataFrame:
+    """As many of the points as a browser draws quickly, each with its `hover` text."""
     points = maps.thinned(points, MOST_POINTS)
     hover = _hover_texts(view.study, tuple(points["position"]), view.study.notes.hidden)
     return points.assign(hover=hover)
@@ -111,7 +112,8 @@ def lassoed(view: View) -> np.ndarray:
     return np.concatenate([caught[drawn], caught[~drawn]])
 
 
-def _caught(view: View, drawn: pd.DataFrame, otherwise: list[Content]) -> Content:
+def _lasso_panel(view: View, drawn: pd.DataFrame, otherwise: list[Content]) -> Content:
+    """The answers in the lasso, or `otherwise` while there is none."""
     if _polygon(view) is None:
         return side_card("Answers", "", otherwise)
     positions = lassoed(view)
@@ -145,10 +147,10 @@ def _answers(view: View) -> tuple[Any, Any]:
             tag("h2", "Read a region"),
             tag("p", "Draw around points on the map to list their answers here.", class_="reading"),
         ),
-        tag("h3", f"Meanwhile, the top responses for “{view.topic['name']}”"),
+        tag("h3", f"Meanwhile, the top answers for “{view.topic['name']}”"),
         view.quotes(_top(view, view.topic, 4), with_sides=True),
     ]
-    return _side_choice(view), beside(view.card(chart), _caught(view, drawn, hint))
+    return _side_choice(view), beside(view.card(chart), _lasso_panel(view, drawn, hint))
 
 
 def _density(view: View) -> tuple[Any, Any]:
@@ -176,7 +178,7 @@ def _plane(view: View) -> tuple[Any, Any]:
         view.groups,
         _polygon(view),
     )
-    listing = [tag("h2", "A top response for each")] + [
+    listing = [tag("h2", "A top answer for each")] + [
         tag("div", tag("h3", topic["name"]), view.quotes(top, with_sides=True))
         for topic, top in zip(pair, tops, strict=True)
     ]
@@ -190,7 +192,7 @@ def _plane(view: View) -> tuple[Any, Any]:
         view.topic_select("Up", "other", pair[1]),
     ]
     return [selects, _side_choice(view)], beside(
-        view.card(chart, note), _caught(view, drawn, listing)
+        view.card(chart, note), _lasso_panel(view, drawn, listing)
     )
 
 

@@ -16,7 +16,7 @@ from precompute.codebook.tables import codes_in_topics
 from precompute.edits.topics import label_topic
 from precompute.errors import UserError
 from precompute.explore import lineage, quotes
-from precompute.explore.sides import sides as by_side
+from precompute.explore.sides import sides as sides_table
 from precompute.sharing import unshared
 from precompute.study.reader import Study
 from precompute.survey.respondents import NEITHER
@@ -29,10 +29,11 @@ SECTIONS = {"top": "Top answers", "typical": "Typical", "words": "Words", "linea
 
 
 def panel(view: View, topic: pd.Series, first_quotes: int = 2) -> Content:
-    study, use = view.study, None
+    """It starts with `first_quotes` answers from each side."""
+    study, by_side = view.study, None
     if view.sides and view.family == COMBINED:
-        use = by_side(study, view.codings["topics"])
-        use = use[use["topic"] == topic["topic"]]
+        by_side = sides_table(study, view.codings["topics"])
+        by_side = by_side[by_side["topic"] == topic["topic"]]
     whose = view.sides.get(view.family, "the two sides" if view.sides else "people")
     section, buttons = view.choose("About this topic", "about", SECTIONS)
     if section == "words":
@@ -48,9 +49,9 @@ def panel(view: View, topic: pd.Series, first_quotes: int = 2) -> Content:
         tag("h2", topic["name"], dir="auto"),
         tag("p", topic["top_words"], class_="small"),
         parts.summary(topic, whose, len(study.model(view.k, view.family).rows)),
-        use is not None and parts.sides(use, view.groups),
+        by_side is not None and parts.sides(by_side, view.groups),
         parts.steadiness(topic),
-        parts.more_figures(topic, use, view.groups),
+        parts.more_figures(topic, by_side, view.groups),
         view.editable and _naming(view, topic),
         _codes(view, topic),
         buttons,
@@ -135,17 +136,20 @@ def _responses(view: View, topic: pd.Series, first: int, typical: bool) -> list[
         sides.reverse()
     if len(study.model(view.k, view.family).others):
         sides.append(NEITHER)
-    count, longest = view.number("more", first if sides else 2 * first, 1, MOST_QUOTES), 0
+    count, most_shown = view.number("more", first if sides else 2 * first, 1, MOST_QUOTES), 0
     content: list[Any] = []
-    if view.family == COMBINED and (pinned := quotes.pinned(study, view.k, topic["index"])):
+    pinned = quotes.pinned(study, view.k, topic["index"]) if view.family == COMBINED else []
+    if pinned:
         content += [tag("h3", "Pinned"), view.quotes(pinned, with_sides=True)]
     for side in sides or [None]:
         examples = quotes.responses(
             study, view.k, topic["index"], side, count, view.family, typical
         )
-        content += [side and tag("h3", side_mark(side, view.groups[side])), view.quotes(examples)]
-        longest = max(longest, len(examples))
-    more = count <= longest < MOST_QUOTES and go(
+        unpinned = [one for one in examples if one.key not in {pin.key for pin in pinned}]
+        heading = side and tag("h3", side_mark(side, view.groups[side]))
+        content += [heading, view.quotes(unpinned)] if unpinned or not examples else []
+        most_shown = max(most_shown, len(examples))
+    more = count <= most_shown < MOST_QUOTES and go(
         "Show more", "button small", more=count + MORE_QUOTES
     )
     every = view.family == COMBINED and go(

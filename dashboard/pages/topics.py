@@ -1,4 +1,4 @@
-"""Which reasons are there, whose are they, and how do they split?"""
+"""The Topics page: the tree, whose reason each topic is, their correlations, and two compared."""
 
 from typing import Any
 

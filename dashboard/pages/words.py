@@ -1,4 +1,4 @@
-"""Which words mark each side, and how well do they predict it?"""
+"""The Words page: the words that mark each side, their senses, and the answers that use them."""
 
 import numpy as np
 

@@ -7,6 +7,7 @@ from precompute.study.reader import Study
 
 
 def add_event(study: Study, when: str, what: str) -> None:
+    """`when` is a date, a number or a wave's name, as the study's column of time has them."""
     event = when.strip(), what.strip()
     if not all(event) or place_in_time(study, event[0]) is None:
         raise UserError(f"Write when and what, such as “{first_period(study)}” and “New law”.")

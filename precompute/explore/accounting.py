@@ -31,6 +31,7 @@ def non_answers(rows: pd.DataFrame) -> pd.DataFrame:
 
 @remembered(1)
 def sample_facts(study: Study) -> dict[str, float]:
+    """Counts that describe the fitted answers; `effective` is their number once weighted."""
     weights = study.weights[study.kept]
     return {
         "rows": len(study.rows),

@@ -31,6 +31,7 @@ def follow(study: Study, code: str, k: int, family: str = COMBINED) -> str | Non
 
 
 def topic_row(study: Study, code: str, family: str = COMBINED) -> pd.Series:
+    """The row of `study.topics` for the topic with this code, such as 7f."""
     topics = study.topics(family=family)
     return topics[topics["topic"] == code].iloc[0]
 

@@ -16,6 +16,7 @@ def _points(study: Study, positions: np.ndarray, places: np.ndarray) -> pd.DataF
 
 @remembered(8)
 def principal_points(study: Study, k: int) -> pd.DataFrame:
+    """Each answer on the first two principal components, the fitted answers first."""
     model = study.model(k)
     if study.manifest.stance_covariate:  # the others have no place among mixtures that know it
         return _points(study, model.rows, model.projection(model.fit.mixtures))
@@ -24,6 +25,7 @@ def principal_points(study: Study, k: int) -> pd.DataFrame:
 
 
 def topic_points(study: Study, k: int, first: int, second: int) -> pd.DataFrame:
+    """Each fitted answer, placed by its mixture of the topics with these two indexes."""
     model = study.model(k)
     return _points(study, model.rows, model.fit.mixtures[:, [first, second]])
 
@@ -57,11 +59,16 @@ def density(points: pd.DataFrame) -> pd.DataFrame:
     x, y = np.meshgrid(*((edge[1:] + edge[:-1]) / 2 for edge in edges), indexing="ij")
     grids = []
     for side, own in points.groupby("side"):
-        mass = np.histogram2d(own["x"], own["y"], edges, weights=own["weight"])[0]
-        mass = scipy.ndimage.gaussian_filter(mass, 1, mode="constant")
+        counts = np.histogram2d(own["x"], own["y"], edges, weights=own["weight"])[0]
+        counts = scipy.ndimage.gaussian_filter(counts, 1, mode="constant")
         grids.append(
             pd.DataFrame(
-                {"side": side, "x": x.ravel(), "y": y.ravel(), "share": mass.ravel() / mass.sum()}
+                {
+                    "side": side,
+                    "x": x.ravel(),
+                    "y": y.ravel(),
+                    "share": counts.ravel() / counts.sum(),
+                }
             )
         )
     return pd.concat(grids)

@@ -34,6 +34,7 @@ class Quote:
 
 @remembered(1)
 def _written(study: Study) -> pd.DataFrame:
+    """Each row's text, its `group` of rows that say the same, and how many `times` its side did."""
     rows = study.rows
     text, short = rows["text"], rows["text"].str.len() <= LONGEST_RETYPED
     plain = text[short].str.lower().str.replace(r"\s+", " ", regex=True).str.strip(" .!")

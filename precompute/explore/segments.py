@@ -13,6 +13,7 @@ def membership(study: Study, k: int) -> np.ndarray:
 
 
 def segments(study: Study, k: int) -> pd.DataFrame:
+    """A row for each segment: its size, its opponents' part and its two largest topics."""
     model, segment_of = study.model(k), membership(study, k)
     weights, names = study.weights[model.rows], study.topics(k).set_index("index")["name"]
     opposes, mixtures, records = study.opposes, model.fit.mixtures, []
