@@ -1,5 +1,6 @@
 import io
 import json
+import re
 
 import openpyxl
 from playwright.sync_api import expect
@@ -73,8 +74,8 @@ def test_every_view_that_can_be_a_slide_fits_1366_by_768(page, own_study):
     assert page.locator(".slide").last.bounding_box()["height"] <= 770
 
 
-def test_from_a_fitted_study_to_a_deck_a_workbook_a_pdf_and_a_report(serve, new_page, study):
-    page, base = new_page(), serve("serve", study.folder)
+def test_from_a_fitted_study_to_a_deck_a_workbook_a_pdf_and_a_report(host, new_page, study):
+    page, base = new_page(), host(study)
     visit(page, f"{base}/groups?by=area")
     enter(page, "Call it", "where they live")
     page.get_by_label("Name of Islands").fill("Remote")
@@ -124,7 +125,8 @@ def test_from_a_fitted_study_to_a_deck_a_workbook_a_pdf_and_a_report(serve, new_
     assert page.evaluate(MISFITS, FOURTEEN_POINTS) == []
     page.keyboard.press("Escape")
     press(page, "Print or save as PDF")
-    assert page.pdf(prefer_css_page_size=True).count(b"/MediaBox [0 0 960 540]") == len(slides)
+    sizes = re.findall(rb"/MediaBox \[(.*?)\]", page.pdf(prefer_css_page_size=True))
+    assert sizes == [b"0 0 960 540"] * len(slides)
 
     reader = new_page(offline=True)
     reader.set_viewport_size({"width": 390, "height": 800})
