@@ -8,6 +8,7 @@ from dashboard.view import View
 from precompute.analysis.sample import COMBINED
 from precompute.crosstabs.table import banner_of
 from precompute.prose.ideology import WORDING
+from precompute.story import ideology
 from precompute.story.outline import Subject
 from precompute.study.notes import Banner
 
@@ -19,6 +20,7 @@ class Redrawn(NamedTuple):
     at_one_k: bool = True
     about_topic: bool = False  # whether it is of the selected topic
     title: str = ""
+    only_sides: bool = False  # whether its other marks are aids that only an analyst needs
 
 
 POINTS = "Each point is one of a sample of the answers. Those with similar reasons lie close."
@@ -26,17 +28,16 @@ HELD_OUT = "Higher means better at guessing words that were hidden from the comp
 REDRAWN = {
     "map": Redrawn(POINTS),
     "segments": Redrawn(POINTS),
-    "plane": Redrawn("Each point is one of a sample of the answers.", about_topic=True),
+    "plane": Redrawn(
+        "Each point is one of a sample of the answers.", about_topic=True, only_sides=True
+    ),
     "correlations": Redrawn(
         "Above zero, two reasons tend to be given together; below it, apart.",
         title="The reasons that go together, or apart, most strongly",
     ),
     "heldout": Redrawn(HELD_OUT, at_one_k=False),
     "heldout-sides": Redrawn(HELD_OUT, at_one_k=False),
-    **dict.fromkeys(
-        WORDING,
-        Redrawn(at_one_k=False),
-    ),
+    **dict.fromkeys(WORDING, Redrawn(at_one_k=False)),  # until they have been tested
 }
 
 
@@ -45,7 +46,7 @@ def subjects(view: View) -> dict[str, Subject]:
 
     A subject names its `coding` where that is not the view's: the tree is always of topics.
     """
-    if view.entry.study is None or not view.study.ks:
+    if view.own_study is None or not view.study.ks:
         return {}
     offered: dict[str, Subject] = {}
     combined = view.family == COMBINED
@@ -59,7 +60,9 @@ def subjects(view: View) -> dict[str, Subject]:
     elif view.page == "ideology" and view.study.has("verdicts"):
         offered["The verdicts, in plain words"] = {"show": "differ"}
     for chart in view.charts.values():
-        if chart.id in REDRAWN and can_redraw(chart.figure):
+        if chart.id in WORDING and ideology.measure(view.study, chart.id):
+            offered[chart.title] = {"show": "measure", "of": chart.id}
+        elif chart.id in REDRAWN and can_redraw(chart.figure):
             offered[REDRAWN[chart.id].title or chart.title] = {"chart": chart.id}
         elif combined and (subject := _subject_of(view, chart)):
             offered[chart.title] = subject

@@ -1,5 +1,6 @@
 """The story as the dashboard shows it, and the button that adds a view to it."""
 
+from dataclasses import replace
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -17,7 +18,7 @@ from precompute.edits.topics import blank_note
 from precompute.errors import UserError
 from precompute.explore.codings import coding_by_key
 from precompute.story import editing, outline, wording
-from precompute.story.slide import Slide
+from precompute.story.slide import Plot, Slide
 from precompute.story.telling import Entry, describe, tell
 from precompute.study.notes import Slide as SlideNote
 from precompute.study.reader import Study, remembered
@@ -88,10 +89,15 @@ def _draw(page: View, note: SlideNote) -> list[Slide]:
     chart, about = page.charts.get(subject["chart"]), REDRAWN.get(subject["chart"], Redrawn())
     if not (chart and isinstance(chart.figure, dict) and (body := redrawn(chart.figure))):
         return []
+    if about.only_sides and study.sided and isinstance(body, Plot):
+        body = replace(body, series=tuple(one for one in body.series if one.tone in page.groups))
     source = f"From the computer's division into {page.k} reasons." if about.at_one_k else ""
     footer = wording.footer(study, f"{len(study.kept):,} written answers", None, source)
     method = "\n".join(filter(None, [chart.technical, source]))
-    return [Slide(about.title or chart.title, body, about.reading or chart.reading, footer, method)]
+    title = about.title or chart.title
+    if chart.id == "heldout" and (best := study.best_k(page.family)):
+        title = f"The answers are best described by about {best} kinds of reason"
+    return [Slide(title, body, about.reading or chart.reading, footer, method)]
 
 
 def _main_subject(page: View) -> outline.Subject:

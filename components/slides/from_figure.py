@@ -4,6 +4,7 @@ own. Only what is drawn is taken: never hover text, which may hold an answer.
 
 import html
 import math
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -14,6 +15,7 @@ from precompute.story.slide import Bars, Numbers, Plot, Series
 
 MOST_POINTS = 500  # of one series
 MOST_CELLS = 8
+TOPIC_CODE = re.compile(r"^\d+[a-z]{1,2}\s+")  # before a name; it means nothing to an audience
 
 Trace = dict[str, Any]
 
@@ -115,6 +117,7 @@ def _strongest_cells(trace: Trace, rows: list[str], columns: list[str]) -> Bars 
         columns = rows
     cells = sorted(np.argwhere(np.isfinite(values)), key=lambda cell: -abs(values[*cell]))
     cells = sorted(cells[:MOST_CELLS], key=lambda cell: -values[*cell])
+    rows, columns = ([TOPIC_CODE.sub("", name) for name in names] for names in (rows, columns))
     labels = tuple(f"“{rows[row]}” with “{columns[column]}”" for row, column in cells)
     amounts = Series("", tuple(float(values[*cell]) for cell in cells))
     percent = _is_percent(trace.get("colorbar", {}))

@@ -121,7 +121,11 @@ def _bars(chart: BarChart) -> Markup:
             "div",
             tag("i", style=f"{span(0, value)};background:{colour};opacity:{opacity}"),
             ranged and tag("u", style=span(low, high)),
-            tag("b", printed(value, bars.percent), style=end),
+            tag(
+                "b",
+                printed(value, True) if bars.percent else f"{value:.{chart.decimals}f}",
+                style=end,
+            ),
             class_="lane",
         )
 

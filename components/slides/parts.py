@@ -1,5 +1,6 @@
 """A laid-out slide: text, shapes and charts, each with its place in points from the top left."""
 
+import math
 from dataclasses import dataclass
 
 from components import theme
@@ -92,6 +93,11 @@ class BarChart:
     size: float
     label_width: float
     scale: Scale
+
+    @property
+    def decimals(self) -> int:
+        """For numbers that are no percentages: as many as give the longest bar two digits."""
+        return max(1 - math.floor(math.log10(max(self.scale.high, -self.scale.low))), 0)
 
     @property
     def smallest_labelled(self) -> float:

@@ -180,7 +180,7 @@ def add_bars(shapes: Any, placed: BarChart, pen: Pen, about: str) -> None:
                 fade(fill.fore_color)
         labels = drawn.data_labels
         labels.show_value = True
-        labels.number_format = "0%" if bars.percent else "0.00"
+        labels.number_format = "0%" if bars.percent else f"{0:.{placed.decimals}f}"
         if bars.percent and scale.low == 0:
             labels.number_format = '[=0]0%;[<0.005]"<1%";0%'
         if bars.stacked:  # a sliver has no room for its number

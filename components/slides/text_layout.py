@@ -73,7 +73,7 @@ def quotes(quotes: Quotes, room: Box, canvas: Canvas) -> list[list[Part]]:
         return _text(
             room.x + left,
             room.width - left,
-            Paragraph(f"“{quote.translation or quote.text}”", 19),
+            Paragraph(f"“{quote.translation or quote.text}”", 19 if left else 24),
             Paragraph(original, 14, "muted", italic=True, space_before=2),
             Paragraph(quote.speaker, 14, "muted", space_before=2),
             role="quote",
@@ -87,9 +87,9 @@ def quotes(quotes: Quotes, room: Box, canvas: Canvas) -> list[list[Part]]:
         )
         name = (_text(room.x, left - 2 * GAP, *about),) if reason.name else ()
         texts = tuple(map(said, reason.quotes))
-        step = 2 if _height(texts, 1.0, canvas) < room.height / 2 else 1
+        step = 2 if reason.name and _height(texts, 1.0, canvas) < room.height / 2 else 1
         firsts = range(0, max(len(texts), 1), step)
-        return [Row((name, texts[first : first + step]), first > 0) for first in firsts]
+        return [Row((name, texts[first : first + step]), bool(first and name)) for first in firsts]
 
     return _flow([row for reason in quotes.reasons for row in rows(reason)], room, canvas)
 

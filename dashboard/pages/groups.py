@@ -16,9 +16,11 @@ from dashboard.pages.shared import controls, grid
 from dashboard.view import View
 from precompute import limits
 from precompute.crosstabs import regrouping
+from precompute.crosstabs.regrouping import QUESTIONS
 from precompute.explore.effects import STANCE, variables
 from precompute.prose.sentences import who
 from precompute.study.notes import Grouping
+from precompute.study.reader import Study
 from precompute.survey.covariates import kind
 from precompute.survey.respondents import SIDES
 from precompute.survey.table import caption
@@ -30,9 +32,22 @@ def render(view: View) -> list[Content]:
     study = view.study
     columns = {by: name for by, name in variables(study).items() if by != STANCE}
     columns |= {STANCE: "The two sides"} if study.sided else {}
+    columns |= {QUESTIONS: "The open questions"} if len(study.questions) > 1 else {}
     by = view.one_of("by", columns)
     chooser = select("Column", columns, by, id=address_id("by"))
-    return [controls(chooser), _sides(view) if by == STANCE else _covariate(view, by)]
+    special = {STANCE: _sides, QUESTIONS: _questions}
+    return [controls(chooser), special[by](view) if by in special else _covariate(view, by)]
+
+
+def _questions(view: View) -> Content:
+    def field(name: str, study: Study) -> Content:
+        typed = study.notes.groups.get(name, Grouping()).name
+        id = action_id("rename_question", question=name)
+        wording = tag("span", study.question(name) * (study.question(name) != name), class_="small")
+        return toolbar(text_field(f"Call “{name}”", typed, id=id), wording)
+
+    reading = "A short name stands over each of a question's slides, and over its crosstabs."
+    return panel("Name the questions", reading, [field(*one) for one in view.questions.items()])
 
 
 def _sides(view: View) -> Content:
@@ -161,6 +176,11 @@ def rename_side(view: View, side: str, value: str) -> None:
 
 
 @action
+def rename_question(view: View, question: str, value: str) -> None:
+    regrouping.rename_question(view.study, question, value)
+
+
+@action
 def rename_covariate(view: View, by: str, value: str) -> None:
     regrouping.rename_covariate(view.study, by, value)
 
@@ -186,7 +206,7 @@ PAGE = Page(
     render,
     Section.COMPARE,
     order=30,
-    applies=lambda study: bool(variables(study)),
+    applies=lambda study: bool(variables(study)) or len(study.questions) > 1,
     has_k=False,
     edits_only=True,
 )

@@ -1,4 +1,4 @@
-"""The user's changes to how a covariate is shown (its name and its groups), and to the sides."""
+"""The user's changes to how covariates are shown, and new names for sides and questions."""
 
 import math
 import re
@@ -13,6 +13,7 @@ from precompute.study.notes import Grouping, Notes, edit_notes
 from precompute.study.reader import Study
 
 MOST_BANDS = 50
+QUESTIONS = "(questions)"  # in the place of a column, for the names of the open questions
 
 
 def level_table(study: Study, covariate: str, grouping: Grouping | None = None) -> pd.DataFrame:
@@ -59,6 +60,18 @@ def rename_side(study: Study, side: str, name: str) -> None:
         if wanted.casefold() in map(str.casefold, taken):
             raise UserError(f"Another side is already called {wanted!r}. Give each its own name.")
         return {"sides": notes.sides | {side: name}}
+
+    edit_notes(study.folder, change)
+
+
+def rename_question(study: Study, question: str, name: str) -> None:
+    """A question's name is kept as a covariate's is, under its column."""
+
+    def change(notes: Notes) -> dict[str, object]:
+        others = (notes.groups.get(one) for one in study.questions if one != question)
+        if name.strip() and name.strip() in (one.name for one in others if one):
+            raise UserError(f"Another question is already called {name!r}. Give each its own name.")
+        return {"groups": notes.groups | {question: Grouping(name=name)}}
 
     edit_notes(study.folder, change)
 

@@ -100,8 +100,7 @@ def write_sheet(book: Any, study: Study, table: Crosstab, name: str = SHEET) -> 
 
     _set_up(sheet, table)
     write(0, 0, study.title, bold=True, font_size=14)
-    asked = " / ".join(map(study.question, study.settings.text))
-    write(1, 0, asked if " " in asked or len(study.questions) > 1 else "")
+    write(1, 0, study.question_caption if len(study.questions) > 1 else "")
     header = {"bold": True, "bg_color": "#F3F1EC", "text_wrap": True}
     sheet.set_row(top, 32)
     sheet.merge_range(top, 0, top + 2, 0, "")

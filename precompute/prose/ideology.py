@@ -115,7 +115,7 @@ def verdict_finding(study: Study, verdict: Any) -> Finding:
         "its sign."
     )
     if side := _higher_side(verdict):
-        subject = study.settings.side_names[side]
+        subject = who(study, side)[0].upper() + who(study, side)[1:]
         if background:
             subject = f"Judged by their backgrounds alone, {who(study, side)}"
         sentence = f"{subject} {wording.higher} than {who(study, _other(side))} do."

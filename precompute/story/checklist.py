@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from precompute.codebook.coding import NOT_CHECKED
+from precompute.crosstabs.regrouping import QUESTIONS
 from precompute.errors import listed
 from precompute.explore.codings import coding_by_key
 from precompute.explore.effects import STANCE
@@ -29,7 +30,11 @@ def checklist(study: Study, story: Sequence[Entry]) -> list[Task]:
     covers = [one.note.id for one in story if outline.role(one.note) == outline.COVER]
     if covers and outline.deck_title(study) == study.manifest.source:
         tasks.append(Task("The title is the file's name.", "Give it a title", {"edit": covers[0]}))
-    for question in filter(_has_coded_sides, outline.questions_by_key(study).values()):
+    questions = outline.questions_by_key(study).values()
+    if len(questions) > 1 and any(one.question_caption == one.question_name for one in questions):
+        place = {"page": "groups", "by": QUESTIONS}
+        tasks.append(Task("Slides call a question by its column.", "Name the questions", place))
+    for question in filter(_has_coded_sides, questions):
         place = {"page": "groups", "by": STANCE, **_place(question)}
         problem = f"The sides{_whose(question)} are called “Supporters” and “Opponents”."
         tasks.append(Task(problem, "Name the sides", place))

@@ -116,11 +116,8 @@ def by_group(
             f"{finding}, from {percent(least['share'])} ({lowest}) to "
             f"{percent(most['share'])} ({highest})"
         )
-        backing = (
-            f"It is highest for “{highest}”, at {wording.figure(most)}, and lowest for "
-            f"“{lowest}”, at {wording.figure(least)}."
-        )
-        gist = Point(finding, backing, percent(most["share"]))
+        backing = f"{wording.figure(most)}, against {wording.figure(least)} for “{lowest}”."
+        gist = Point(f"{finding}, and is highest for “{highest}”", backing, percent(most["share"]))
         faint = list(~table["level"].isin([least["level"], most["level"]]))
     tones = {level: side for side, level in side_names(study).items()} if by == STANCE else {}
     reading = [

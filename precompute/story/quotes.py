@@ -6,6 +6,7 @@ from difflib import SequenceMatcher
 
 import numpy as np
 import regex
+from rapidfuzz.fuzz import token_set_ratio
 
 from precompute.coding import Coding
 from precompute.errors import UserError, listed
@@ -29,6 +30,7 @@ CANDIDATES = 20  # of those, from which the most readable are taken
 READABLE = range(30, 221)  # characters
 TRANSLATABLE = range(30, 141)  # where a translation will stand beside it
 UNFINISHED = 150  # characters, past which an answer with no full stop may have been cut off
+REPEATS = 70  # the likeness of two quotes, out of 100, at which the second adds nothing
 PAIR = 230  # characters in two quotes that can share a reason's room
 LONGEST_LIST = 85  # characters of names in a title
 NOT_A_SAMPLE = (
@@ -138,9 +140,15 @@ def examples(study: Study, coding: Coding, category: str, side: str, count: int)
             language != _languages(study)[0],
             len(text) not in (READABLE if language == "en" else TRANSLATABLE),
             text.isupper() or text[0].islower() or (language == "en" and _has_slip(text)),
+            text[-1].isalnum(),
         )
 
-    return sorted(quotes, key=drawbacks)[:count]
+    chosen: list[Quote] = []
+    for quote in sorted(quotes, key=drawbacks):
+        likeness = (token_set_ratio(quote.text.lower(), one.text.lower()) for one in chosen)
+        if len(chosen) < count and max(likeness, default=0) < REPEATS:
+            chosen.append(quote)
+    return chosen
 
 
 def _has_slip(english: str) -> bool:

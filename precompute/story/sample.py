@@ -1,18 +1,15 @@
-"""Slides on who answered, where they stand, and whether the sides reason alike."""
+"""Slides on who answered, and where they stand."""
 
 import numpy as np
 import pandas as pd
 
 from precompute import limits
 from precompute.analysis.effects import proportion
-from precompute.errors import listed
 from precompute.explore.effects import side_names
 from precompute.explore.support import support
-from precompute.prose.ideology import ANSWERS, WORDING, headline, plain_findings, verdicts_on
-from precompute.prose.methods import methods
 from precompute.prose.sentences import percent, who
 from precompute.story import wording
-from precompute.story.slide import Bars, Lists, Point, Series, Slide, Statements
+from precompute.story.slide import Bars, Lists, Point, Series, Slide
 from precompute.study.reader import Study
 from precompute.survey.covariates import MISSING
 from precompute.survey.respondents import NEITHER, SIDES
@@ -20,6 +17,7 @@ from precompute.survey.respondents import NEITHER, SIDES
 WILSON = "Intervals are Wilson's, at the effective sample size."
 SECTION = "Who answered"
 MOST_PROFILED, MOST_PROFILED_LEVELS, MOST_PROFILE_BARS = 8, 8, 14
+LONGEST_PROFILE_LABEL = 40  # characters
 
 
 def profile(study: Study) -> Slide | None:
@@ -47,7 +45,7 @@ def profile(study: Study) -> Slide | None:
     return Slide(
         f"The survey heard from {people:,} people",
         Bars(labels, (Series("Share of respondents", values),), faint=alternate)
-        if len(rows) <= MOST_PROFILE_BARS
+        if len(rows) <= MOST_PROFILE_BARS and max(map(len, labels)) <= LONGEST_PROFILE_LABEL
         else Lists(tuple(lists)),
         f"The share of respondents in each group{unweighted}.",
         f"Base: {people:,} respondents. Not weighted. Groups of under {limits.THIN} people and "
@@ -115,29 +113,4 @@ def sides_by_group(study: Study, covariate: str) -> Slide | None:
             [WILSON, *(f"{names[s]}. {wording.spelled_out(table, 'level', s)}" for s in SIDES)]
         ),
         section=SECTION,
-    )
-
-
-def reasoning(study: Study) -> Slide | None:
-    """Whether the two sides reason in different ways, once that has been tested."""
-    if not study.sided or not verdicts_on(study, ANSWERS):
-        return None
-    findings, verdict = plain_findings(study), headline(study)
-    points = tuple(Point(one.headline, one.detail, tone=one.side or "accent") for one in findings)
-    if findings == [verdict]:  # the title says it all
-        aspects = listed(measure.aspect for measure in WORDING.values())
-        points = (
-            Point("We compared the sides in several ways.", f"{wording.capital(aspects)}."),
-            Point(
-                "No difference was clearly more than chance would give.", "A small one may exist."
-            ),
-        )
-    return Slide(
-        verdict.headline.partition(":")[0].rstrip("."),
-        Statements(points),
-        "Not which reasons each side gives, but how its members mix them.",
-        wording.footer(study, f"{len(study.kept):,} answers from the two sides")
-        + " Tested against chance, over many repeats of the analysis.",
-        methods(study),
-        section="How the sides reason",
     )

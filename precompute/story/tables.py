@@ -26,7 +26,7 @@ def _crosstab_block(study: Study, table: Crosstab, places: list[int]) -> Slide:
     value, letters = table.value[shown].T, table.letters[shown].T
     rows = [
         (
-            row.label,
+            f"· {row.label}" if row.in_net else row.label,
             *(
                 SUPPRESSED_MARK if np.isnan(share) else f"{share:.0%} {marks}".strip()
                 for share, marks in zip(value[place], letters[place], strict=True)

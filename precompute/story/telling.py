@@ -11,7 +11,17 @@ from precompute.explore.effects import all_variables
 from precompute.explore.questions import code_variables
 from precompute.explore.support import telling_covariate
 from precompute.sharing import shared
-from precompute.story import framing, groups, outline, quotes, reasons, sample, tables, wording
+from precompute.story import (
+    framing,
+    groups,
+    ideology,
+    outline,
+    quotes,
+    reasons,
+    sample,
+    tables,
+    wording,
+)
 from precompute.story.outline import CLOSING, COVER, SUMMARY, Subject, is_added, role
 from precompute.story.slide import Cover, Slide
 from precompute.study.notes import Banner
@@ -153,7 +163,9 @@ def _make(study: Study, coding: Coding, subject: Subject) -> Slide | list[Slide]
         case "who", _ if study.sided:
             return sample.sides_by_group(study, by or telling_covariate(study))
         case "differ", _:
-            return sample.reasoning(study)
+            return ideology.reasoning(study)
+        case "measure", _:
+            return ideology.measure(study, subject["of"])
         case "tree", _:
             return _tree(study, coding, side)
         case "themes", _ if coding.kind != "themes":

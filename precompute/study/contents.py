@@ -62,6 +62,8 @@ class StudyContents:
     @property
     def question_caption(self) -> str:
         """A short name for this question, which the survey's others do not have."""
+        if (typed := self.notes.groups.get(self.question_name)) and typed.name:
+            return typed.name
         captions = [
             caption(name, files.read_manifest(folder).questions)
             for name, folder in question_folders(self.folder).items()

@@ -51,6 +51,8 @@ def test_one_story_covers_each_question_and_is_the_same_from_either(survey):
     points = told["summary"].slides[0].body.points
     assert [point.backing.partition(":")[0] for point in points] == ["why", "worry"]
     assert ("2", "open questions") in told["question"].slides[0].body.figures
+    do(Study(survey), "rename_question", question="worry", value="Worries")
+    assert story(survey)["ranking@worry"].slides[0].question == "Worries"
 
 
 def test_slides_keep_their_question_through_edits_and_a_changed_file(survey):
