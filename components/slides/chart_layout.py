@@ -201,8 +201,8 @@ def _branches(tree: Tree, room: Box, canvas: Canvas) -> list[Part]:
         box = Box(left, top + place * row_height, number_width, row_height)
         number = Paragraph(printed(leaf.share, True), size, bold=True, flush_right=True)
         label = replace(box, x=box.right + 10, width=room.right - box.right - 10)
-        name = fitted([Paragraph(leaf.name, size)], label.width / canvas.slack, row_height)
-        parts += [Text(box, (number,), "share", True), Text(label, name, "leaf", True)]
+        words = fitted([Paragraph(leaf.name, size)], label.width / canvas.slack, row_height)
+        parts += [Text(box, (number,), "share", True), Text(label, words, "leaf", True)]
     return parts
 
 

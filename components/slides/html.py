@@ -187,7 +187,7 @@ def _plot(chart: LineChart) -> Markup:
         marks.append(path(dots, colour, 8) if len(points) <= 30 else path(dots, colour, 5, 0.6))
     across = [(x, printed(x, plot.x_percent)) for x in chart.x.ticks]
     if plot.periods:
-        across = [(x, period) for x, period in enumerate(plot.periods)][:: chart.label_every]
+        across = [(float(x), period) for x, period in enumerate(plot.periods)][:: chart.label_every]
     ticks = [
         tag("span", text, class_="x-tick", style=f"left:{chart.x.place(x):.2%}")
         for x, text in across

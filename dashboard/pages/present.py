@@ -76,7 +76,9 @@ def _checklist(view: View) -> Content:
     tasks = checklist(view.study, whole_story(view)) if view.editable else []
     if not tasks:
         return None
-    items = (tag("li", task.problem, " ", go(task.remedy, **task.place)) for task in tasks)
+    items = (
+        tag("li", task.problem, " ", go(task.remedy, "link", False, **task.place)) for task in tasks
+    )
     heading = (
         f"Before you send it: {len(tasks)} {'thing' if len(tasks) == 1 else 'things'} to look at"
     )

@@ -59,8 +59,8 @@ def measure(study: Study, name: str) -> Slide | None:
         verdict_finding(study, verdict),
         (verdict.chance_low + verdict.chance_high) / 2,
     )
-    ends = ((math.nan, float(end)) for end in (verdict.chance_low, verdict.chance_high))
-    gaps = Series("Difference", (float(verdict.difference), float(middle)), "accent", *ends)
+    low, high = ((math.nan, float(end)) for end in (verdict.chance_low, verdict.chance_high))
+    gaps = Series("Difference", (float(verdict.difference), float(middle)), low=low, high=high)
     return Slide(
         finding.headline.rstrip("."),
         Bars(("In this survey", "By chance alone"), (gaps,), percent=False, faint=(False, True)),
