@@ -31,7 +31,6 @@ class Page:
     has_coding: bool = False  # whether it shows `view.coding`, and so the switch between codings
     coding_tabs: tuple[str, ...] = ()  # the tabs that do, on a page that otherwise does not
     has_frame: bool = True  # False gives it the whole window
-    can_be_slide: bool = True
     edits_only: bool = False  # whether a read-only server leaves it out
 
     def shows_coding(self, view: View) -> bool:

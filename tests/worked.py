@@ -4,7 +4,7 @@ import pandas as pd
 
 import precompute
 from precompute import Study, codebook
-from precompute.codebook.workspace import workspace
+from precompute.codebook.workspace import has_codebook, workspace
 from precompute.crosstabs.regrouping import rename_level
 from precompute.edits.quotes import mark_quote
 from precompute.explore.codings import coding_of
@@ -15,9 +15,10 @@ from precompute.story.outline import CLOSING
 from tests.made_up import QUICK, small_survey
 
 QUESTIONS = ["why", "else"]
-OPTIONS = QUICK | {"text": (), "question": QUESTIONS, "question_stance": "else=vote", "k": 3}
+OPTIONS = QUICK | {"text": (), "question": QUESTIONS, "question_stance": "else=", "k": 3}
 # Each of the first rows has a part to play, and an answer to both questions that nobody else gave.
 PINNED, HIDDEN_ROW, TAUGHT, REWORDED = range(4)
+OPENING = 30  # characters
 OWN_ANSWERS = [
     "The charge would clear the air outside our school, and the buses would run on time",
     "My neighbour at the corner shop will lose her customers if drivers must pay",
@@ -46,42 +47,56 @@ def corrected(survey):
     return pd.concat([survey, two_questions(30, seed=7)]).sample(frac=1, random_state=0)
 
 
+def marked_rows(study):
+    """The rows that play the four parts: the first fitted answers that are long and unique."""
+    texts = study.rows["text"]
+    suitable = texts.str.len().between(60, 250) & ~texts.str[:OPENING].duplicated(keep=False)
+    suitable &= (shared(study).rows["text"] == texts) & (study.rows["status"] == "kept")
+    return texts.index[suitable][:4]
+
+
 def work_on(folder):
     for question in Study(folder).questions:
         study = Study(folder, question)
         for code in study.topics(3)["topic"]:
             precompute.label_topic(study, code, f"{question} {code}", f"Theme of {code}")
-        keys = quote_keys(study)
-        mark_quote(study, keys[PINNED], "pinned")
-        edit_quote(study, keys[PINNED], translation="Die Luft")
-        mark_quote(study, keys[HIDDEN_ROW], "hidden")
+        rows, keys = marked_rows(study), quote_keys(study)
+        mark_quote(study, keys[rows[PINNED]], "pinned")
+        edit_quote(study, keys[rows[PINNED]], translation="Die Luft")
+        mark_quote(study, keys[rows[HIDDEN_ROW]], "hidden")
         codebook.draft_from_topics(study, 3)
-        for row in TAUGHT, REWORDED:
-            codebook.code_answer(study, row, [f"{question} 3b"])
+        codebook.code_answer(study, rows[TAUGHT], [f"{question} 3b"])
+        codebook.code_answer(study, rows[REWORDED], [f"{question} 3c"])
         for row in codebook.draw_sample(study, 25):
             codebook.code_answer(study, row, [f"{question} 3a"], blind=True)
     study = Study(folder)
-    rename_level(study, "area", study.levels("area").cat.categories[0], "My own label")
+    group = study.covariates.select_dtypes("category").columns[0]
+    rename_level(study, group, study.levels(group).cat.categories[0], "My own label")
     reword_slide(study, coding_of(study, 3, "topics"), CLOSING, title="Thank you")
 
 
 def work_in(folder):
-    """What a user would see of the work, by the respondents' ids."""
+    """What a user would see of that work. An answer is known by its opening words."""
     first = Study(folder)
+    (group,) = first.notes.groups
     seen = {
-        "label": "My own label" in first.levels("area").cat.categories,
+        "label": "My own label" in first.levels(group).cat.categories,
         "slides": [(slide.id, slide.title) for slide in first.notes.slides],
     }
-    for question in first.questions[: len(QUESTIONS)]:
-        study = Study(folder, question)
-        ids, space = study.rows["id"], workspace(study)
-        pins, (taught,) = pinned(study, 3), space.numbers(ids.index[ids == f"p1-{TAUGHT}"])
-        seen[question] = {
+    for study in (Study(folder, question) for question in first.questions):
+        if not has_codebook(study):  # added after the work was done
+            continue
+        openings, space = study.rows["text"].str[:OPENING], workspace(study)
+        book = space.book
+        taught = book.taught & book.applies[:, book.column(f"{study.question_name} 3b")]
+        seen[study.question_name] = {
             "names": set(map(tuple, study.topics(3)[["name", "theme"]].to_numpy())),
             "pinned": [
-                (ids[pin.position], study.notes.quote_edits[pin.key].translation) for pin in pins
+                (openings[pin.position], study.notes.quote_edits[pin.key].translation)
+                for pin in pinned(study, 3)
             ],
-            "hidden": ids[shared(study).rows["text"] == HIDDEN].tolist(),
-            "taught": (space.book.read[taught], space.book.applies[taught].tolist()),
+            "hidden": openings[shared(study).rows["text"] == HIDDEN].tolist(),
+            "taught": openings[space.answers.positions[taught]].tolist(),
         }
+        assert all(seen[study.question_name].values())
     return seen

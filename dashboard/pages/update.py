@@ -225,6 +225,5 @@ PAGE = Page(
     Section.SEE,
     order=90,
     has_k=False,
-    can_be_slide=False,
     edits_only=True,
 )

@@ -9,7 +9,7 @@ import pandas as pd
 
 from precompute.analysis.sample import COMBINED
 from precompute.codebook.teaching import top_up
-from precompute.errors import UserError
+from precompute.errors import UserError, quoted
 from precompute.preparation import Prepared, prepare
 from precompute.run.pipeline import Work, inputs_of, manifest_of, run, wordings
 from precompute.run.progress import Listener, reporting_before_the_fit
@@ -70,10 +70,17 @@ def fill(survey: Path, table: Table, questions: list[Question], running: Running
     ready = []
     for question in questions:
         need = Need.FIT if running.afresh else need_of(question, table, differences)
-        if need is Need.FIT:
-            ready.append(_prepare(survey, question, table, differences, running))
-        elif need is Need.GROUPS:
-            ready.append(_regroup(question, table))
+        try:
+            if need is Need.FIT:
+                ready.append(_prepare(survey, question, table, differences, running))
+            elif need is Need.GROUPS:
+                ready.append(_regroup(question, table))
+        except UserError as error:
+            if len(questions) == 1:
+                raise
+            raise UserError(
+                f"For the question {quoted(question.settings.text)}: {error}"
+            ) from error
     replaces = bool(differences) or any(old.manifest.checksum != table.checksum for old in stored)
     if stored:
         for one in ready:

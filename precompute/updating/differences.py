@@ -71,8 +71,8 @@ class Differences:
             told.append("People were matched by their id.")
         elif self.added and self.removed:
             told.append(
-                "Without an id, people were matched by their answers, so a row whose only answer "
-                "was edited counts as removed and added."
+                "Without an id, people were matched by their answers, so someone whose answers "
+                "were all edited counts as removed and added."
             )
         if self.new_columns:
             told.append(f"New columns: {quoted(self.new_columns)}.")

@@ -8,6 +8,7 @@ import pandas as pd
 from precompute.updating.records import Records
 
 NOBODY = -1
+TELLING_LENGTH = 20  # characters; two people may well both write something shorter
 
 
 def match_rows(old: Records, new: Records) -> np.ndarray:
@@ -16,29 +17,30 @@ def match_rows(old: Records, new: Records) -> np.ndarray:
     The surest evidence is used first, and each later kind only for the rows that are still free.
     """
     earlier = np.full(len(new), NOBODY)
-    for (before, unique), (after, _) in zip(_evidence(old), _evidence(new), strict=True):
-        free_before = before[~before.index.isin(earlier)]
-        free_after = after[earlier[after.index] == NOBODY]
-        if unique:
-            free_before, free_after = (
-                one.drop_duplicates(keep=False) for one in (free_before, free_after)
-            )
-        pairs = _numbered(free_after).merge(_numbered(free_before), on=["key", "repeat"])
-        earlier[pairs["position_x"]] = pairs["position_y"]
+    for before, after in zip(_evidence(old), _evidence(new), strict=True):
+        free = after[earlier[after.index] == NOBODY], before[~before.index.isin(earlier)]
+        pairs = pd.merge(*map(_numbered, free), on=["key", "repeat"], suffixes=("", "_before"))
+        earlier[pairs["position"]] = pairs["position_before"]
     return earlier
 
 
-def _evidence(records: Records) -> Iterator[tuple[pd.Series, bool]]:
-    """Keys for the rows that have one, and whether a key counts only where no other row has it."""
+def _evidence(records: Records) -> Iterator[pd.Series]:
+    """Each kind of evidence, as a key for each row that has it."""
     ids, answers = records.ids, records.answers
-    has_id, answered = ids != "", (answers != "").any(axis=1)
-    yield _keys(ids, answers, records.background), False
-    yield _keys(ids, answers)[has_id | answered], False
+    has_id = ids != ""
+    telling = pd.DataFrame({name: _is_telling(answers[name]) for name in answers}, ids.index)
+    yield _keys(ids, answers, records.background)
+    yield _keys(ids, answers)[has_id | (answers != "").any(axis=1)]
     # Before the id alone, because some tools number the rows afresh in every export.
-    yield _keys(answers, records.background)[answered & ~answers.duplicated(keep=False)], True
-    yield _keys(ids)[has_id], False
+    yield _keys(answers, records.background)[telling.any(axis=1)]
+    yield _keys(ids)[has_id]
     for question in answers:
-        yield _keys(answers[question])[~has_id & (answers[question] != "")], True
+        yield _keys(answers[question])[telling[question] & ~has_id]
+
+
+def _is_telling(answers: pd.Series) -> pd.Series:
+    """Whether an answer is enough to know its writer by."""
+    return (answers.str.len() >= TELLING_LENGTH) & ~answers.duplicated(keep=False)
 
 
 def _keys(*columns: pd.Series | pd.DataFrame) -> pd.Series:

@@ -129,7 +129,7 @@ def _other_columns(settings: Settings) -> list[str]:
 def _is_compared_whole(settings: Settings, table: Table) -> bool:
     """Whether `Differences` covers every column behind the results."""
     columns = *settings.covariate, *_other_columns(settings)
-    return all(map(table.has, columns)) and not (settings.clean_text or settings.label)
+    return all(map(table.has, columns)) and not settings.clean_text
 
 
 def _keeping_up(stored: list[Study], table: Table, shared: dict[str, Any]) -> list[Question]:

@@ -7,6 +7,7 @@ import pandas as pd
 
 from precompute.errors import UserError
 from precompute.study.reader import Study
+from precompute.survey.codes import read_labels
 from precompute.survey.columns import read_column
 from precompute.survey.layout import platform_status
 from precompute.survey.respondents import NO_WEIGHT, NOT_RESPONDENTS, answers
@@ -61,6 +62,9 @@ def _add_background(study: Study, table: Table, old: Records, new: Records) -> N
     new.background[STATUS] = platform_status(table, settings.keep_unfinished).astype(str)
     for name, stored, values in _read_again(study, table):
         old.background[name], new.background[name] = _as_text(stored), _as_text(values)
+    if settings.label and all(map(table.has, settings.label)):
+        name, labels = " + ".join(settings.label), read_labels(table, settings)
+        old.background[name], new.background[name] = map(_listed, (study.table("labels"), labels))
     if settings.weight and table.has(settings.weight):
         old.weights[settings.weight] = rows["weight"]
         new.weights[settings.weight] = read_column(
@@ -86,6 +90,12 @@ def _read_again(study: Study, table: Table) -> list[tuple[str, pd.Series, pd.Ser
         shared = [one for one in read.table if one in stored[role]]
         pairs += [(str(one), stored[role][one], read.table[one]) for one in shared]
     return pairs
+
+
+def _listed(labels: pd.DataFrame) -> pd.Series:
+    """Each row's labels as one text."""
+    blank = pd.Series("", labels.index, str)
+    return sum((blank.mask(labels[name] == 1, f"{name}\n") for name in sorted(labels)), blank)
 
 
 def _as_text(column: pd.Series) -> pd.Series:

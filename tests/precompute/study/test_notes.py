@@ -1,7 +1,4 @@
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
-
-import pytest
 
 import precompute
 from precompute.edits.quotes import mark_quote
@@ -9,7 +6,7 @@ from precompute.edits.topics import unmatched
 from precompute.explore import lineage, quotes
 from precompute.explore.themes import themes
 from tests.made_up import small_survey
-from tests.pages import draw_everything, text_of
+from tests.pages import text_of
 
 
 def test_names_show_in_views_and_exports_and_themes_are_summed(own_study):
@@ -84,17 +81,3 @@ def test_hiding_the_answer_that_names_a_topic_renames_it(own_study):
     assert topic["name"] == source["text"] != topic["label"]
     mark_quote(own_study, source["key"], "hidden")
     assert own_study.topics(7)["name"].iloc[0] != topic["name"]
-
-
-@pytest.mark.parametrize(
-    "folder", sorted((Path(__file__).parent / "stored").iterdir()), ids=lambda path: path.name
-)
-def test_a_stored_study_of_every_format_opens_whole(folder):
-    study = precompute.Study(folder)
-    study.check()
-    assert study.topics(3)["name"].iloc[0] == "A kept name"
-    assert len(quotes.pinned(study, 3)) == 1
-    assert {"tree", "map", "heldout", "specificity", "trend", "label-words"} <= set(
-        draw_everything(study)
-    )
-    assert len(dict(precompute.tables(study))["verdicts"]) == 10

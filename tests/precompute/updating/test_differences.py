@@ -11,7 +11,10 @@ from tests.worked import corrected, two_questions
 
 
 def records(ids, *answers):
-    texts = pd.DataFrame({f"q{n}": list(one) for n, one in enumerate(answers)}).replace("_", "")
+    """Each letter stands for an answer: a long one, unless it is a capital."""
+    texts = pd.DataFrame(
+        {f"q{n}": [c * 20 if c.islower() else c for c in one] for n, one in enumerate(answers)}
+    )
     ids = pd.Series(list(ids), dtype=str).replace("_", "")
     return Records(texts, texts[[]], ids, texts[[]])
 
@@ -24,8 +27,9 @@ def records(ids, *answers):
         (("123", "abc"), ("12", "bc"), [1, 2]),
         (("11", "ab"), ("111", "cba"), [NOBODY, 1, 0]),
         (("___", "aab"), ("____", "baax"), [2, 0, 1, NOBODY]),
-        (("___", "abc", "xxz"), ("___", "dbe", "xxz"), [0, 1, 2]),
+        (("___", "abc", "xyz"), ("___", "dbe", "xyz"), [0, 1, 2]),
         (("___", "abc", "xxz"), ("__", "de", "xx"), [NOBODY, NOBODY]),
+        (("__", "ab", "xN"), ("__", "ac", "xN"), [0, NOBODY]),
     ],
     ids=[
         "by id",
@@ -35,6 +39,7 @@ def records(ids, *answers):
         "by text",
         "by the other question",
         "not by an answer that several gave",
+        "nor by a short one",
     ],
 )
 def test_who_is_who(old, new, expected):

@@ -26,6 +26,7 @@ from tests.worked import (
     work_in,
 )
 
+NO_STANCE = {"stance": None, "support": (), "oppose": ()}  # which makes a fit half as long
 FILE = two_questions()
 NEW = corrected(FILE)
 
@@ -83,7 +84,7 @@ def test_a_wave_in_its_own_file_is_added_and_can_be_the_time(worked, survey):
 
 
 def test_without_an_id_an_edited_answer_stays_hidden_and_an_excerpt_obeys_the_edit(fit):
-    study = fit(FILE, id=None, k=2)
+    study = fit(FILE, id=None, k=2, **NO_STANCE)
     keys = quote_keys(study)
     mark_quote(study, keys[HIDDEN_ROW], "hidden")
     edit_quote(study, keys[PINNED], excerpt="outside our school", translation="Die Luft")
@@ -102,7 +103,7 @@ def test_a_stance_value_that_the_correction_removes_is_no_obstacle(fit):
 
 def test_a_name_follows_its_people_though_every_word_changes(fit):
     in_code = FILE["why"].str.lower().str.translate(str.maketrans("aeiou", "uoaei"))
-    study = fit(FILE.assign(words=FILE["why"]), k=3, clean_text="words")
+    study = fit(FILE.assign(words=FILE["why"]), k=3, clean_text="words", **NO_STANCE)
     precompute.label_topic(study, "3a", "Mine")
     before = main_topics(study) == "Mine"
     study = precompute.update(study, FILE.assign(words=in_code))
@@ -112,8 +113,8 @@ def test_a_name_follows_its_people_though_every_word_changes(fit):
 
 
 def test_afresh_gives_the_topics_of_a_first_fit(fit):
-    study = precompute.update(fit(FILE, k=3), NEW)
-    first = fit(NEW, "first", k=3)
+    study = precompute.update(fit(FILE, k=3, **NO_STANCE), NEW)
+    first = fit(NEW, "first", k=3, **NO_STANCE)
     assert not np.array_equal(study.model(3).fit.beta, first.model(3).fit.beta)
     study = precompute.update(study, NEW, afresh=True)
     assert np.array_equal(study.model(3).fit.beta, first.model(3).fit.beta)
@@ -123,7 +124,7 @@ def test_afresh_gives_the_topics_of_a_first_fit(fit):
 def test_only_new_passages_are_encoded_even_with_an_empty_cache(fit, tmp_path, monkeypatch):
     if not precompute.meaning.model.is_ready():
         pytest.skip("needs the language model")
-    study = fit(FILE[:60], k=2, read="meaning")
+    study = fit(FILE[:60], k=2, read="meaning", **NO_STANCE)
     monkeypatch.setenv("STANCETREE_CACHE", str(tmp_path / "another computer"))
     encoded, encode = [], type(encoder.load()).encode
     monkeypatch.setattr(
@@ -185,8 +186,8 @@ def test_a_question_is_added_later_with_the_surveys_respondents(worked, survey):
 
 def test_a_mistake_in_the_second_question_leaves_the_first_as_it_was(survey):
     before = [study.manifest for study in questions(survey)]
-    with pytest.raises(UserError, match="no column 'vote'"):
-        precompute.update(survey, NEW.drop(columns="vote"))
+    with pytest.raises(UserError, match="For the question 'else': No word is left"):
+        precompute.update(survey, NEW.assign(**{"else": ""}))
     assert [study.manifest for study in questions(survey)] == before
 
 
