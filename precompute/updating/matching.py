@@ -30,12 +30,17 @@ def _evidence(records: Records) -> Iterator[pd.Series]:
     has_id = ids != ""
     telling = pd.DataFrame({name: _is_telling(answers[name]) for name in answers}, ids.index)
     yield _keys(ids, answers, records.background)
-    yield _keys(ids, answers)[has_id | (answers != "").any(axis=1)]
+    yield _keys(ids, answers)[has_id]
     # Before the id alone, because some tools number the rows afresh in every export.
     yield _keys(answers, records.background)[telling.any(axis=1)]
     yield _keys(ids)[has_id]
     for question in answers:
         yield _keys(answers[question])[telling[question] & ~has_id]
+    # Lastly, rows that differ in one cell of their background. Hashes add up, so that is quick.
+    background = [_keys(f"{name}=" + column) for name, column in records.background.items()]
+    whole = sum(background, _keys(ids, answers))
+    for one in background:
+        yield (whole - one)[~has_id]
 
 
 def _is_telling(answers: pd.Series) -> pd.Series:

@@ -46,6 +46,13 @@ def test_who_is_who(old, new, expected):
     assert match_rows(records(*old), records(*new)).tolist() == expected
 
 
+def test_people_with_the_same_short_answer_are_told_apart_by_their_background():
+    old, new = records("___", "NNN"), records("___", "NNN")
+    old.background = pd.DataFrame({"age": ["20", "30", "40"], "town": ["A", "B", "C"]})
+    new.background = pd.DataFrame({"age": ["50", "31", "20"], "town": ["D", "B", "A"]})
+    assert match_rows(old, new).tolist() == [NOBODY, 1, 0]
+
+
 def test_what_differs_is_counted_and_said(worked):
     file = corrected(two_questions()).drop(columns="Theme").assign(region="North")
     file.loc[file["id"] == "p1-50", "side"] = "keen"
