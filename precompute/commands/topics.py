@@ -192,6 +192,7 @@ def score(study: Path, file: Path, k: int, to: Path, question: str | None, **opt
     from precompute.study.reader import Study
 
     check_output(to, "scores")
-    scores = scoring.score(Study(study, question), file, k, **options)
+    with showing_progress() as progress:
+        scores = scoring.score(Study(study, question), file, k, progress=progress, **options)
     write_output(to, csv_bytes(scores), "scores")
     click.echo(f"Wrote {to}. {scoring.summary(scores)}")

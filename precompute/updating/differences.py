@@ -72,7 +72,7 @@ class Differences:
         elif self.added and self.removed:
             told.append(
                 "Without an id, people were matched by their answers, so someone whose answers "
-                "were all edited counts as removed and added."
+                "were rewritten counts as removed and added."
             )
         if self.new_columns:
             told.append(f"New columns: {quoted(self.new_columns)}.")

@@ -1,7 +1,6 @@
 """Pins, hidden quotes and translations are kept by an answer's text, and follow its edits."""
 
 import re
-from difflib import get_close_matches
 
 import numpy as np
 import pandas as pd
@@ -9,9 +8,7 @@ import pandas as pd
 from precompute.sharing import quote_keys
 from precompute.study.notes import Notes, QuoteEdit, edit_notes, quote_key
 from precompute.updating.earlier import Earlier
-from precompute.updating.matching import NOBODY
-
-SAME_ANSWER = 0.8  # the least likeness of two texts, where no id says that they are one person's
+from precompute.updating.matching import NOBODY, nearly_the_same
 
 
 def carry_marks(earlier: Earlier, texts: pd.Series) -> None:
@@ -56,12 +53,10 @@ def _edited(earlier: Earlier, texts: pd.Series) -> dict[str, list[str]]:
     now = dict(zip(earlier.rows.tolist(), texts, strict=True))
     edited: dict[str, list[str]] = {}
     for position in np.flatnonzero(keys.isin(marks)).tolist():
-        successors = (
-            [now[position]]
-            if position in now
-            else get_close_matches(old_texts.iloc[position], added, 1, SAME_ANSWER)
+        # A hidden answer must stay hidden even where its writer could not be matched.
+        text = (
+            now[position] if position in now else nearly_the_same(old_texts.iloc[position], added)
         )
-        for text in successors:
-            if text and quote_key(text) not in known:
-                edited.setdefault(keys.iloc[position], []).append(text)
+        if text and quote_key(text) not in known:
+            edited.setdefault(keys.iloc[position], []).append(text)
     return edited

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from pptx import Presentation
 
 import precompute
-from precompute import Study
+from precompute import Study, codebook
 from precompute.edits.topics import unmatched
 from tests.browser.steps import choose, download, drop_file, enter, go, press, settle, visit
 from tests.worked import (
@@ -111,6 +111,14 @@ def test_from_one_upload_to_one_story_and_through_a_second_upload(
     go(page, f"/topics{address}")
     choose(page, "Question", further[0])
     expect(page.locator("main")).to_contain_text(f"{further[0]} 3")
+    codebook.share_codebook(Study(survey, further[0]), first, replace=True)
+    go(page, f"/questions{address}")
+    expect(page.locator(".ranking")).to_have_count(len(stances))
+    page.screenshot(path=f"/tmp/scratch-waves/{source.__name__}-questions.png", full_page=True)
+    page.get_by_role("button", name="Its codes in every question").first.click()
+    expect(page.locator("#by-question")).to_be_visible()
+    settle(page)
+    page.screenshot(path=f"/tmp/scratch-waves/{source.__name__}-shared.png", full_page=True)
     go(page, f"/setup{address}")
     expect(page.locator("main")).to_contain_text(f"{len(changed)} rows")
     assert [path.name for path in survey.parent.glob("upload/**/*.*")] == ["second.csv"]

@@ -84,11 +84,14 @@ def test_a_wave_in_its_own_file_is_added_and_can_be_the_time(worked, survey):
 
 
 def test_without_an_id_an_edited_answer_stays_hidden_and_an_excerpt_obeys_the_edit(fit):
-    study = fit(FILE, id=None, k=2, **NO_STANCE)
+    study = fit(FILE, id=None, covariate="age", k=2, **NO_STANCE)
     keys = quote_keys(study)
     mark_quote(study, keys[HIDDEN_ROW], "hidden")
     edit_quote(study, keys[PINNED], excerpt="outside our school", translation="Die Luft")
     edited = FILE.replace({"why": {"neighbour": "neighbor", "our school": "[place]"}}, regex=True)
+    assert precompute.differences(study, edited).changed_in == {"why": 2}
+    edited.loc[HIDDEN_ROW, "age"] += 1
+    assert precompute.differences(study, edited).removed == 1
     study = precompute.update(study, edited)
     assert shared(study).rows["text"][HIDDEN_ROW] == HIDDEN
     edit = study.notes.quote_edits[quote_keys(study)[PINNED]]
