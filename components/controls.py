@@ -18,6 +18,25 @@ Id = str | dict[str, Any]
 TYPING_PAUSE = 200  # milliseconds, after which a search begins
 
 
+class _AlwaysTrue:
+    """Dash counts a component without children as false, so `control and ...` would drop it."""
+
+    def __bool__(self) -> bool:
+        return True
+
+
+class SegmentedControl(_AlwaysTrue, dmc.SegmentedControl): ...
+
+
+class Select(_AlwaysTrue, dmc.Select): ...
+
+
+class TextInput(_AlwaysTrue, dmc.TextInput): ...
+
+
+class Checkbox(_AlwaysTrue, dmc.Checkbox): ...
+
+
 def address_id(parameter: str, /, **also: Any) -> dict[str, Any]:
     """`also` sets other parameters along with it; None removes one."""
     return {"parameter": parameter, "also": json.dumps(also), "copy": 0}
@@ -44,7 +63,7 @@ def choice(
     **also: Any,
 ) -> Content:
     """A row of options, for a parameter of the address or for an `action_id`."""
-    return dmc.SegmentedControl(
+    return SegmentedControl(
         id=address_id(parameter, **also) if isinstance(parameter, str) else parameter,
         data=_data(options),
         value=chosen,
@@ -59,7 +78,7 @@ def select(
     label: str, options: Mapping[str, str], chosen: str, wide: bool = False, **properties: Any
 ) -> Content:
     """A menu, `wide` if its options are sentences. The properties are `dmc.Select`'s."""
-    return dmc.Select(
+    return Select(
         label=label,
         data=_data(options),
         value=chosen if chosen in options else None,
@@ -88,13 +107,13 @@ def text_field(label: str, value: str, hide_label: bool = False, **properties: A
         "persistence_type": "memory",
         "aria-label" if hide_label else "label": label,
     }
-    return dmc.TextInput(value=value, inputProps=native, **defaults | properties)
+    return TextInput(value=value, inputProps=native, **defaults | properties)
 
 
 def checkbox(label: Content, checked: bool, **properties: Any) -> Content:
     """An action gets True or False as its `value`."""
     text = as_children(label)[0]
-    return dmc.Checkbox(label=text, checked=checked, size="xs", className="control", **properties)
+    return Checkbox(label=text, checked=checked, size="xs", className="control", **properties)
 
 
 def _data(options: Mapping[str, str]) -> Any:

@@ -165,7 +165,6 @@ def tree_chart(
     topics = topics.assign(steadiness=topics.get("steadiness", math.nan))
     sided = not math.isnan(oppose_share)
     columns: Columns = {
-        "k": "Number of topics",
         "topic": "Topic",
         "name": "Name",
         "parent": "Comes from",

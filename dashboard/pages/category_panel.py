@@ -29,7 +29,8 @@ def category_panel(view: View) -> Content:
         ),
         parts.sides(by_side, view.groups),
         tag("p", footing(study, coding, category), class_="small"),
-        _examples(view, list(by_side["side"]), 2),
+        # Where a group may not give it at all, an example is likely to be the machine's mistake.
+        _examples(view, list(by_side["side"][by_side["low"] > 0]) or [""], 2),
     )
 
 
@@ -54,6 +55,6 @@ def _examples(view: View, groups: list[str], count: int, only: str = "") -> Cont
         pinned = [quote.position for quote in pins if quote.position in positions]
         examples = quotes.quotes_at(study, [*pinned, *positions], max(count, len(pinned)))
         heading = side and tag("h3", side_mark(side, view.groups[side]))
-        content.append(examples and [heading, view.quotes(examples)])
+        content.append(examples and [heading, view.quotes(examples, with_sides=not side)])
     every = go("All its answers", "button small", **view.answers_of(category), side=only)
     return [content, toolbar(every)]

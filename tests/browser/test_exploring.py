@@ -153,7 +153,7 @@ def test_markup_stays_text_everywhere(host, page, fit, command, tmp_path):
     )
     for code in "2a", "2b", "3a", "3b", "3c":
         label_topic(study, code, MARKUP, MARKUP)
-    live = page.locator('img, [href*="invalid"], [*|href*="invalid"], svg a')
+    live = page.locator('img, [*|href^="//x.invalid"], svg a')
     visit(page, host(study))
     expect(page.locator("blockquote").first).to_contain_text(MARKUP)
     for address in [

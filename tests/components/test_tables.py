@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 
+from components.controls import address_id, checkbox, choice, select, text_field
 from components.tables import Column, points, readable
 from components.text import lines_within, shorten_apart
 
@@ -41,3 +42,9 @@ def test_long_labels_that_begin_alike_stay_apart():
 def test_a_name_wraps_at_spaces_and_wide_letters_count_double():
     assert lines_within("costs far too much", 100, 12, 2) == ["costs far too", "much"]
     assert lines_within("税金が高すぎると思います", 60, 12, 1) == ["税金が高…"]
+
+
+def test_a_control_counts_as_true():
+    options, id = {"a": "A"}, address_id("x")
+    assert choice("X", "x", options, "a") and select("X", options, "a", id=id)
+    assert text_field("X", "", id=id) and checkbox("X", False, id=id)
