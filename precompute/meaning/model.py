@@ -136,7 +136,7 @@ def _download(report: Report) -> Path:
     if shutil.disk_usage(home()).free < (DOWNLOAD_MB + CONVERTED_MB) * 1e6:
         raise _disk_full()
     report("Downloading the language model", 0)
-    cause = f"The language model could not be downloaded: {constants.ENDPOINT} does not offer it."
+    cause = f"The language model could not be downloaded from {constants.ENDPOINT}."
     try:
         # One request first: where there is no network, the client would retry for half a minute.
         get_hf_file_metadata(hf_hub_url(NAME, WEIGHTS, revision=REVISION), token=False)
