@@ -101,6 +101,13 @@ def _figures(view: View, category: str) -> Content:
     everyone = prevalence(view.study, coding).iloc[column].to_dict()
     if np.isnan(everyone["share"]):
         return None
+    return [
+        headline(everyone, coding.categories[column].basis),
+        view.sides and _by_side(view, coding, category),
+    ]
+
+
+def _by_side(view: View, coding: Coding, category: str) -> Content:
     rows = sides(view.study, coding).query("category == @category").dropna(subset="share")
     by_side = (
         tag(
@@ -112,10 +119,7 @@ def _figures(view: View, category: str) -> Content:
         )
         for row in rows.to_dict("records")
     )
-    return [
-        headline(everyone, coding.categories[column].basis),
-        view.sides and tag("ul", by_side, class_="by-side"),
-    ]
+    return tag("ul", by_side, class_="by-side")
 
 
 def _answers(view: View, category: str) -> Content:
