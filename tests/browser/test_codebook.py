@@ -84,8 +84,11 @@ def test_from_a_tree_to_a_checked_slide_by_keyboard_through_a_restart(page, serv
     assert decisions(study) == given and len(given) == 30
 
     tab_to(page, page.locator("input").and_(page.get_by_label("Answers", exact=True)))
-    for key in "ArrowDown", "ArrowUp", "ArrowUp", "Enter":  # from 150 to 50
-        page.keyboard.press(key)
+    for _ in range(8):
+        page.keyboard.press("ArrowDown")
+        if page.locator("[data-combobox-selected][value='50']").count():
+            break
+    page.keyboard.press("Enter")
     settle(page)
     use(page, "Check here")
     expect(page.get_by_role("checkbox", checked=True)).to_have_count(0)
