@@ -19,8 +19,12 @@ def wording(text: str) -> str:
     return NOT_WORDING.sub("", text.casefold()) or text
 
 
-def _hashed(text: str, length: int) -> str:
-    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:length]
+def _hashed(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:12]
+
+
+def hashed_wording(text: str) -> str:
+    return _hashed(wording(text))
 
 
 class Key(NamedTuple):
@@ -53,8 +57,8 @@ class Answers:
     def key_parts(self) -> list[Key]:
         wordings, ids, keys = Counter[str](), Counter[str](), []
         for text, id_ in zip(self.texts, self.ids or [""] * len(self), strict=True):
-            hashed = _hashed(wording(text), 12)
-            keys.append(Key(hashed, wordings[hashed], id_ and _hashed(f"{ids[id_]} {id_}", 12)))
+            hashed = hashed_wording(text)
+            keys.append(Key(hashed, wordings[hashed], id_ and _hashed(f"{ids[id_]} {id_}")))
             wordings[hashed] += 1
             ids[id_] += 1
         return keys

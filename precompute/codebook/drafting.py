@@ -5,6 +5,7 @@ import numpy as np
 from precompute.codebook.book import Codebook
 from precompute.codebook.coder import likely
 from precompute.codebook.names import checked_codes, free_names
+from precompute.codebook.partners import described_by
 from precompute.codebook.steps import Code, Step
 from precompute.codebook.suggestions import resembling
 from precompute.codebook.teaching import readings
@@ -88,7 +89,7 @@ def share_codebook(study: StudyOrPath, question: str, *, replace: bool = False) 
         if not other.book.codes:
             raise UserError(f"The question {question!r} has no codebook to share. Draft one there.")
         book = other.book
-        features = other.describer.describe(space.answers.texts, space.vectors)
+        features = described_by(other, space, np.arange(len(space.answers)))
         members = likely(other.coder(book).apply(features))
         drafts = [space.answers.keys_of(np.flatnonzero(column)) for column in members.T]
         step = Step(

@@ -6,8 +6,11 @@ A code is given by its id or its name, and answers by their positions in the fil
 
 from collections.abc import Iterable, Sequence
 
+import numpy as np
+
 from precompute.codebook.book import Codebook
 from precompute.codebook.names import LONGEST_DEFINITION, checked_codes
+from precompute.codebook.partners import drafts_elsewhere
 from precompute.codebook.steps import Code, Recoding, Step
 from precompute.codebook.suggestions import resembling
 from precompute.codebook.workspace import StudyOrPath, workspace
@@ -36,7 +39,8 @@ def add_code(
     given = space.numbers(positions)
     drafted = given
     if len(given) < FEW_ANSWERS and not presumed:
-        drafted = resembling(space, f"{name}. {definition}".strip(), given)
+        drafted = np.union1d(given, resembling(space, f"{name}. {definition}".strip(), given))
+    elsewhere = drafts_elsewhere(space, [drafted])
 
     def step(book: Codebook) -> Step:
         code = Code(id=space.journal.new_ids(1)[0], name=name, definition=definition, theme=theme)
@@ -44,7 +48,8 @@ def add_code(
         return Step(
             summary=f"adding {quoted([name])}",
             codes=checked_codes([*book.codes, code]),
-            drafts={code.id: space.answers.keys_of({*drafted, *given})},
+            drafts={code.id: space.answers.keys_of(drafted)},
+            drafts_elsewhere={other: {code.id: keys[0]} for other, keys in elsewhere.items()},
             recoded=[] if presumed else [decided],
         )
 
@@ -125,6 +130,8 @@ def split_code(
     space, new_ids = workspace(study), list[str]()
     if len(parts) < 2:
         raise UserError("Splitting needs at least two parts. Name another.")
+    drafts = [space.numbers(positions) for _, positions in parts]
+    elsewhere = drafts_elsewhere(space, drafts, split=code)
 
     def step(book: Codebook) -> Step:
         column = book.column(code)
@@ -136,8 +143,9 @@ def split_code(
             summary=f"splitting {quoted([old.name])}",
             codes=checked_codes([*book.codes[:column], *new, *book.codes[column + 1 :]]),
             split_from=dict.fromkeys(new_ids, old.id),
-            drafts={
-                id_: space.answers.keys_of(space.numbers(at)) for id_, (_, at) in named.items()
+            drafts=dict(zip(new_ids, map(space.answers.keys_of, drafts), strict=True)),
+            drafts_elsewhere={
+                other: dict(zip(new_ids, keys, strict=True)) for other, keys in elsewhere.items()
             },
         )
 

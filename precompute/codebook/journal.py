@@ -59,7 +59,7 @@ class Journal:
             if [s.number for s in book.steps] != [s.number for s in wanted[: len(book.steps)]]:
                 book = Codebook(self.answers)  # after an undo
             if fresh := wanted[len(book.steps) :]:
-                book = book.after(s if s.question == self.question else s.codes_only for s in fresh)
+                book = book.after(step.seen_from(self.question) for step in fresh)
         except (ValueError, KeyError) as error:
             raise UserError(
                 f"The codebook {str(self.path)!r} is damaged, or was written by a newer "

@@ -64,6 +64,10 @@ class Matching:
             return GONE
         return alike[key.repeat]
 
+    def former_wordings(self) -> set[tuple[int, str]]:
+        """Each reworded answer, with the hash of what it used to say."""
+        return {(self.moved[key], Key.read(key).wording) for key in self.reworded}
+
     def respondents(self, keys: Iterable[str]) -> np.ndarray:
         """The answers of those who are still in the file, whatever they now say."""
         present = self.answers.number_of

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from precompute.codebook.answers import wording
+from precompute.codebook.answers import hashed_wording, wording
 from precompute.codebook.names import NONE, SEPARATOR
 from precompute.codebook.workspace import Workspace
 from precompute.errors import UserError, quoted
@@ -24,8 +24,7 @@ class Sheet:
     name: str
     codes: dict[int, list[str]]  # the names given to each answer that was read
     labels: dict[int, str]  # what the sheet calls each of those answers
-    without_answer: int  # coded rows where the respondent wrote nothing
-    by_machine: int  # rows of an exported coded.csv that still say so
+    passed_over: list[str]  # a sentence for each kind of filled-in row that counts for nothing
 
 
 def read_sheet(space: Workspace, source: Source, name: str | None) -> Sheet:
@@ -41,28 +40,41 @@ def read_sheet(space: Workspace, source: Source, name: str | None) -> Sheet:
         )
     positions, labels = _positions(space, table)
     numbers = pd.Index(space.answers.positions).get_indexer(space.study.originals[positions])
-    _refuse_moved_answers(space, table, positions, labels)
-    codes, called, without_answer = {}, {}, 0
-    cells = _unguarded(table["codes"])
-    by_machine = table["by"].map(key) == MACHINE if table.has("by") else cells.isna()
-    for number, label, cell in zip(numbers, labels, cells.mask(by_machine, ""), strict=True):
+    cells, nowhere = _unguarded(table["codes"]), np.zeros(len(table), bool)
+    outdated = _shows_former_words(space, table, numbers) if table.has("answer") else nowhere
+    if table.has("answer"):
+        _refuse_moved_answers(space, table, positions, labels, outdated)
+    unusable = {
+        "have no answer.": numbers < 0,
+        "show an answer whose words have changed since.": outdated,
+        f"hold the machine's own codes. {MARK_AS_READ}": (
+            (table["by"].map(key) == MACHINE).to_numpy() if table.has("by") else nowhere
+        ),
+    }
+    counts = {why: np.sum(rows & (cells != "")) for why, rows in unusable.items()}
+    passed_over = [f"Passed over {n:,} of its rows, which {why}" for why, n in counts.items() if n]
+    codes, called = {}, {}
+    usable = cells.mask(np.any(list(unusable.values()), axis=0), "")
+    for number, label, cell in zip(numbers, labels, usable, strict=True):
         texts = [text.strip() for text in cell.split(SEPARATOR) if text.strip()]
         named = [text for text in texts if key(text) != NONE]
         if named and named != texts:
             raise UserError(
                 f"{table.name} gives {label!r} both {NONE!r} and a code. Keep one. {UNCHANGED}"
             )
-        if texts and number >= 0:
+        if texts:
             codes[number], called[number] = named, label
-        without_answer += bool(texts) and number < 0
-    if not codes and by_machine.any():
-        raise UserError(f"{table.name} holds only the machine's own codes. {MARK_AS_READ}")
     if not codes:
-        raise UserError(
-            f"{table.name} has no codes filled in. Type them in its column 'codes', with "
-            f"{NONE!r} where none applies."
-        )
-    return Sheet(table.name, codes, called, without_answer, int(by_machine.sum()))
+        remedy = f"Type them in its column 'codes', with {NONE!r} where none applies."
+        raise UserError(f"{table.name} has no codes filled in. {' '.join(passed_over) or remedy}")
+    return Sheet(table.name, codes, called, passed_over)
+
+
+def _shows_former_words(space: Workspace, table: Table, numbers: np.ndarray) -> np.ndarray:
+    """The rows of a sheet that was out while their answers were corrected."""
+    former = space.book.matching.former_wordings()
+    shown = zip(numbers, map(hashed_wording, table["answer"]), strict=True)
+    return np.array([row in former for row in shown], bool)
 
 
 def _unguarded(column: pd.Series) -> pd.Series:
@@ -103,13 +115,11 @@ def _positions(space: Workspace, table: Table) -> tuple[np.ndarray, list[str]]:
 
 
 def _refuse_moved_answers(
-    space: Workspace, table: Table, positions: np.ndarray, labels: list[str]
+    space: Workspace, table: Table, positions: np.ndarray, labels: list[str], outdated: np.ndarray
 ) -> None:
     """A row that shows another respondent's answer has been sorted apart from its id."""
-    if not table.has("answer"):
-        return
-    own = space.study.rows["text"].iloc[positions]
-    pairs = zip(labels, map(wording, table["answer"]), map(wording, own), strict=True)
+    own = np.where(outdated, table["answer"], space.study.rows["text"].iloc[positions])
+    pairs = zip(labels, map(wording, table["answer"]), map(wording, own.tolist()), strict=True)
     differing = {label: shown for label, shown, text in pairs if shown != text}
     others = set(map(wording, space.answers.texts)) if differing else set()
     if moved := [label for label, shown in differing.items() if shown in others]:

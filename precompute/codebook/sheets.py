@@ -12,7 +12,7 @@ import numpy as np
 from precompute.codebook import sample
 from precompute.codebook.book import Codebook
 from precompute.codebook.names import SEPARATOR, checked_codes
-from precompute.codebook.sheet_rows import MARK_AS_READ, UNCHANGED, Sheet, read_sheet
+from precompute.codebook.sheet_rows import UNCHANGED, Sheet, read_sheet
 from precompute.codebook.steps import Code, Step
 from precompute.codebook.teaching import counted_answers, readings
 from precompute.codebook.workspace import StudyOrPath, require_codes, workspace
@@ -48,7 +48,7 @@ def teach(study: StudyOrPath, source: Source, *, name: str | None = None) -> str
         for close in get_close_matches(text, others, 1, 0.85):
             if _letters(text) != _letters(close):
                 told.append(f"If {text!r} is a slip for {close!r}, merge them.")
-    return " ".join([*told, *_passed_over(sheet)])
+    return " ".join([*told, *sheet.passed_over])
 
 
 def _letters(name: str) -> str:
@@ -70,7 +70,7 @@ def read_check(study: StudyOrPath, *sources: Source, names: Sequence[str] | None
             reader = f"{sheet.name} ({copies + 1})" if copies else sheet.name
             book = space.journal.add(partial(_check_step, sheet, reader))
             told.append(f"Read {counted_answers(len(sheet.codes))} from {reader}.")
-            told += _passed_over(sheet)
+            told += sheet.passed_over
             if unread := [book.names[book.column(code)] for code in book.steps[-1].unread]:
                 told.append(f"It went out without {quoted(unread)}, and is no check of that.")
     read = np.unique([answer for sheet in sheets for answer in sheet.codes])
@@ -79,6 +79,8 @@ def read_check(study: StudyOrPath, *sources: Source, names: Sequence[str] | None
             f"{out_of_turn:,} of them correct no count until the drawn answers above them are "
             "read, since a sample with gaps is not random."
         )
+    elif len(sample.counted(book)) < sample.FEWEST and not sample.is_complete(book).all():
+        told.append(f"It takes at least {sample.FEWEST} checks to correct a count.")
     return " ".join(told)
 
 
@@ -114,11 +116,3 @@ def _by_id(book: Codebook, sheet: Sheet) -> dict[int, list[str]]:
     columns = {text: book.named(text) for texts in sheet.codes.values() for text in texts}
     ids = {text: book.ids[column] for text, column in columns.items() if column is not None}
     return {n: [ids[text] for text in texts if text in ids] for n, texts in sheet.codes.items()}
-
-
-def _passed_over(sheet: Sheet) -> list[str]:
-    reasons = {
-        "have no answer.": sheet.without_answer,
-        f"hold the machine's own codes. {MARK_AS_READ}": sheet.by_machine,
-    }
-    return [f"Passed over {n:,} of its rows, which {why}" for why, n in reasons.items() if n]

@@ -53,6 +53,7 @@ class Step(Record):
     merged: dict[str, list[str]] = {}  # a code, and all those that it now stands for
     split_from: dict[str, str] = {}  # a new code, and the one that it is a part of
     drafts: dict[str, list[str]] = {}  # a code, and the answers presumed to have it
+    drafts_elsewhere: dict[str, dict[str, list[str]]] = {}  # for each question that shares them
     taught: list[Reading] = []
     recoded: list[Recoding] = []
     draw: Draw | None = None
@@ -65,11 +66,13 @@ class Step(Record):
     def changes_shared_codes(self) -> bool:
         return self.codes is not None and not self.starts_again
 
-    @property
-    def codes_only(self) -> "Step":
-        """As it applies to another question that shares the codes."""
+    def seen_from(self, question: str) -> "Step":
+        """As it applies to its own question, or to another that shares the codes."""
+        if question == self.question:
+            return self
         kept = "summary", "number", "question", "codes", "merged", "split_from"
-        return Step(**{name: getattr(self, name) for name in kept})
+        drafts = self.drafts_elsewhere.get(question, {})
+        return Step(drafts=drafts, **{name: getattr(self, name) for name in kept})
 
     @property
     def answers(self) -> list[str]:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from precompute.codebook.features import Features
 from precompute.codebook.names import free_names
 from precompute.codebook.workspace import StudyOrPath, Workspace, workspace
 from precompute.coding import Coding
@@ -27,15 +28,23 @@ class Proposal:
     positions: np.ndarray  # of its answers in the file, the most typical first
 
 
+def likeness(space: Workspace, query: Features) -> np.ndarray:
+    """How like the query's rows each answer is, on average."""
+    mean = np.full((len(query), 1), 1 / max(len(query), 1), np.float32)
+    return space.describer.features.times(query.combined(mean))[:, 0]
+
+
 def resembling(space: Workspace, text: str, examples: np.ndarray | None = None) -> np.ndarray:
     """The answers that stand out as like some example answers or, without any, like the text."""
-    features = space.describer.features
     if examples is not None and len(examples):
-        query = features[examples]
+        query = space.describer.features[examples]
     else:
         vectors = embed(space.study, [text]) if can_search(space.study) else None
         query = space.describer.describe([text], vectors)
-    likeness = features.times(query.combined(np.ones((len(query), 1), np.float32)))[:, 0]
+    return standing_out(space, likeness(space, query))
+
+
+def standing_out(space: Workspace, likeness: np.ndarray) -> np.ndarray:
     distinct = np.sort(likeness[np.unique(space.answers.wordings, return_index=True)[1]])
     least = max(distinct.mean() + 2 * distinct.std(), 0.5 * distinct[-10:].mean(), 1e-6)
     return np.flatnonzero(likeness >= least)

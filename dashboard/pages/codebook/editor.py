@@ -19,8 +19,9 @@ from dashboard.pages.shared import beside
 from dashboard.view import View
 from precompute import codebook
 from precompute.codebook.coding import OTHER
+from precompute.codebook.partners import partners
 from precompute.codebook.suggestions import Proposal
-from precompute.codebook.workspace import journal_name, workspace
+from precompute.codebook.workspace import workspace
 from precompute.errors import UserError, listed
 from precompute.explore.quotes import quotes_at
 from precompute.explore.sides import prevalence
@@ -44,12 +45,7 @@ def _codes(view: View, chosen: str) -> Content:
     coding = view.codings["codes"]
     themes = sorted({code.theme for code in coding.categories} - {""})
     uncovered = int(np.sum(~coding.members.any(axis=1)))
-    partners = workspace(view.study).journal.partners()
-    captions = [
-        other.question_caption
-        for other in view.questions.values()
-        if journal_name(other.folder) in partners
-    ]
+    captions = [other.study.question_caption for other in partners(workspace(view.study))]
     sharing = f"A change here applies to {listed(captions)} too. " if captions else ""
     others = toolbar(
         go(f"Other: {uncovered:,} with no code", "button", page="codebook", category=OTHER,

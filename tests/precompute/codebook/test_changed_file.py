@@ -78,11 +78,13 @@ def test_a_corrected_file_keeps_the_work_and_offers_reworded_answers_again(check
     reworded = [taught, drawn[-1]]
     corrected = survey.copy()
     corrected.loc[reworded, "why"] = ["The buses are late", "The air is foul"]
+    sent_out = sheet_of(survey, drawn[-2:]).assign(answer=survey["why"])
     before, corrected = decisions(checked), corrected.drop([gone, drawn[0]])
     precompute.update(checked, corrected.sample(frac=1, random_state=0))
     study = Study(checked.folder)
     lost = set(survey["id"][[*reworded, gone, drawn[0]]])
     assert decisions(study) == {id_: codes for id_, codes in before.items() if id_ not in lost}
+    assert "Passed over 1 of its rows" in codebook.read_check(study, sent_out)
     assert "offer 2 answers again" in codebook.top_up(study)
     assert study.rows["text"].iloc[codebook.draw_sample(study, 0)].tolist() == ["The air is foul"]
     space = workspace(study)

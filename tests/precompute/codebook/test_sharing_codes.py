@@ -52,6 +52,21 @@ def test_a_shared_codebook_starts_from_the_other_coder_but_not_its_check(questio
         codebook.share_codebook(first, "how", replace=True)
 
 
+def test_a_code_added_or_split_in_one_question_finds_its_answers_in_the_other(questions, survey):
+    def themes_under(code):
+        coding = code_coding(second)
+        return SECOND["Theme"][coding.rows[coding.members[:, coding.place(code)]]]
+
+    first, second = questions
+    codebook.share_codebook(second, "why")
+    planted = {name: np.flatnonzero(survey["Theme"] == name) for name in ("air", "cost", "trust")}
+    codebook.merge_codes(first, ["air", "cost"])
+    codebook.split_code(first, "air", [("Fumes", planted["air"]), ("Price", planted["cost"])])
+    codebook.add_code(first, "Doubt", positions=planted["trust"])
+    for code, theme in {"Fumes": "air", "Price": "cost", "Doubt": "trust"}.items():
+        assert np.mean(themes_under(code) == theme) > 0.6
+
+
 def test_a_change_to_shared_codes_reaches_both_until_one_starts_again(questions):
     first, second = questions
     codebook.share_codebook(second, "why")

@@ -42,7 +42,7 @@ FAULTS = {
     "no codes filled in": lambda sheet: sheet.assign(codes=""),
     "needs the columns": lambda sheet: sheet.drop(columns="codes"),
     "another respondent's answer": lambda sheet: sheet.assign(answer=sheet["answer"].values[::-1]),
-    "only the machine's own": lambda sheet: sheet.assign(by="machine"),
+    "the machine's own codes": lambda sheet: sheet.assign(by="machine"),
 }
 FAULTS_IN_A_CHECK = {"'tranzit'.*nearest are 'transit'": with_cell("codes", "air;tranzit")}
 FAULTS_IN_A_CHECK["never drawn"] = with_undrawn
