@@ -28,6 +28,7 @@ VIEWS = [
     *("/map?tab=segments", "/ideology", "/quality", "/quality?tab=abundance", "/words"),
     *("/words?tab=senses", "/effects", "/responses", "/names"),
 ]
+UNCOMPARED = "/crosstabs", "/story"  # views that the first release lacks
 LEVELS = 9, 20, 2, 14, 22, 6, 17  # places on the slider
 
 # From the press, to the frame after the page's last change.
@@ -114,7 +115,7 @@ def summary(times):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("study", type=Path)
-    parser.add_argument("views", nargs="*", default=VIEWS)
+    parser.add_argument("views", nargs="*", default=[*VIEWS, *UNCOMPARED])
     parser.add_argument("--beside", type=Path, help="another checkout to time in the same run")
     arguments = parser.parse_args()
     checkouts = [ROOT, *filter(None, [arguments.beside])]
@@ -131,7 +132,8 @@ def main():
         time.sleep(4)  # the servers finish importing
         row("topic click", (one.open("/topics") or summary(one.pick_topics()) for one in boards))
         for view in arguments.views:
-            row(f"K change on {view}", (one.open(view) or summary(one.slide()) for one in boards))
+            timed = boards[:1] if view in UNCOMPARED else boards
+            row(f"K change on {view}", (one.open(view) or summary(one.slide()) for one in timed))
 
 
 if __name__ == "__main__":

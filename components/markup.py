@@ -142,5 +142,6 @@ def _value(value: Any) -> str:
 def _property(key: str, value: Any) -> Any:
     """An HTML attribute's value, as React takes it."""
     if key == "style" and isinstance(value, str):
-        return dict(map(str.strip, rule.split(":", 1)) for rule in value.split(";") if rule)
+        rules = (rule.partition(":") for rule in value.split(";") if rule)
+        return {name.strip(): setting.strip() for name, _, setting in rules}
     return _value(value) if key.startswith("data-") else value

@@ -23,7 +23,8 @@ def plain(value: Any) -> str:
     if isinstance(value, int | np.integer):
         return f"{value:,}"
     if isinstance(value, float | np.floating):
-        digits = 0 if abs(value) >= 100 or value == round(value) else 2 if abs(value) >= 1 else 3
+        size = abs(float(value))
+        digits = 0 if size >= 100 or size.is_integer() else 2 if size >= 1 else 3
         return f"{value:z,.{digits}f}"
     return str(value)
 

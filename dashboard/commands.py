@@ -52,6 +52,7 @@ def stancetree(
 
 @stancetree.command()
 @click.argument("study", type=PATH)
+@topics.question_option
 @server_options
 @click.option(
     "--host",
@@ -60,7 +61,14 @@ def stancetree(
     help="Any other than this computer's own demands a token.",
 )
 @click.option("--read-only", is_flag=True, help="Allow no edit, upload or job.")
-def serve(study: Path, port: int | None, no_browser: bool, host: str, read_only: bool) -> None:
+def serve(
+    study: Path,
+    question: str | None,
+    port: int | None,
+    no_browser: bool,
+    host: str,
+    read_only: bool,
+) -> None:
     """Open a study in the dashboard."""
     gc.disable()  # as above
     from dashboard import access, server
@@ -68,14 +76,14 @@ def serve(study: Path, port: int | None, no_browser: bool, host: str, read_only:
     from dashboard.view import Site
     from precompute.study.reader import Study
 
-    Study(study).check()
+    opened = Study(study, question)
+    opened.check()
     listener = server.listen(host, port)
-    private = (
-        access.is_loopback(host) and not read_only
-    )  # others never see the user's other studies
+    # Others never see the user's other studies.
+    private = access.is_loopback(host) and not read_only
     site = Site(Library(library_folder() if private else None, study), read_only)
     site.jobs.resume(site.library)
-    server.serve(site, host, listener, not no_browser)
+    server.serve(site, host, listener, not no_browser, question and opened.question_name)
 
 
 for batch_command in (

@@ -83,6 +83,7 @@ def _prepare_controls(content: Content, refusals: int) -> None:
     A text field remembers what was typed until the server shows it too. A refusal makes it forget.
     """
     seen: Counter[str] = Counter()
+    component: Any  # which properties it has depends on its type
     for component in components_in(content):
         if isinstance(id := getattr(component, "id", None), dict) and "copy" in id:
             key = json.dumps(id)

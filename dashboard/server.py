@@ -13,7 +13,7 @@ from importlib import import_module
 from secrets import token_urlsafe
 from threading import Thread
 from typing import Any
-from urllib.parse import quote
+from urllib.parse import quote, urlencode
 
 import click
 import waitress
@@ -99,7 +99,10 @@ def _warm_up(site: Site) -> None:
         import_module(module)
 
 
-def serve(site: Site, host: str, listener: socket.socket, browser: bool) -> None:
+def serve(
+    site: Site, host: str, listener: socket.socket, browser: bool, question: str | None = None
+) -> None:
+    """Prints the address, which opens at `question` if one is given, and serves until stopped."""
     token = None if access.is_loopback(host) else token_urlsafe(24)
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     server = waitress.create_server(
@@ -112,7 +115,10 @@ def serve(site: Site, host: str, listener: socket.socket, browser: bool) -> None
     name = (
         socket.gethostname() if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
     )
-    address = f"http://{name}:{listener.getsockname()[1]}/" + (f"?token={token}" if token else "")
+    query = urlencode(
+        {key: value for key, value in (("token", token), ("question", question)) if value}
+    )
+    address = f"http://{name}:{listener.getsockname()[1]}/?{query}".removesuffix("?")
     click.echo(f"stancetree is at {address}\nPress Ctrl-C to stop.")
     if browser:
         Thread(target=webbrowser.open, args=(address,), daemon=True).start()

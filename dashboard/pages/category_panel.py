@@ -49,12 +49,13 @@ def _examples(view: View, groups: list[str], count: int, only: str = "") -> Cont
     """`count` quotes from each group, with the pinned ones first, and a link to all the answers."""
     study, coding, category = view.study, view.coding, view.category
     pins = quotes.pinned(study, view.k)
-    content = []
+    content: list[Content] = []
     for side in groups:
         positions = quotes.clearest_first(study, coding, category.id, side)
         pinned = [quote.position for quote in pins if quote.position in positions]
         examples = quotes.quotes_at(study, [*pinned, *positions], max(count, len(pinned)))
         heading = side and tag("h3", side_mark(side, view.groups[side]))
-        content.append(examples and [heading, view.quotes(examples, with_sides=not side)])
+        if examples:
+            content += [heading, view.quotes(examples, with_sides=not side)]
     every = go("All its answers", "button small", **view.answers_of(category), side=only)
     return [content, toolbar(every)]

@@ -76,7 +76,7 @@ def _entry(entry: Entry, title: str) -> Content:
         "pinned quotes? This cannot be undone."
     )
     managed = entry.home and [
-        go("Settings", "button", **place | {"page": "setup"}),
+        go("Settings", "button", **opening(entry.id, "setup")["go"]),
         act("Delete", "delete_study", {"id": entry.id}, data_confirm=question),
     ]
     about = tag(

@@ -63,7 +63,7 @@ def _columns(view: View, with_likeness: bool) -> list[dict[str, Any]]:
     coding = view.coding
     mentions, number = coding.measure == "mentions", {"width": 100, "type": "rightAligned", **WRAPS}
     own_ids = view.editable and view.study.settings.id
-    columns = {
+    columns: dict[str, dict[str, Any]] = {
         "id": {"headerName": "Id" if own_ids else "Row", "width": 76, **WRAPS},
         "answer": {"headerName": "Answer", "flex": 5, "minWidth": 250, **WRAPS, **AS_MARKUP},
         "side": {"headerName": "Side", "width": 124, "hide": not view.sides, **WRAPS, **AS_MARKUP},

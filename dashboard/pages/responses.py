@@ -71,7 +71,7 @@ def _menus(view: View, by_likeness: bool) -> dict[str, tuple[str, Mapping[str, s
     """By the address's parameter: each menu's label and options."""
     rows, coding = view.study.rows, view.coding
     left_out = [status for status in rows["status"].unique() if status not in (KEPT, NEITHER_SIDE)]
-    campaigns = np.setdiff1d(rows["campaign"], [0]) if "campaign" in rows else []
+    campaigns = sorted(rows["campaign"][rows["campaign"] > 0].unique())
     statuses = {
         "": "Any",
         KEPT: "Used in the fit",

@@ -1,10 +1,15 @@
 """The switch between a survey's questions, names that outlive their topics, and the examples."""
 
+import gc
+
 import pytest
+from click.testing import CliRunner
 
 import precompute
 from components.markup import components_in, to_html
+from dashboard import server
 from dashboard.actions import ACTIONS, perform
+from dashboard.commands import stancetree
 from dashboard.library import Library
 from dashboard.routing import draw
 from dashboard.view import Site, View
@@ -19,7 +24,7 @@ def screen(study, address):
     return draw(View(Site(Library(None, study.folder)), address))
 
 
-def test_the_frame_switches_between_questions(tmp_path):
+def test_the_frame_switches_between_questions(tmp_path, monkeypatch):
     survey = small_survey().assign(what_else=small_survey(seed=2)["why"])
     options = {name: value for name, value in QUICK.items() if name != "text"}
     study = precompute.fit(survey, tmp_path / "s", question=["why", "what_else"], **options)
@@ -31,6 +36,13 @@ def test_the_frame_switches_between_questions(tmp_path):
         view = render(study, f"/responses?question={asked}")[0]
         assert view.study.rows["text"][0] == survey[shown][0].strip()
     assert "/map?question=what_else" in to_html(screen(study, "/?question=what_else").masthead)
+
+    served = []
+    monkeypatch.setattr(server, "listen", lambda *_: None)
+    monkeypatch.setattr(server, "serve", lambda *arguments: served.append(arguments[-1]))
+    monkeypatch.setattr(gc, "disable", lambda: None)
+    CliRunner().invoke(stancetree, ["serve", str(study.folder), "--question", "WHAT_ELSE"])
+    assert served == ["what_else"]
 
 
 @pytest.fixture
