@@ -8,9 +8,9 @@ import time
 import numpy as np
 
 from benchmarks import common
-from precompute import read_table
+from precompute import Settings, read_table
+from precompute.accounting import account
 from precompute.text.campaigns import find_campaigns
-from precompute.text.corpus import length_cap
 
 LETTER = (
     "As a resident I urge the council to withdraw this scheme, which will close family shops, "
@@ -36,14 +36,13 @@ def copies(count, edited, words, rng):
 
 def main():
     rng = np.random.default_rng(0)
-    surveys = {name: read_table(file)[column].tolist() for name, (file, column) in SURVEYS.items()}
     print("corpus        answers  campaigns  answers capped")
-    for name, texts in surveys.items():
-        lengths = np.array([len(text.split()) for text in texts if text])
-        capped = np.mean(lengths > length_cap(lengths))
-        print(f"{name:12} {len(texts):8,} {find_campaigns(texts)[0].max():10} {capped:15.1%}")
+    for name, (file, column) in SURVEYS.items():
+        counted = account(read_table(file), Settings(text=column, read="words"))
+        campaigns, capped = counted.rows["campaign"].max(), np.mean(counted.pull[counted.kept] < 1)
+        print(f"{name:12} {counted.kept.sum():8,} {campaigns:10} {capped:15.1%}")
 
-    real = surveys["carbon tax"]
+    real = read_table(common.CARBON_FILE)["res"].tolist()
     words = " ".join(real).split()
     print(f"\n500 copies of {len(LETTER.split())} words among the carbon tax answers")
     print("words edited  campaigns  copies found  real answers taken")
