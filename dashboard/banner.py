@@ -3,7 +3,7 @@
 from components.controls import act
 from components.markup import Content, tag
 from components.widgets import go
-from dashboard import drafts
+from dashboard import readiness
 from dashboard.actions import action
 from dashboard.view import View
 from precompute.run.progress import read_progress
@@ -60,7 +60,7 @@ def resume_fit(view: View) -> None:
     if (job := view.entry.job) and job.files:  # an update, which has no draft
         view.site.jobs.start(view.entry, job.options, job.files)
     else:
-        view.site.jobs.start(view.entry, drafts.ready_options(view.entry))
+        view.site.jobs.start(view.entry, readiness.ready_options(view.entry))
 
 
 @action

@@ -168,9 +168,3 @@ def said_of(options: Choices, table: Table, field: str, column: str) -> list[str
 def say_of(options: Choices, table: Table, field: str, column: str, values: list[str]) -> None:
     others = [entry for entry in options[field] if table.column_and_value(entry)[0] != column]
     options[field] = others + [f"{column}={value}" for value in values]
-
-
-def ready_options(entry: Entry) -> Choices:
-    from dashboard.readiness import ready_options
-
-    return ready_options(entry)

@@ -56,7 +56,7 @@ LABELS = {
     "encoder": "Folder with the language model",
     "k": "Numbers of topics",
     "splits": "Held-out splits",
-    "shuffles": "Refits on shuffled answers",
+    "shuffles": "Shuffles of the answers",
     "most_fits": "Most fits behind a verdict",
     "seed": "Random seed",
     "anchor_floor": "Anchor floor",

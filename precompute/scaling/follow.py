@@ -107,10 +107,10 @@ def fit_following(follows: csr_array, max_steps: int) -> Following:
         return penalty @ parameters / 2 - grid.log_likelihood, unit * (penalty - grid.gradient())
 
     options = {"maxiter": max_steps, "gtol": 0.01, "ftol": 0, "maxcor": 40}
-    found = minimize(loss, np.zeros(len(start)), jac=True, method="L-BFGS-B", options=options)
-    if not np.abs(found.jac).max() < 0.05:
-        raise NotConverged(f"it had not settled after {found.nit} steps")
-    grid = Grid(follows, start + unit * found.x)
+    best = minimize(loss, np.zeros(len(start)), jac=True, method="L-BFGS-B", options=options)
+    if not np.abs(best.jac).max() < 0.05:
+        raise NotConverged(f"it had not settled after {best.nit} steps")
+    grid = Grid(follows, start + unit * best.x)
     covariance = cho_solve(
         cho_factor(grid.information(), overwrite_a=True), np.eye(len(start)), overwrite_b=True
     )

@@ -20,18 +20,18 @@ def scale_follow(table: Table, settings: Follow) -> Result:
     counts = matrices.long_counts(table, settings.user, settings.account, None)[0]
     counts.matrix = counts.matrix.sign()
     users, accounts, follows = _active(counts, "accounts")
-    found = fit_following(follows, settings.max_steps)
-    everyone = np.r_[found.users[0], found.accounts[0]]
+    fit = fit_following(follows, settings.max_steps)
+    everyone = np.r_[fit.users[0], fit.accounts[0]]
     sign, direction = _orient_network(counts, users, accounts, everyone, settings)
     rows = frame(
         "user",
         len(counts.rows),
         users,
-        position=sign * found.users[0],
-        se=found.users[1],
-        interest=found.users[2],
+        position=sign * fit.users[0],
+        se=fit.users[1],
+        interest=fit.users[2],
     )
-    place, se, popularity = found.accounts
+    place, se, popularity = fit.accounts
     columns = frame(
         "account",
         len(counts.columns),
@@ -41,7 +41,7 @@ def scale_follow(table: Table, settings: Follow) -> Result:
         popularity=popularity,
     )
     return Result(
-        counts, rows, columns, direction, [f"The weight of distance is {found.weight:.2f}."]
+        counts, rows, columns, direction, [f"The weight of distance is {fit.weight:.2f}."]
     )
 
 
@@ -76,10 +76,10 @@ def scale_news(table: Table, settings: News) -> Result:
     elif known is not None:  # each user is the mean of what they share, so both are on one scale
         place, se = audience_positions(csr_array(matrix.T), known)
     else:
-        found = wordfish(matrix, settings.max_steps, overdispersed=True)
-        everyone = np.r_[found.positions, audience_positions(matrix, found.positions)[0]]
+        fit = wordfish(matrix, settings.max_steps, overdispersed=True)
+        everyone = np.r_[fit.positions, audience_positions(matrix, fit.positions)[0]]
         sign, direction = _orient_network(counts, users, outlets, everyone, settings)
-        place, se = sign * found.positions, found.se
+        place, se = sign * fit.positions, fit.se
     stands = audience_positions(matrix, place) if known is None else _without_errors(known)
     fit = fit_sharing(matrix, place, stands[0], settings.quantiles, settings.max_steps)
     rows = frame("user", len(counts.rows), users, position=place, se=se, quantile=fit.quantile + 1)

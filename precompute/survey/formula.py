@@ -102,7 +102,7 @@ def formula_design(
             source = str(columns[int(re.findall(r"v(\d+)_", term)[0])].name)
             name = re.sub(
                 r"\[[^\]]*\]|v(\d+)_",
-                lambda found: str(columns[int(found[1])].name) if found[1] else found[0],
+                lambda match: str(columns[int(match[1])].name) if match[1] else match[0],
                 term,
             )
             name = re.sub(r"\[T\.(.*?)\]", r": \1", name.replace("]:", "] × "))

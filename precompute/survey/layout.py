@@ -42,13 +42,13 @@ def table_from_rows(lines: dict[int, Row], delimited: bool = False) -> Table:
             f"The file's last line, {next(filter(None, body.pop()))[:40]!r}, is not a response."
         )
     columns = zip_longest(*body, fillvalue="")
-    found = [
+    used = [
         (name or "", question or "", cells or [""] * len(body))
         for name, question, cells in zip_longest(names, questions, columns)
         if name or any(cells or ())
     ]
-    names = unique_names([name for name, _, _ in found])
-    pairs = list(zip(names, found, strict=True))
+    names = unique_names([name for name, _, _ in used])
+    pairs = list(zip(names, used, strict=True))
     return Table(
         pd.DataFrame({name: cells for name, (_, _, cells) in pairs}, dtype=str),
         {name: question for name, (_, question, _) in pairs if question},

@@ -29,8 +29,8 @@ def widened(table: Table) -> Table:
         and 1 < cells[name].nunique() <= len(cells) / 2
         and (cells[name] != "").all()
     ]
-    if not asking:
-        return table
+    if not asking or not cells.drop(columns=asking).head(1000).stack().str.contains(" ").any():
+        return table  # or it holds no written answers, as a long table of counts
     # Of a question's number and its wording, the wording makes the better name.
     question = max(asking, key=lambda name: (cells[name].nunique(), cells[name].str.len().max()))
     ids = [name for name in cells if ID.search(as_words(name)) and (cells[name] != "").all()]

@@ -122,7 +122,7 @@ def _from_first_month(months: list[int]) -> list[int]:
 def _by_size(texts: list[str]) -> list[Any] | None:
     """Bands, numbered waves and numbered steps: "Under 18", "Wave 10", "5 - Strongly agree"."""
     texts = ["0" if text == "none" else text for text in texts]
-    figures = [tuple(_figure(*found) for found in FIGURE.findall(text)) for text in texts]
+    figures = [tuple(_figure(*figure) for figure in FIGURE.findall(text)) for text in texts]
     if not all(figures):
         return None
     rest = (LINKS.sub("", ABOVE.sub("", BELOW.sub("", FIGURE.sub(" ", text)))) for text in texts)

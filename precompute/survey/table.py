@@ -62,9 +62,9 @@ class Table:
         if wanted in self.cells:
             return wanted
         for texts in {name: name for name in self.cells}, self.questions:
-            found = [name for name, text in texts.items() if key(text) == key(wanted)]
-            if len(found) == 1:
-                return found[0]
+            matching = [name for name, text in texts.items() if key(text) == key(wanted)]
+            if len(matching) == 1:
+                return matching[0]
         copies = [name for name in self.cells if key(name).startswith(f"{key(wanted)} (")]
         if len(copies) > 1:
             raise UserError(f"Several columns are named {wanted!r}. Choose from {quoted(copies)}.")

@@ -48,8 +48,3 @@ def matches(folded_texts: pd.Series, query: str) -> np.ndarray:
         if wanted.strip():
             matching &= folded_texts.str.contains(wanted, regex=False).to_numpy(bool)
     return matching if fold(query).strip() or not query.strip(' "') else ~matching
-
-
-def search_texts(texts: pd.Series, query: str) -> np.ndarray:
-    """`matches` for texts that are searched only once."""
-    return matches(folded(texts), query)

@@ -90,5 +90,5 @@ def _translate(texts: list[str], code: str, name: str) -> list[str]:
             made = model.generate(**tokens, num_beams=1, do_sample=False, max_new_tokens=longest)
             yield from tokenizer.batch_decode(made, skip_special_tokens=True)
 
-    found = dict(zip(ordered, english(), strict=True))
-    return [" ".join(found[piece] for piece in parts) for parts in pieces]
+    translated = dict(zip(ordered, english(), strict=True))
+    return [" ".join(translated[piece] for piece in parts) for parts in pieces]

@@ -9,11 +9,13 @@ from precompute.text.non_answers import is_stock_phrase
 from tests.browser.steps import choose, drop_file, enter, press, settle, visit
 from tests.made_up import small_survey
 
+BANNER = ".banner:not(.away)"
+
 
 @pytest.fixture
-def dropped(serve, page, demo_study):
-    def run(path):
-        visit(page, serve("serve", demo_study.folder) + "/home")
+def dropped(host, page, demo_study):
+    def run(path, address=None):
+        visit(page, (address or host(demo_study)) + "/home")
         drop_file(page, path)
         expect(page.get_by_text("1. Which column holds the answers?")).to_be_visible()
 
@@ -21,7 +23,15 @@ def dropped(serve, page, demo_study):
 
 
 def own_study(tmp_path):
-    return precompute.Study(next((tmp_path / "home").glob("studies/*/study")))
+    return precompute.Study(next(tmp_path.glob("*/studies/*/study")))
+
+
+def fit_quickly(page):
+    enter(page, "Held-out splits", "0")
+    enter(page, "Numbers of topics", "2-3")
+    page.get_by_role("button", name="Fit the topics").dblclick()
+    expect(page.locator(".tree")).to_be_visible()
+    expect(page.locator(BANNER)).to_have_count(0)
 
 
 def give_side(page, value, side):
@@ -53,8 +63,8 @@ def test_from_a_public_file_to_a_tree(
         give_side(page, value, side)
     press(page, "Words")
     press(page, "Confirm these sides")
-    press(page, "Fit the topics")
-    expect(page.locator(".tree")).to_be_visible()
+    press(page, "Advanced settings")
+    fit_quickly(page)
     study = own_study(tmp_path)
     assert (study.settings.text, study.settings.stance, study.manifest.languages) == (
         (text,),
@@ -76,23 +86,25 @@ def test_edit_fit_reload_cancel_restart_rename_refit_and_delete(
     survey = small_survey(900)
     survey.loc[:1, "why"] = "the polution is bad"
     survey.to_csv(tmp_path / "mine.csv", index=False)
-    dropped(tmp_path / "mine.csv")
+    dropped(tmp_path / "mine.csv", serve("serve", demo_study.folder))
     press(page, "Words")
     enter(page, "Call one side", "Backers")
     press(page, "Confirm these sides")
-    for chip in "^council ", "polution → pollution", "^No idea":
+    for chip in "^emissions ", "polution → pollution", "^No idea":
         page.get_by_role("button", name=re.compile(chip)).click()
         settle(page)
     enter(page, "Join", "public transport")
-    enter(page, "Numbers of topics", "2-12")
+    enter(page, "Numbers of topics", "2-4")
+    press(page, "Advanced settings")
+    enter(page, "Held-out splits", "1000")  # so that it is still running when it is stopped
     expect(page.locator("pre")).to_contain_text(
-        "--drop-word council --merge-word polution=pollution --phrase 'public transport'"
+        "--drop-word emissions --merge-word polution=pollution --phrase 'public transport'"
     )
     press(page, "Fit the topics")
     page.reload()
     expect(page.locator(".tree")).to_contain_text("Backers")
     press(page, "Cancel")
-    expect(page.locator(".banner")).to_contain_text("cancelled")
+    expect(page.locator(BANNER)).to_contain_text("cancelled")
     press(page, "Resume")
 
     address = page.url.split("/", 3)[3]
@@ -102,10 +114,15 @@ def test_edit_fit_reload_cancel_restart_rename_refit_and_delete(
     assert not own_study(tmp_path).manifest.complete
     visit(page, f"{serve('serve', demo_study.folder)}/{address}")
     expect(page.locator(".banner progress")).to_be_visible()
-    expect(page.locator(".banner")).to_have_count(0, timeout=120_000)
+    press(page, "Cancel")
+    press(page, "Change the settings")
+    press(page, "Advanced settings")
+    enter(page, "Held-out splits", "0")
+    press(page, "Resume")
+    expect(page.locator(BANNER)).to_have_count(0)
     study = own_study(tmp_path)
-    assert study.has("verdicts")
-    assert ("council" in study.corpus.words, "public transport" in study.corpus.words) == (
+    assert (study.manifest.complete, study.settings.splits) == (True, 0)
+    assert ("emissions" in study.corpus.words, "public transport" in study.corpus.words) == (
         False,
         True,
     )
@@ -170,11 +187,7 @@ def test_a_slider_a_missing_code_an_order_and_an_unclear_date(dropped, page, tmp
     choose(page, "Dropped words", "will")
     press(page, "Advanced settings")
     page.get_by_label("Let the columns of step 3 shape the topics").check()
-    for label, value in ("Held-out splits", "0"), ("Refits on shuffled answers", "0"):
-        enter(page, label, value)
-    enter(page, "Numbers of topics", "2-3")
-    page.get_by_role("button", name="Fit the topics").dblclick()
-    expect(page.locator(".tree")).to_be_visible()
+    fit_quickly(page)
 
     study = own_study(tmp_path)
     assert (study.settings.support, study.settings.oppose) == (("70..90",), ("0..20",))
@@ -184,16 +197,14 @@ def test_a_slider_a_missing_code_an_order_and_an_unclear_date(dropped, page, tmp
     assert study.table("time").iloc[0, 0].month == 1
 
 
-@pytest.mark.parametrize("model", ["wordfish", "wordscores"])
-def test_texts_are_placed_from_the_guided_flow(dropped, page, tmp_path, model):
+def test_texts_are_placed_from_the_guided_flow(dropped, page, tmp_path):
     survey = small_survey().assign(
         known=lambda s: s["area"].map({"Inner city": -1, "Outside the city": 1})
     )
     survey.to_csv(tmp_path / "texts.csv", index=False)
     dropped(tmp_path / "texts.csv")
-    choose(page, "I want to", model)
+    choose(page, "I want to", "wordscores")
     choose(page, "Add up by", "area")
-    if model == "wordscores":
-        choose(page, "Reference scores", "known")
+    choose(page, "Reference scores", "known")
     press(page, "Place the texts")
     expect(page.locator("#positions .ytick")).to_have_count(3)

@@ -6,7 +6,7 @@ import pytest
 from click.testing import CliRunner
 
 from components.markup import components_in, to_html
-from dashboard import drafts, server
+from dashboard import drafts, readiness, server
 from dashboard.actions import ACTIONS, perform
 from dashboard.commands import stancetree
 from dashboard.jobs import Jobs
@@ -66,7 +66,7 @@ def test_resume_runs_the_settings_on_the_screen(site, monkeypatch):
     entry, started = upload(site), []
     monkeypatch.setattr(Jobs, "start", lambda _, entry, options: started.append(options))
     drafts.change(entry, "read", "words")
-    entry.save(Job(options=drafts.ready_options(entry), state="cancelled"))
+    entry.save(Job(options=readiness.ready_options(entry), state="cancelled"))
     drafts.change(entry, "seed", "77")
     assert do(site, f"/?study={entry.id}", "resume_fit") == {}
     assert started[0]["seed"] == 77

@@ -6,7 +6,7 @@ import pytest
 import precompute
 from dashboard.pages.answer_list import answers_csv, listed_positions
 from precompute.explore.sides import sides
-from precompute.text.search import search_texts
+from precompute.text.search import folded, matches
 from tests.made_up import QUICK, small_survey
 from tests.pages import controls, render, text_of
 
@@ -50,7 +50,7 @@ def listed(study, address, read_only=False):
 def test_search_is_for_whole_words_and_phrases_in_any_spelling(query, expected):
     texts = ["I don't want a carbon tax", "Don’t take my car's fuel", "dont"]
     texts += ["Déjà l'impôt: carbon-tax", "tax carbon, not the car", "Velázquez", "价格太贵了"]
-    assert list(search_texts(pd.Series(texts), query).nonzero()[0]) == expected
+    assert list(matches(folded(pd.Series(texts)), query).nonzero()[0]) == expected
 
 
 def test_the_list_of_a_main_topic_agrees_with_its_percentage_on_every_side(study):

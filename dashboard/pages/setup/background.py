@@ -9,6 +9,7 @@ from components.widgets import go, panel, toolbar
 from dashboard import drafts
 from dashboard.actions import action
 from dashboard.pages.setup.form import Form
+from dashboard.readiness import LABELS
 from dashboard.view import View
 from precompute import limits
 from precompute.errors import UserError, listed
@@ -98,9 +99,11 @@ def background_step(form: Form) -> Content:
     ids = (column for column in closed if column.distinct > len(form.table) / 2)
     menu = form.menu(closed, "None")
     taken = [*options["text"], *form.questions, *options["covariate"]]
-    used: list[tuple[str, Role]] = [(name, "covariate") for name in options["covariate"]]
+    groups = dict.fromkeys([*options["covariate"], *options["group_by"]])
+    used: list[tuple[str, Role]] = [(name, "covariate") for name in groups]
     roles: tuple[Role, ...] = "weight", "time"
     used += [(options[role], role) for role in roles if options.get(role)]
+    used += [(name, "label") for name in options["label"] if len(options["label"]) == 1]
     return panel(
         "3. What else is known about respondents?",
         "Columns such as age or party let you compare groups. Check how each is read. Only the "
@@ -140,10 +143,11 @@ def _column(form: Form, name: str, role: Role) -> Content:
     except UserError as error:
         said = str(error)
     opened = form.view.params.get("column") == f"{role} {name}"
-    remove = {"field": "covariate", "value": name, "on": False}
+    field = "covariate" if name in form.options["covariate"] else "group_by"
+    remove = {"field": field, "value": name, "on": False}
     line = tag(
         "div",
-        tag("b", form.caption(name), role != "covariate" and f" ({role})"),
+        tag("b", form.caption(name), role != "covariate" and f" ({LABELS[role].lower()})"),
         tag("span", said[:1].upper() + said[1:], class_="small" if reading else "unclear"),
         reading and go("Done" if opened else "Change", column=None if opened else f"{role} {name}"),
         role == "covariate"
@@ -171,7 +175,7 @@ def _editor(
             searchable=True,
             hidePickedOptions=True,
         )
-        return embed(menu, className="field control several")
+        return embed(menu, className="field control")
 
     ways = {way: text for way, text in WAYS.items() if role != "weight" or way in ("", *MARKS)}
     way = [*said("read_as"), "category" if name in form.options["categorical"] else ""][0]

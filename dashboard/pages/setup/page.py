@@ -3,7 +3,6 @@
 from typing import IO
 
 from components.markup import Content, embed, tag
-from components.widgets import toolbar
 from dashboard import drafts
 from dashboard.actions import Outcome, action, opening
 from dashboard.library import store_upload
@@ -43,7 +42,9 @@ def render(view: View) -> list[Content]:
         "then fit."
     )
     lede = tag("div", tag("h1", view.entry.title), tag("p", size), class_="lede")
-    goal = not view.entry.study and toolbar(form.select("model", GOALS, "I want to"))
+    goal = not view.entry.study and tag(
+        "div", form.select("model", GOALS, "I want to"), class_="goal"
+    )
     own = [writers_step(form)] if form.model else [sides_step(form), background_step(form)]
     review = scaling_review(form) if form.model else topics_review(form)
     steps = grid("stack", answers_step(form), *own, cleaning_panel(form), preview(form))

@@ -87,3 +87,8 @@ def test_lines_that_cannot_be_matched_to_respondents_are_named(lines):
 def test_waves_of_a_panel_stay_as_they_are(lines):
     table = read_table(lines.drop(columns="Question").rename(columns={"question_id": "wave"}))
     assert (len(table), table.notices) == (4, [])
+
+
+def test_a_long_table_of_counts_stays_as_it_is():
+    counts = pd.DataFrame({"id": [1, 1, 2, 2], "variable": ["bbc", "cnn"] * 2, "value": range(4)})
+    assert list(read_table(counts).cells) == ["id", "variable", "value"]
