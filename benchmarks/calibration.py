@@ -83,7 +83,7 @@ def running(inputs, cache=None):
 def verdicts_of(inputs, cache=None):
     """The product's own fits, shuffles and rule, at the one K of the inputs' settings."""
     with running(inputs, cache) as executor:
-        many = ManyFits(executor, inputs.settings.k[0])
+        many = ManyFits(executor, inputs.settings.k)
         return pd.concat(map(many.verdicts, CLOUDS if inputs.has_covariates else [ANSWERS]))
 
 

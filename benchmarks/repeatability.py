@@ -49,7 +49,7 @@ def study_verdicts(inputs, cache, clouds=CLOUDS):
     """What a whole study would find, without its other stages."""
     with running(inputs, cache) as executor:
         curve = Refits.run(executor, COMBINED).heldout_curve()
-        many = ManyFits(executor, int(curve["k"][curve["best"]].iloc[0]))
+        many = ManyFits(executor, curve["k"][curve["near_best"]])
         return pd.concat(map(many.verdicts, clouds)).set_index(["cloud", "measure"])
 
 
@@ -58,7 +58,7 @@ def without_covariates(inputs):
 
 
 def verdicts(read):
-    for name in "carbon tax", "wealth tax":
+    for name in "wealth tax", "carbon tax":
         file, options = surveys(read)[name]
         tables, unchanged = {}, 0
         for seed in range(SEEDS):
@@ -71,13 +71,16 @@ def verdicts(read):
             seed: table["difference"].map("{:+.4f}".format)
             + table["finding"].map(MARKS)
             + table["p"].map(" p={:.3f}".format)
+            + table["splits"].map(" ({})".format)
             for seed, table in tables.items()
         }
-        print(f"{name} by {read} (* beyond chance, ? too close to call)")
+        print(f"{name} by {read} (* beyond chance, ? too close to call; then the fits)")
         print(pd.DataFrame(shown).to_string())
         for column in "beyond_chance", "finding":
             values = pd.DataFrame({seed: table[column] for seed, table in tables.items()})
             print(f"The same {column} at every seed: {(values.nunique(axis=1) == 1).sum()} of 10")
+        turned = values.eq(BEYOND).any(axis=1) & values.eq(UNCLEAR).any(axis=1)
+        print(f"Beyond chance at one seed, and no clear difference at another: {turned.sum()}")
         print(f"The answers cloud is the same without covariates at {unchanged} seeds", flush=True)
 
 

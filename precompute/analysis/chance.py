@@ -6,6 +6,7 @@ docs/method.md gives the rule in full.
 
 import math
 import warnings
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -27,9 +28,13 @@ BEYOND, TOO_CLOSE, UNCLEAR = "beyond chance", "too close to call", "no clear dif
 DEPENDS = "depends on the fit"  # only in studies of format 1, whose verdicts rest on single fits
 
 
-def tested_ks(ks: tuple[int, ...], best: int) -> tuple[int, ...]:
-    """The fitted K from half the best to twice it."""
-    return tuple(k for k in ks if best / 2 <= k <= 2 * best)
+def tested_ks(ks: tuple[int, ...], near_best: Iterable[int]) -> tuple[int, ...]:
+    """The fitted K from half to twice the largest of those with the best held-out likelihood.
+
+    The very best K would not do. On a flat curve it is luck, and the verdicts would follow it.
+    """
+    middle = max(near_best, default=ks[0])
+    return tuple(k for k in ks if middle / 2 <= k <= 2 * middle)
 
 
 def shuffle_stance(

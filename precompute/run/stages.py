@@ -85,8 +85,7 @@ class Stages:
 
     def test(self, executor: Executor) -> None:
         curve = self.heldout[COMBINED]
-        best = curve["k"][curve["best"].astype(bool)]
-        many = ManyFits(executor, int(best.iloc[0]) if len(best) else self.ks[0])
+        many = ManyFits(executor, curve["k"][curve["near_best"].astype(bool)])
         clouds = CLOUDS if self.inputs.has_covariates else (ANSWERS,)
         untested = [BACKGROUND] if Analysis.BACKGROUND_VERDICTS in self.withheld else []
         self.verdicts = pd.concat(many.verdicts(c) for c in clouds if c not in untested)

@@ -1,6 +1,7 @@
 """The many fits behind a cloud's verdicts and curves, added until more would change no verdict."""
 
 import math
+from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
@@ -56,9 +57,10 @@ class ManyFits:
     So nothing about the answers cloud depends on the covariates.
     """
 
-    def __init__(self, executor: Executor, best_k: int) -> None:
+    def __init__(self, executor: Executor, near_best: Iterable[int]) -> None:
+        """`near_best` has the K whose held-out likelihood is as good as the best."""
         self.executor, self.inputs = executor, executor.inputs
-        self.tested_ks = chance.tested_ks(self.inputs.settings.k, best_k)
+        self.tested_ks = chance.tested_ks(self.inputs.settings.k, near_best)
         self.topics: dict[FitName, Arrays] = {}
         self.compared: dict[str, dict[FitName, Arrays]] = {ANSWERS: {}, BACKGROUND: {}}
 

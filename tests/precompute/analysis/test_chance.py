@@ -8,16 +8,16 @@ EVERY_K = tuple(range(2, 25))
 
 
 @pytest.mark.parametrize(
-    ("ks", "best", "expected"),
+    ("ks", "near_best", "expected"),
     [
-        (EVERY_K, 21, tuple(range(11, 25))),
-        (EVERY_K, 2, (2, 3, 4)),
-        ((5, 10, 15, 20, 30, 60, 61), 30, (15, 20, 30, 60)),
-        ((7,), 7, (7,)),
+        (EVERY_K, [5, 6, 21], tuple(range(11, 25))),
+        (EVERY_K, [2], (2, 3, 4)),
+        ((5, 10, 15, 20, 30, 60, 61), [30], (15, 20, 30, 60)),
+        ((7,), [], (7,)),
     ],
 )
-def test_which_ks_are_tested(ks, best, expected):
-    assert chance.tested_ks(ks, best) == expected
+def test_which_ks_are_tested(ks, near_best, expected):
+    assert chance.tested_ks(ks, near_best) == expected
 
 
 def test_stance_is_shuffled_only_among_answers_of_like_length():

@@ -101,7 +101,7 @@ def test_fits_are_added_only_while_a_verdict_could_turn(
     inputs = simulated_inputs(counts, design, design[:, 1] > 0, 0)
     inputs.settings = inputs.settings.model_copy(update=settings)
     executor = SimpleNamespace(inputs=inputs, run=lambda tasks, count: [blank] * count)
-    assert ManyFits(executor, 4).verdicts("answers")["splits"].tolist() == [fits]
+    assert ManyFits(executor, [4]).verdicts("answers")["splits"].tolist() == [fits]
 
 
 def test_refits_are_stored_in_the_order_of_the_topics_that_they_match(study):
