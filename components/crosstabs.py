@@ -16,7 +16,8 @@ def crosstab_table(table: Crosstab, selected: str = "") -> Content:
     openings = {block.start for block in table.blocks}
 
     def classes(column: int) -> str | None:
-        return " ".join(["opens"] * (column in openings) + ["few"] * table.columns[column].small)
+        few = table.columns[column].small or table.columns[column].few_checked
+        return " ".join(["opens"] * (column in openings) + ["few"] * few)
 
     def cell(row: int, column: int) -> Content:
         value, name = table.value[column, row], cell_name(table, row, column)

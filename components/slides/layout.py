@@ -5,10 +5,11 @@ from dataclasses import replace
 
 from components.slides import chart_layout, text_layout
 from components.slides.parts import GAP, INDENT, Band, Canvas, Page, Part, Text
-from components.slides.typesetting import SMALLEST, Box, Paragraph, fitted, text_height
+from components.slides.typesetting import SMALLEST, Box, Paragraph, fitted, text_height, text_width
 from precompute.story.slide import Bars, Cover, Lists, Plot, Quotes, Slide, Statements, Table, Tree
 
 WIDE = Canvas()
+TITLE_SIZES = 25, 24, 23  # a smaller one is used only to save a second line
 NUMBER_WIDTH = 36.0
 FOOTER_SIZE, FOOTER_LINE = 10.0, 12.0
 COVER_GROUND = 0.64  # of the cover's height is coloured
@@ -69,7 +70,10 @@ def _head(slide: Slide, canvas: Canvas) -> list[Text]:
 
     A template's title is first, and under it a section's name would only take up room.
     """
-    content, heading = canvas.content, Paragraph(slide.title, 25, bold=True)
+    content = canvas.content
+    width = (canvas.title or content).width / canvas.slack
+    on_one_line = (size for size in TITLE_SIZES if text_width(slide.title, size, True) < width)
+    heading = Paragraph(slide.title, next(on_one_line, TITLE_SIZES[0]), bold=True)
     label = Paragraph(slide.question or slide.section, SMALLEST, "accent", bold=True)
     head, stack = list[Text](), [("section", label, 17), ("title", heading, 61)]
     if canvas.title:

@@ -135,8 +135,8 @@ def _fields(view: View, entry: Entry, place: int, count: int, number: int) -> Co
         "div",
         toolbar(
             go("Show", "button small", not entry.slides, page="present", slide=number),
-            move("Move up", -1),
-            move("Move down", 1),
+            move("Earlier", -1),
+            move("Later", 1),
             act("Remove", "remove_slide", id, class_="button small", data_confirm=question),
         ),
         field("Title", "title", title),

@@ -15,8 +15,11 @@ from precompute.study.reader import Study
 from precompute.survey.covariates import MISSING
 
 SHEET = "Crosstabs"
-HEADER_ROW, LABEL_WIDTH, PRINTED_COLUMNS = 3, 46, 10
-SMALL_MARK, SUPPRESSED_MARK = "†", "–"
+HEADER_ROW, LABEL_WIDTH, PRINTED_COLUMNS = 3, 46, 9
+SMALL_MARK, FEW_CHECKED_MARK, SUPPRESSED_MARK = "†", "‡", "–"
+FEW_CHECKED = (
+    f"{FEW_CHECKED_MARK} Under {limits.THIN} of its answers were checked, so its figures are rough."
+)
 MEANINGS = {
     "share": "the share of what each group wrote that is about each reason",
     "main": "the percentage of each group who give each reason as their main one",
@@ -26,7 +29,7 @@ MEANINGS = {
 
 def column_label(column: Column) -> str:
     level = "Not stated" if column.level == MISSING else column.level
-    return f"{level} {SMALL_MARK}" if column.small else level
+    return f"{level} {SMALL_MARK * column.small}{FEW_CHECKED_MARK * column.few_checked}".rstrip()
 
 
 def meaning(study: Study, table: Crosstab) -> str:
@@ -35,10 +38,12 @@ def meaning(study: Study, table: Crosstab) -> str:
 
 
 def base_rows(table: Crosstab) -> dict[str, list[int]]:
+    checked = [column.checked for column in table.columns if column.checked is not None]
     return {
         "Base: answers (unweighted)": [column.base for column in table.columns],
         "Effective base": [round(column.effective) for column in table.columns],
         "All respondents": [column.respondents for column in table.columns],
+        **({"Answers checked": checked} if checked else {}),
     }
 
 
@@ -49,6 +54,8 @@ def footnotes(study: Study, table: Crosstab) -> list[str]:
         "same heading, by more than chance (95%, allowing for all the comparisons there).",
         f"{SMALL_MARK} An effective base under {limits.THIN}: read with care; it is not tested. "
         f"{SUPPRESSED_MARK} Under {FEWEST_PEOPLE} answers: not shown.",
+        any(column.few_checked for column in table.columns)
+        and f"{FEW_CHECKED} Each row is corrected by itself, so a net may even fall below a code.",
         f"“{NO_ANSWER.name}” is a percentage of all respondents, and is not tested. Every other "
         "row is of the base.",
         any(row.kind == "net" for row in table.rows)
@@ -131,7 +138,7 @@ def write_sheet(book: Any, study: Study, table: Crosstab, name: str = SHEET) -> 
             write(row + 1, column, marks, font_size=9, bold=True, font_color="#17806D", shrink=True)
         row += 2
     for place, note in enumerate(footnotes(study, table), 1):
-        sheet.set_row(row + place, 12 * (1 + len(note) // LABEL_WIDTH))
+        sheet.set_row(row + place, 12 * (1 + len(note) // (LABEL_WIDTH + 6)))
         write(row + place, 0, note, font_size=9, text_wrap=True)
 
 
@@ -143,7 +150,7 @@ def _set_up(sheet: Any, table: Crosstab) -> None:
     sheet.freeze_panes(HEADER_ROW + 3, 1)
     sheet.set_landscape()
     sheet.set_margins(0.4, 0.4, 0.4, 0.4)
-    sheet.set_print_scale(60)
+    sheet.set_print_scale(56)
     sheet.repeat_rows(HEADER_ROW, HEADER_ROW + 2)
     sheet.repeat_columns(0)
     starts = [0]

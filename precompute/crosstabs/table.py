@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from precompute import limits
-from precompute.codebook.coding import other_coding
+from precompute.codebook.coding import BY_PEOPLE, other_coding
 from precompute.coding import Category, Coding
 from precompute.coding.estimator import Estimates, NoAnswers, estimate
 from precompute.crosstabs.letters import letter, letters
@@ -57,6 +57,12 @@ class Column:
     base: int  # answers that count
     effective: float
     respondents: int  # with those who gave no usable answer
+    checked: int | None = None  # of its answers, where a check corrects the figures
+
+    @property
+    def few_checked(self) -> bool:
+        """One checked answer then stands for so many that it can move a figure far."""
+        return self.checked is not None and self.checked < min(limits.THIN, self.base)
 
     @property
     def small(self) -> bool:
@@ -162,13 +168,14 @@ def _crosstab(
     count = sum(groups.nunique() for _, groups in blocks)
     limits.check("columns in the crosstab", count, MOST_COLUMNS, "Choose fewer groups.")
     columns, cells = [], []
+    corrected = bool(coding.check) and any(one.basis != BY_PEOPLE for one in coding.categories)
     for heading, groups in blocks:
         try:
             sources = dict.fromkeys(row.coding for row in rows)
             estimates = {source: estimate(source, groups) for source in sources}
         except NoAnswers:
             continue
-        own = _columns(heading, estimates[coding], estimates[rows[-1].coding])
+        own = _columns(heading, estimates[coding], estimates[rows[-1].coding], corrected)
         value, low, high, se = (
             _gathered(rows, estimates, own, name) for name in ("value", "low", "high", "se")
         )
@@ -225,7 +232,9 @@ def _blocks(study: Study, banner: Banner) -> Iterator[tuple[Column, pd.Series]]:
             yield replace(nested, heading=f"{captions[by]} ({among})"), groups
 
 
-def _columns(heading: Column, answers: Estimates, everyone: Estimates) -> list[Column]:
+def _columns(
+    heading: Column, answers: Estimates, everyone: Estimates, corrected: bool
+) -> list[Column]:
     respondents = dict(zip(everyone.levels, everyone.base, strict=True))
     return [
         replace(
@@ -235,6 +244,7 @@ def _columns(heading: Column, answers: Estimates, everyone: Estimates) -> list[C
             base=int(answers.base[place]),
             effective=float(answers.effective[place]),
             respondents=int(respondents[level]),
+            checked=int(answers.checked[place].max()) if corrected else None,
         )
         for place, level in enumerate(answers.levels)
     ]

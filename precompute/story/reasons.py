@@ -51,7 +51,8 @@ def _leaders(coding: Coding, table: pd.DataFrame) -> list[Record]:
     near_top = reasons[reasons["share"] >= NEARLY * reasons["share"].max()]
     first = leading(coding, near_top).iloc[0].to_dict()
     others = reasons[reasons["category"] != first["category"]]
-    level = (others["share"] >= first["low"]) | (others["high"] >= first["share"])
+    margin = np.hypot(first["share"] - first["low"], others["high"] - others["share"])
+    level = first["share"] - others["share"] <= margin
     return [first, *others[level].to_dict("records")]
 
 

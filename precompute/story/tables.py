@@ -4,7 +4,7 @@ import numpy as np
 
 from precompute import limits
 from precompute.coding import Coding
-from precompute.crosstabs.sheet import SUPPRESSED_MARK, column_label, footnotes
+from precompute.crosstabs.sheet import FEW_CHECKED, SUPPRESSED_MARK, column_label, footnotes
 from precompute.crosstabs.table import Crosstab
 from precompute.explore.questions import by_question, with_same_codes
 from precompute.prose.sentences import percent, who
@@ -61,6 +61,7 @@ def _crosstab_block(study: Study, table: Crosstab, places: list[int]) -> Slide:
             "the answers in the first row",
             table.coding,
             f"† Under {limits.THIN} people." * any(column.small for column in columns),
+            FEW_CHECKED * any(column.few_checked for column in columns),
             "The smallest groups are not shown." * (len(shown) < len(places)),
         ),
         wording.method(table.coding, notes[0]),

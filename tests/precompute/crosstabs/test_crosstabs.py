@@ -11,7 +11,7 @@ import precompute
 from precompute import UserError, codebook
 from precompute.crosstabs import regrouping
 from precompute.crosstabs.letters import letter, letters
-from precompute.crosstabs.sheet import crosstab_workbook
+from precompute.crosstabs.sheet import column_label, crosstab_workbook
 from precompute.crosstabs.table import cell_answers, crosstab
 from precompute.explore.codings import coding_of
 from precompute.study.notes import Banner, edit_notes
@@ -51,7 +51,12 @@ def by_hand(table, column, rows, miss=None):
             variance = np.sum((w * (values - mean) / (w.sum() - w)) ** 2)  # the jackknife's
             if miss:
                 variance += np.sum((w / w.sum()) ** 3 * miss(own)[name])
-            cells[level, name] = np.clip(mean, 0, 1), variance, w.sum() ** 2 / (w**2).sum(), len(own)
+            cells[level, name] = (
+                np.clip(mean, 0, 1),
+                variance,
+                w.sum() ** 2 / (w**2).sum(),
+                len(own),
+            )
     tests = []
     for (one, name), (other, same) in combinations(cells, 2):
         (a, va, n, _), (b, vb, m, _) = cells[one, name], cells[other, same]
@@ -167,6 +172,10 @@ def test_a_checked_codebook_agrees_with_a_computation_by_hand_and_with_its_expor
         mentions, on=["name", "level"]
     )
     assert len(both) > K and np.allclose(both["share"], both["mentions"], equal_nan=True)
+    checks = dict(both[["level", "checked"]].to_numpy())
+    areas = [column for column in table.columns if column.covariate == "area"]
+    assert all(("‡" in column_label(one)) == (checks[one.level] < 30) for one in areas)
+    assert {one.few_checked for one in areas} == {True, False}
 
 
 def test_letters_go_when_the_check_shows_that_the_machine_made_them_up(study):
