@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import chain
 from pathlib import Path
+from typing import Any
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import dash_mantine_components as dmc
@@ -120,8 +121,9 @@ def add_button(view: View) -> Content:
     items = [
         dmc.MenuItem(label, id=action_id("add_slide", **own)) for label, own in arguments.items()
     ]
-    button = dmc.UnstyledButton(ADD, className="button small control")
-    return dmc.Menu([dmc.MenuTarget(button), dmc.MenuDropdown(items)], position="bottom-end")
+    as_button: Any = {"component": "button", "className": "button small control"}
+    target = dmc.MenuTarget(ADD, boxWrapperProps=as_button)
+    return dmc.Menu([target, dmc.MenuDropdown(items)], position="bottom-end")
 
 
 @action
