@@ -1,5 +1,7 @@
 """A survey's questions side by side, and one question's answers by the codes of another."""
 
+from typing import Any
+
 import pandas as pd
 
 from components.controls import address_id, select
@@ -51,7 +53,10 @@ def render(view: View) -> list[Content]:
 
 
 def _question(study: Study, coding: Coding, table: pd.DataFrame, widest: float) -> Content:
-    there = dict.fromkeys(OF_ONE_QUESTION) | {"question": study.question_name, "k": coding.k}
+    there: dict[str, Any] = dict.fromkeys(OF_ONE_QUESTION) | {
+        "question": study.question_name,
+        "k": coding.k,
+    }
 
     def link(category: str) -> dict[str, object]:
         if coding.kind == "topics":

@@ -119,7 +119,7 @@ def _counts(differences: Differences) -> Content:
 
 
 def _sentences(sentences: list[str]) -> Content:
-    return tag("ul", (tag("li", sentence) for sentence in sentences))
+    return [tag("p", sentence) for sentence in sentences]
 
 
 def _consent(view: View) -> dict[str, str]:

@@ -40,7 +40,7 @@ class Workspace:
             raise UserError("The study holds no text of answers to code. Give --text to its fit.")
         texts = study.rows["text"].iloc[positions].tolist()
         self.study = study
-        ids = study.rows["id"].iloc[positions].tolist() if study.settings.id else None
+        ids = study.lasting_ids.iloc[positions].tolist()
         sides, weights = study.stances[positions], study.weights[positions]
         self.answers = Answers(positions, texts, sides, weights, ids)
         self.journal = Journal(study.survey, journal_name(study.folder), self.answers)

@@ -204,6 +204,8 @@ def _write(ready: list[_Ready], table: Table, running: Running) -> None:
             writer.manifest.withheld = prepared.withheld
             write_survey(writer, prepared, inputs.samples[COMBINED], prepared.settings)
             write_groups(writer, prepared.covariates, one.groups)
+            if one.earlier and one.manifest.edition:
+                writer.table("stand_in_ids", one.earlier.stand_in_ids(one.manifest.edition))
             writer.publish()
             works.append(Work(Stages(prepared, inputs, writer, one.earlier).plan(), inputs, writer))
         elif study := one.question.stored:

@@ -20,6 +20,18 @@ class StudyRows(StudyContents):
         return self.table("rows")
 
     @cached_property
+    def lasting_ids(self) -> pd.Series:
+        """Each row's id or, in a survey without ids, a stand-in that follows it through updates."""
+        return self.rows["id"] if self.manifest.settings.get("id") else self.stand_in_ids
+
+    @property
+    def stand_in_ids(self) -> pd.Series:
+        """The number of each person's row in the first file that had them, and which file."""
+        if self.has("stand_in_ids"):
+            return self.table("stand_in_ids")["id"]
+        return self.rows["row"].astype(str)
+
+    @cached_property
     def kept(self) -> np.ndarray:
         return np.flatnonzero(self.rows["status"] == KEPT)
 

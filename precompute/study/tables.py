@@ -12,6 +12,7 @@ COLUMNS = {
     for name, columns in {
         # The survey. `unrepaired` is the answer as exported, where mending its text changed it.
         "rows": "row id text cut stance stance_value weight status unrepaired language campaign",
+        "stand_in_ids": "id",  # since an update, for each row; see `Study.lasting_ids`
         "vocabulary": "stem word answers tfidf tfidf_support tfidf_oppose",
         # The topics. `place` is the order in the tree, and `label` the first few top words.
         "topics": f"{TOPIC} place topic parent closeness prevalence oppose_share exclusivity "

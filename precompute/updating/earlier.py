@@ -16,6 +16,7 @@ from precompute.study.model import Model
 from precompute.study.notes import fingerprint, signatures
 from precompute.study.reader import Study
 from precompute.study.tables import COLUMNS
+from precompute.updating.matching import NOBODY
 
 SAME_PEOPLE = 0.5  # the least overlap (Jaccard) between the answers of a topic and of its heir
 START_ANSWERS = 20_000  # that a start is made from
@@ -26,7 +27,7 @@ BACKGROUND = 0.01  # the part of each starting topic that is the whole survey's
 @dataclass(frozen=True)
 class Earlier:
     study: Study
-    rows: np.ndarray  # for each row of the new file, its position in the study, or -1
+    rows: np.ndarray  # for each row of the new file, its position in the study, or NOBODY
     continues: bool  # whether the new topics start from the study's, rather than afresh
 
     @property
@@ -34,6 +35,12 @@ class Earlier:
         if (meaning := meaning_of(self.study)) is None:
             return None
         return EarlierReading(self.study.rows, meaning, self.study.settings.seed)
+
+    def stand_in_ids(self, edition: int) -> pd.DataFrame:
+        """Everyone keeps theirs, and a new person gets one that nobody has had."""
+        new = [f"{row + 1} of file {edition + 1}" for row in range(len(self.rows))]
+        kept = self.study.stand_in_ids.to_numpy()[self.rows]
+        return pd.DataFrame({"id": np.where(self.rows == NOBODY, new, kept)})
 
     def start(self, family: str, k: int, sample: Sample) -> np.ndarray | None:
         """Topics over the new terms that best explain the old mixtures of the same people.

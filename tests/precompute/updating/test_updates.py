@@ -98,6 +98,16 @@ def test_without_an_id_an_edited_answer_stays_hidden_and_an_excerpt_obeys_the_ed
     assert (edit.excerpt, edit.translation) == ("", "Die Luft")
 
 
+def test_without_an_id_a_decision_on_an_edited_answer_is_offered_again(fit):
+    study = fit(FILE, id=None, k=2, **NO_STANCE)
+    precompute.codebook.draft_from_topics(study, 2)
+    precompute.codebook.code_answer(study, REWORDED, ["c1"])
+    precompute.update(study, FILE[::-1])
+    space = workspace(precompute.update(study, NEW))
+    (again,) = np.flatnonzero(space.book.reworded)
+    assert space.answers.texts[again] == f"{OWN_ANSWERS[REWORDED]}, I think"
+
+
 def test_a_stance_value_that_the_correction_removes_is_no_obstacle(fit):
     typo = FILE.assign(side=FILE["side"].mask(FILE.index == 0, "fro"))
     study = precompute.update(fit(typo, support=["for", "fro"], k=2), FILE)
