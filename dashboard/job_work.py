@@ -1,7 +1,9 @@
 """What a job does: a fit, a scaling or an update. Only the job's own process imports this."""
 
+from typing import Any
+
+from dashboard import readiness, updates
 from dashboard.library import Entry
-from dashboard.updates import adopt
 from precompute.errors import UserError, explain_system_error
 from precompute.run.fitting import fit, update
 from precompute.scaling.pipeline import scale
@@ -16,12 +18,22 @@ def carry_out(entry: Entry) -> None:
         elif "model" in job.options:
             scale(source=entry.upload[0], out=study, **job.options)
         else:
-            fit(entry.upload, study, **job.options)
-    except (UserError, OSError) as error:
-        message = explain_system_error(error) if isinstance(error, OSError) else str(error)
-        entry.save(job.ended("failed", message))
+            fit(entry.upload, study, **_beside_other_questions(job.options))
+    except UserError as error:
+        entry.save(job.ended("failed", (updates if job.files else readiness).explain(error)))
+    except OSError as error:
+        entry.save(job.ended("failed", explain_system_error(error)))
     else:
         if job.files:
-            adopt(entry, job)
+            updates.adopt(entry, job)
         else:
             entry.save(job.ended("done"))
+
+
+def _beside_other_questions(options: dict[str, Any]) -> dict[str, Any]:
+    """Choosing other answers under Settings adds a question to the survey, and replaces none."""
+    text = options.get("text", [])
+    columns = [text] if isinstance(text, str) else text
+    if len(columns) != 1 or options.get("clean_text"):
+        return options
+    return options | {"text": [], "question": columns}

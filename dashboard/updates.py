@@ -9,10 +9,12 @@ from typing import IO
 from pydantic import BaseModel
 
 from dashboard.library import Entry, Job, store_upload
+from dashboard.readiness import in_page_words
+from precompute.errors import UserError
 from precompute.files import write_json
 from precompute.study.folder import reading
 from precompute.study.reader import Study
-from precompute.survey.table import Table
+from precompute.survey.table import CellError, Table
 from precompute.updating.differences import Differences, compare
 from precompute.updating.plan import stored_questions
 from precompute.updating.waves import read_waves
@@ -80,6 +82,13 @@ def _remove_unused(entry: Entry) -> None:
         *entry.paths([n.split("/")[0] for n in used])
     }:
         shutil.rmtree(path) if path.is_dir() else path.unlink()
+
+
+def explain(error: UserError) -> str:
+    """In the page's words. It has no way to mark a cell as missing, so that must be corrected."""
+    if isinstance(error, CellError):
+        return f"{error.problem} Correct it, and drop the file on the page Data."
+    return in_page_words(str(error))
 
 
 def table_of(entry: Entry, files: list[str]) -> Table:

@@ -18,7 +18,6 @@ from precompute.settings import Settings
 from precompute.survey import proposal
 from precompute.survey.columns import read_column
 from precompute.survey.reading import FORMATS
-from precompute.survey.table import CellError
 from precompute.updating.differences import Differences, NoSharedAnswers
 
 KEPT = (
@@ -84,7 +83,7 @@ def _offer(view: View, offer: updates.Offer) -> Content:
     except NoSharedAnswers:
         return _perhaps_a_wave(view, offer, leave)
     except UserError as error:
-        return panel("This file cannot be used", str(error), toolbar(leave))
+        return panel("This file cannot be used", updates.explain(error), toolbar(leave))
     start = act("Update the study", "start_update", class_="button primary", **_consent(view))
     return panel(
         "What differs",
@@ -152,7 +151,9 @@ def _another_column(view: View, files: list[str]) -> Content:
     try:
         reading = read_column(table, chosen, Settings.checked(**_options(view, files, chosen)))
     except UserError as error:
-        return panel(title, about, menu, message("It cannot be read", _in_words(error), "caution"))
+        return panel(
+            title, about, menu, message("It cannot be read", updates.explain(error), "caution")
+        )
     together = updates.offered(view.entry) and " The new file goes in with it."
     return panel(
         title,
@@ -169,14 +170,6 @@ def _another_column(view: View, files: list[str]) -> Content:
             ),
             act("Add as a covariate", "start_update", {"covariate": chosen}, **_consent(view)),
         ),
-    )
-
-
-def _in_words(error: UserError) -> str:
-    return (
-        f"{error.problem} Correct it, and drop the file here."
-        if isinstance(error, CellError)
-        else str(error)
     )
 
 

@@ -19,7 +19,7 @@ from precompute.study.folder import DamagedStudy, Manifest
 from precompute.study.questions import question_folders
 from precompute.study.reader import Study
 from precompute.study.writer import Writer, check_destination, finish, holding, refuse_if_busy
-from precompute.survey.table import Table
+from precompute.survey.table import CellError, Table
 from precompute.updating.differences import Differences, compare
 from precompute.updating.earlier import Earlier
 from precompute.updating.plan import Need, Question, need_of, stored_questions
@@ -76,7 +76,7 @@ def fill(survey: Path, table: Table, questions: list[Question], running: Running
             elif need is Need.GROUPS:
                 ready.append(_regroup(question, table))
         except UserError as error:
-            if len(questions) == 1:
+            if len(questions) == 1 or isinstance(error, CellError):  # which names its column
                 raise
             raise UserError(
                 f"For the question {quoted(question.settings.text)}: {error}"

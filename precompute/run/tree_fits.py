@@ -10,12 +10,12 @@ from dataclasses import replace
 import numpy as np
 
 from precompute.analysis.sample import COMBINED
+from precompute.errors import UserError
 from precompute.files import Arrays
 from precompute.run.executor import Executor
 from precompute.run.first_step import fit_cost, fit_topics
 from precompute.run.tasks import TopicTask
 from precompute.run.training import Training
-from precompute.study.folder import DamagedStudy
 from precompute.study.writer import Writer
 from precompute.updating.earlier import Earlier
 
@@ -63,5 +63,5 @@ def _kept_topics(earlier: Earlier | None, name: str) -> Arrays | None:
         return None
     try:
         return earlier.study.arrays(name)
-    except DamagedStudy:  # absent or damaged, so they are fitted again
+    except UserError:  # absent or damaged, so they are fitted again
         return None

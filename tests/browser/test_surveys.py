@@ -94,11 +94,9 @@ def test_from_one_upload_to_one_story_and_through_a_second_upload(
     drop_file(page, tmp_path / "second.csv")
     expect(page.locator("main")).to_contain_text(re.compile("20 added, 10 removed.*another order"))
     assert Study(survey).manifest.source == file.name
-    page.screenshot(path=f"/tmp/scratch-waves/{source.__name__}-differs.png", full_page=True)
     page.get_by_role("button", name="Update the study").dblclick()
     expect(page.get_by_role("heading", name="The last update")).to_be_visible(timeout=FIT)
     wait_for_the_fit(page)
-    page.screenshot(path=f"/tmp/scratch-waves/{source.__name__}-done.png", full_page=True)
     expect(page.locator("main")).to_contain_text("offer 1 answer again")
 
     assert work_in(survey) == work
@@ -114,11 +112,9 @@ def test_from_one_upload_to_one_story_and_through_a_second_upload(
     codebook.share_codebook(Study(survey, further[0]), first, replace=True)
     go(page, f"/questions{address}")
     expect(page.locator(".ranking")).to_have_count(len(stances))
-    page.screenshot(path=f"/tmp/scratch-waves/{source.__name__}-questions.png", full_page=True)
     page.get_by_role("button", name="Its codes in every question").first.click()
     expect(page.locator("#by-question")).to_be_visible()
     settle(page)
-    page.screenshot(path=f"/tmp/scratch-waves/{source.__name__}-shared.png", full_page=True)
     go(page, f"/setup{address}")
     expect(page.locator("main")).to_contain_text(f"{len(changed)} rows")
     assert [path.name for path in survey.parent.glob("upload/**/*.*")] == ["second.csv"]

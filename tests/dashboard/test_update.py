@@ -19,6 +19,7 @@ from tests.made_up import small_survey
 
 FILE = small_survey(90).drop(columns=["side", "Date", "Theme"])
 WAVE = small_survey(60, seed=2)[FILE.columns]
+FILE["more"], WAVE["more"] = small_survey(90, seed=3)["why"], small_survey(60, seed=4)["why"]
 NO_STANCE = {"stance": None, "support": (), "oppose": ()}
 
 
@@ -58,12 +59,26 @@ def recipient(fit, tmp_path):
     return User(Site(Library(tmp_path / "library", fit(FILE, k=2, **NO_STANCE).folder)))
 
 
-def test_a_wave_and_a_column_go_into_an_uploaded_study_and_its_next_refit(tmp_path):
+@pytest.fixture
+def user(tmp_path):
+    """Who has uploaded the file and fitted it."""
     user = User(Site(Library(tmp_path / "library")))
     user.address += f"study={user.drop(FILE, 'first.csv', 'survey')['go']['study']}"
     for field, value in {"read": "words", "k": "2", "splits": "0"}.items():
         user.do("set_option", field=field, value=value)
     user.do("start_fit")
+    return user
+
+
+def test_other_answers_under_settings_become_a_further_question(user):
+    first = user.entry.study.question_name
+    (other,) = {"why", "more"} - {first}
+    user.do("choose_answers", value=other)
+    user.do("start_fit")
+    assert user.entry.study.questions == [first, other]
+
+
+def test_a_wave_and_a_column_go_into_an_uploaded_study_and_its_next_refit(user):
     user.drop(WAVE, "second.csv")
     assert "second.csv holds other people's answers" in user.reads()
     user.do("add_wave")

@@ -58,7 +58,7 @@ def test_a_killed_fit_opens_and_the_same_command_completes_it(app, whole, tmp_pa
 
 
 @posix
-def test_ctrl_c_says_what_is_kept(app, whole, tmp_path, empty_cache):
+def test_ctrl_c_says_what_is_kept_and_the_fit_goes_on_from_there(app, whole, tmp_path, empty_cache):
     out = tmp_path / "study"
     with subprocess.Popen(
         fit_command(app, whole, out), stderr=subprocess.PIPE, text=True
@@ -72,6 +72,7 @@ def test_ctrl_c_says_what_is_kept(app, whole, tmp_path, empty_cache):
         True,
     )
     assert Study(out).ks == [2, 3, 4]
+    assert_same(precompute.fit(whole[0], out, **QUICK | LONG), whole[1])
 
 
 def test_a_full_disk_is_named_and_the_old_study_stays_whole(fit, tmp_path, monkeypatch, capsys):
