@@ -1,6 +1,7 @@
 """How well topics agree with people's codes: ours by meaning and by words, topica's and BERTopic's.
 
 python -m benchmarks.meaning [--peers PYTHON] [--surveys tuning|untouched] [--seeds N] [--jobs N]
+python -m benchmarks.meaning --bilingual     the carbon tax survey's topics, and how French each is
 
 PYTHON is the interpreter of the environment that peers.py describes. The peers get our cleaning:
 they are spared the non-answers, and topica reads our stems.
@@ -13,7 +14,7 @@ import numpy as np
 import pandas as pd
 
 import precompute
-from benchmarks import coded, peers
+from benchmarks import coded, common, peers
 from precompute.survey.respondents import NO_REASON, NON_ANSWER
 
 SURVEYS = {"tuning": coded.tuning_surveys, "untouched": coded.untouched_surveys}
@@ -70,19 +71,39 @@ def summary(table):
     )
 
 
+def agreement(options):
+    parts = [
+        ((group, survey), part)
+        for group in ([options.surveys] if options.surveys else SURVEYS)
+        for survey, its_parts in SURVEYS[group]().items()
+        for part in its_parts
+    ]
+    results = scores(parts, options.peers, range(options.seeds), options.jobs)
+    for group, own in results.groupby("group", sort=False):
+        print(f"\n{group} surveys\n{summary(own).round(3).to_string()}")
+
+
+def bilingual(options):
+    """French by the survey's own record of the language that each respondent chose."""
+    french = (pd.read_csv(common.CARBON_FILE, sep="\t")["lang"] == "FR").to_numpy()
+    for read in "words", "meaning":
+        quick = {"read": read, "k": "7,14", "splits": 0, "shuffles": 0, "jobs": options.jobs}
+        with tempfile.TemporaryDirectory() as folder:
+            study = precompute.fit(common.CARBON_FILE, folder, **common.CARBON | quick)
+            for k in study.ks:
+                model, topics = study.model(k), study.topics(k)
+                part = french[model.rows] @ model.shares / model.shares.sum(axis=0)
+                table = topics[["name", "prevalence"]].assign(French=part[topics["index"]])
+                print(f"\nby {read}, K={k}; French answers {french[model.rows].mean():.0%}")
+                print(table.round(2).to_string(index=False))
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--peers", metavar="PYTHON")
     parser.add_argument("--surveys", choices=SURVEYS)
     parser.add_argument("--seeds", type=int, default=3)
     parser.add_argument("--jobs", type=int)
+    parser.add_argument("--bilingual", action="store_true")
     arguments = parser.parse_args()
-    every_part = [
-        ((group, survey), part)
-        for group in ([arguments.surveys] if arguments.surveys else SURVEYS)
-        for survey, its_parts in SURVEYS[group]().items()
-        for part in its_parts
-    ]
-    results = scores(every_part, arguments.peers, range(arguments.seeds), arguments.jobs)
-    for group, own in results.groupby("group", sort=False):
-        print(f"\n{group} surveys\n{summary(own).round(3).to_string()}")
+    (bilingual if arguments.bilingual else agreement)(arguments)
