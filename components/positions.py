@@ -157,13 +157,15 @@ def pull_chart(features: pd.DataFrame, what: str, model: str) -> Chart:
     return Chart(
         "pull",
         f"The {what} that pull each way",
-        "Those far to one side mark that side; those higher up are commoner. The "
-        f"{min(len(shown), MOST_WORDS):,} commonest are drawn.",
+        "Those far to one side mark that side; those higher up are commoner."
+        + f" The {MOST_WORDS:,} commonest are drawn." * (len(shown) == MOST_WORDS),
         "",
         figure(
             traces,
             xaxis=axis(across, zeroline=True),
-            yaxis=axis(COUNTED[model], type="log", dtick="D2" if spread < 100 else 1),
+            yaxis=axis(
+                COUNTED[model], type="log", dtick="D2" if spread < 100 else 1, tickformat=",~f"
+            ),
             showlegend=False,
             margin={"t": 20, "r": 50},
         ),

@@ -69,7 +69,9 @@ def render(view: View) -> list[Any]:
         download="tables.xlsx",
         class_="button small end",
     )
-    search = text_field("Find a name", view.params.get("q", ""), type="search", id=address_id("q"))
+    search = text_field(
+        "Find a name", view.params.get("q", ""), type="search", id=address_id("q", item=None)
+    )
     detail = _detail(view, everything, rows if tab == "rows" else columns, scale)
     return [
         embed(lede, descriptive and message("Keep in mind", DESCRIPTIVE, "caution")),
@@ -129,7 +131,7 @@ def _matches(view: View, everything: pd.DataFrame, typed: str, scale: str) -> Co
         tag("h2", count),
         len(named) > MOST_MATCHES
         and tag("p", f"The {MOST_MATCHES} with the largest counts.", class_="small"),
-        _listing(named.nlargest(MOST_MATCHES, "count"), "count", "Count", scale),
+        len(named) > 0 and _listing(named.nlargest(MOST_MATCHES, "count"), "count", "Count", scale),
     )
 
 

@@ -6,8 +6,9 @@ import pytest
 
 import precompute
 from benchmarks import planted
+from components.controls import address_id
 from precompute.explore.positions import all_level_positions
-from tests.pages import draw, text_of
+from tests.pages import controls, draw, text_of
 
 NAMES = ["Velázquez, Nydia", "Kenny, Enda", "c", "d", "e"]
 LETTERS = "abcdefghijklmnopqrst"
@@ -53,6 +54,8 @@ def test_the_page_draws_them_and_its_panel_and_search_agree(tmp_path):
     assert "the 15 with the largest counts" in panel
     for typed in "Velazquez", "Kenny%20", "ken":
         assert "1 name matches" in text_of(study, f"/?q={typed}")
+    search = controls(study, "/?item=1", "TextInput")[0]
+    assert search.id == address_id("q", item=None) | {"copy": search.id["copy"]}  # closes the panel
 
 
 def test_news_charts_of_counts_show_counts(tmp_path):
