@@ -43,7 +43,7 @@ def table_of(entry: Entry) -> tuple[Table, list[proposal.Column]]:
 
 def options_of(entry: Entry) -> Choices:
     """The draft's options, with a list wherever there may be several values."""
-    options = {"further": {}, "own_sides": {}} | entry.draft.options
+    options: Choices = {"further": {}, "own_sides": {}} | entry.draft.options
     return options | {
         name: [value] if isinstance(value := options.get(name, []), str) else list(value)
         for name in LISTS

@@ -76,10 +76,10 @@ def scale_news(table: Table, settings: News) -> Result:
     elif known is not None:  # each user is the mean of what they share, so both are on one scale
         place, se = audience_positions(csr_array(matrix.T), known)
     else:
-        fit = wordfish(matrix, settings.max_steps, overdispersed=True)
-        everyone = np.r_[fit.positions, audience_positions(matrix, fit.positions)[0]]
+        placed = wordfish(matrix, settings.max_steps, overdispersed=True)
+        everyone = np.r_[placed.positions, audience_positions(matrix, placed.positions)[0]]
         sign, direction = _orient_network(counts, users, outlets, everyone, settings)
-        place, se = sign * fit.positions, fit.se
+        place, se = sign * placed.positions, placed.se
     stands = audience_positions(matrix, place) if known is None else _without_errors(known)
     fit = fit_sharing(matrix, place, stands[0], settings.quantiles, settings.max_steps)
     rows = frame("user", len(counts.rows), users, position=place, se=se, quantile=fit.quantile + 1)

@@ -136,7 +136,8 @@ class Cuts(NamedTuple):
             return cls(spans[low][1], spans[high][0], high)
         width = scores.max() - scores.min()
         digits = 0 if width >= 10 else 2
-        return cls(*(round(float(scores.min() + at * width), digits) for at in (0.4, 0.6)))
+        up_to, start = (round(float(scores.min() + at * width), digits) for at in (0.4, 0.6))
+        return cls(up_to, start)
 
     def sides(self, scores: pd.Series) -> dict[str, list[str]]:
         if not scores.min() <= self.up_to < self.start <= scores.max():
