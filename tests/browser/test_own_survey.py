@@ -23,7 +23,7 @@ def dropped(host, page, demo_study):
 
 
 def own_study(tmp_path):
-    return precompute.Study(next(tmp_path.glob("*/studies/*/study")))
+    return precompute.Study(next(tmp_path.rglob("study")))
 
 
 def fit_quickly(page):
