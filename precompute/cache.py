@@ -23,7 +23,8 @@ log = logging.getLogger(__name__)
 def digest(*parts: Any) -> str:
     """A hash of arrays, dictionaries of arrays, and values that their `repr` describes fully."""
     hashed = hashlib.sha256()
-    for part in parts:
+    for place, part in enumerate(parts):
+        hashed.update(b"," if place else b"")  # so that 1, 12 is not 11, 2
         if isinstance(part, np.ndarray):
             hashed.update(repr((part.shape, part.dtype.str)).encode())
             hashed.update(np.ascontiguousarray(part).data)

@@ -4,6 +4,7 @@ Tasks that fit topics receive a `Training` and are cached by it. So a change of 
 or weights neither moves a topic nor costs a refit.
 """
 
+import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -32,7 +33,8 @@ StartAtK = Callable[[int], Start | np.ndarray]
 
 def stream(seed: int, *purpose: str | int) -> np.random.Generator:
     """Random numbers for one purpose, whatever else is drawn and in whatever order."""
-    return np.random.default_rng([seed, int(digest(*purpose)[:16], 16)])
+    name = "".join(map(repr, purpose)).encode()
+    return np.random.default_rng([seed, int(hashlib.sha256(name).hexdigest()[:16], 16)])
 
 
 class TaskInput:

@@ -1,5 +1,6 @@
 """Two steps, verdicts from many fits, and refits: what a study promises of them."""
 
+import itertools
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -12,6 +13,8 @@ from benchmarks.calibration import simulated_inputs
 from precompute.analysis import chance
 from precompute.prose.ideology import headline
 from precompute.prose.methods import methods
+from precompute.run.first_step import fit_split
+from precompute.run.tasks import TopicTask
 from precompute.run.training import Training
 from precompute.run.verdicts import ManyFits
 from tests.made_up import QUICK, planted_counts, small_survey
@@ -131,6 +134,13 @@ def test_the_quality_page_opens_with_how_many_topics_and_how_steady(study, fit):
     table = draw(study, "/quality?k=4")[0].charts["steadiness"].table.set_index("k")
     assert table["steady"][4] == steady
     assert "interval is for sampling alone" in text_of(fit(), "/quality")
+
+
+def test_no_two_refits_share_a_key_in_the_cache():
+    counts, design, _ = planted_counts(40)
+    inputs = simulated_inputs(counts, design, design[:, 1] > 0, 0)
+    names = list(itertools.product(range(25), range(2, 25)))
+    assert len({TopicTask(fit_split, name, 1.0).key(inputs) for name in names}) == len(names)
 
 
 def test_the_methods_paragraph_follows_the_settings(study, fit):
