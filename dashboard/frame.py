@@ -96,7 +96,7 @@ def masthead(view: View, study: Study | None, pages: list[Page], current: str) -
 
 
 def _reading(study: Study) -> Content:
-    return bool(study.ks) and tag("small", f"Answers read by {study.settings.read or 'words'}")
+    return bool(study.ks) and tag("small", f"Read by {study.settings.read or 'words'}")
 
 
 def slider_marks(view: View) -> list[dict[str, Any]]:

@@ -35,6 +35,7 @@ def test_the_frame_switches_between_questions(tmp_path, monkeypatch):
         assert menu.value == shown
         view = render(study, f"/responses?question={asked}")[0]
         assert view.study.rows["text"][0] == survey[shown][0].strip()
+    assert "Read by words" in to_html(drawn.masthead)
     assert "/map?question=what_else" in to_html(screen(study, "/?question=what_else").masthead)
 
     served = []
