@@ -48,7 +48,7 @@ def progress(book: Codebook) -> Progress:
         advice = f"The random sample does not yet reach {counted_answers(added)} added since."
     elif again := len(np.setdiff1d(np.flatnonzero(book.reworded), book.drawn)):
         stage = "teach"
-        advice = f"The words of {counted_answers(again)} that you coded have changed. Read again."
+        advice = f"The words of {counted_answers(again)} that you coded have changed."
     elif unchecked and checked:
         stage = "check"
         advice = f"Read {counted_answers(waiting)} of the sample for {quoted(unchecked, 3)}."
@@ -108,6 +108,8 @@ def methods(study: Study) -> str:
         f"cross-fitted in {FOLDS} folds). Their 95% intervals allow for the sampling of "
         "respondents and for coding error."
     )
+    if corrected.left_out:
+        told.append(f"The sample does not reach {counted_answers(corrected.left_out)} added since.")
     if unchecked := list(np.array(book.names, object)[(checks == 0) & ~corrected.exact]):
         told.append(
             f"The sample has not been read for {quoted(unchecked)}, which is not corrected."

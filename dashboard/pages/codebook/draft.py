@@ -51,7 +51,7 @@ def content(view: View) -> list[Content]:
 
 def _from_questions(view: View) -> Content:
     buttons = [
-        act(f"Share with {other.question_caption}", "share_codebook", {"question": name})
+        act(f"Share with “{other.question_caption}”", "share_codebook", {"question": name})
         for name, other in view.questions.items()
         if name != view.study.question_name and has_codebook(other)
     ]

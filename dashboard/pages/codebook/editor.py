@@ -45,7 +45,7 @@ def _codes(view: View, chosen: str) -> Content:
     coding = view.codings["codes"]
     themes = sorted({code.theme for code in coding.categories} - {""})
     uncovered = int(np.sum(~coding.members.any(axis=1)))
-    captions = [other.study.question_caption for other in partners(workspace(view.study))]
+    captions = [f"“{other.study.question_caption}”" for other in partners(workspace(view.study))]
     sharing = f"A change here applies to {listed(captions)} too. " if captions else ""
     others = toolbar(
         go(f"Other: {uncovered:,} with no code", "button", page="codebook", category=OTHER,
