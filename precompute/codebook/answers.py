@@ -103,7 +103,7 @@ class Answers:
     def keys_of(self, numbers: Iterable[int]) -> list[str]:
         return [self.keys[number] for number in numbers]
 
-    def at(self, positions: Iterable[int]) -> np.ndarray:
+    def at(self, positions: np.ndarray) -> np.ndarray:
         """The answers at these positions in the file. Rows with no answer are passed over."""
-        numbers = pd.Index(self.positions).get_indexer(pd.Index(list(positions), dtype=int))
-        return np.asarray(numbers[numbers >= 0])
+        numbers = np.searchsorted(self.positions, positions).clip(max=len(self) - 1)
+        return np.asarray(numbers[self.positions[numbers] == positions])

@@ -206,7 +206,7 @@ class Codebook:
     def _reopen(self, parts: list[int]) -> None:
         """An answer without a code has none of its parts; one with it must be read again."""
         rows = np.flatnonzero(self.applies[:, parts[0]])
-        cells = np.ix_(rows, parts)
+        cells = np.ix_(rows, np.array(parts))
         self.applies[cells] = self.before_draw[cells] = self.read[rows] = False
         self.source[cells] = UNDECIDED
         self.listed[:, parts] = False

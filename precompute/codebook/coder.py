@@ -83,7 +83,7 @@ class Draft:
 
     def __init__(self, book: Codebook, features: Features) -> None:
         self.presumed, self.later = book.presumed, book.is_presumed_since_draw
-        self.used, lots = self.presumed.any(axis=0), book.answers.lots
+        self.used, lots = np.asarray(self.presumed.any(axis=0)), book.answers.lots
         self.fit = self._learn(features, lots) if self.used.any() else None
         self.logits = self.apply(features, lots)
         self.usual = logit(expit(self.logits).mean(axis=0))

@@ -59,7 +59,7 @@ class Corrected:
 
 def correct(book: Codebook, evidence: Evidence) -> Corrected:
     sample, reached = counted(book), covered(book)
-    outcomes, exact = evidence.values.copy(), evidence.read.all(axis=0)
+    outcomes, exact = evidence.values.copy(), np.asarray(evidence.read.all(axis=0))
     miss = np.zeros_like(outcomes)
     checked, judged = np.zeros((2, *outcomes.shape), bool)
     blind = (book.source[sample] == CHECKED).any(axis=1)

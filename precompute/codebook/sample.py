@@ -31,13 +31,13 @@ def draw(book: Codebook, count: int, seed: int) -> Draw | None:
 
     Answers that were added since the last draw are first sampled at the same rate as the rest.
     """
-    answers, stratum, fresh = book.answers, book.stratum.copy(), {}
+    answers, stratum, fresh = book.answers, book.stratum.copy(), dict[str, list[str]]()
     for side in np.unique(answers.sides[stratum < 0]):
         members = np.flatnonzero((answers.sides == side) & (book.stratum < 0))
         stratum[members] = len(book.strata) + len(fresh)
         fresh[str(side)] = answers.keys_of(members)
     order = _random_order(book, stratum, [*book.strata, *fresh], seed)
-    rate = len(book.drawn) / max(np.sum(book.stratum >= 0), 1)
+    rate = len(book.drawn) / max(int(np.sum(book.stratum >= 0)), 1)
     owed = np.zeros(len(order), bool)
     for number, keys in enumerate(fresh.values(), len(book.strata)):
         owed[np.flatnonzero(stratum[order] == number)[: ceil(rate * len(keys))]] = True

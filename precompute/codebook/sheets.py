@@ -62,7 +62,7 @@ def read_check(study: StudyOrPath, *sources: Source, names: Sequence[str] | None
     Where two sheets differ the later one stands, and `reader_agreement` compares them.
     """
     space, told = workspace(study), list[str]()
-    called = names or [None] * len(sources)
+    called: Sequence[str | None] = names or [None] * len(sources)
     sheets = [read_sheet(space, source, name) for source, name in zip(sources, called, strict=True)]
     with space.journal.all_or_nothing():
         for number, sheet in enumerate(sheets):

@@ -106,7 +106,7 @@ def _clusters(space: Workspace, numbers: np.ndarray, count: int) -> list[np.ndar
 def _by_children(space: Workspace, members: np.ndarray) -> list[np.ndarray]:
     """The code's answers among the first branches below the topic that it most resembles."""
     study, positions = space.study, space.answers.positions[members]
-    overlaps = {}
+    overlaps: dict[str, float] = {}
     for k in study.ks:
         topics = topic_coding(study, k)
         inside = np.isin(topics.rows, positions)[:, None]

@@ -64,9 +64,9 @@ def spss_bytes(study: StudyOrPath) -> bytes:
     book, study = require_codes(coded.book), space.study
     frame = study.rows[["row", "id", "weight"]].iloc[rows].reset_index(drop=True)
     frame["coded_by"] = np.where(coded.by_person[answer], 1, 2)
-    labels = {"row": "Row in the survey file", "id": "Respondent", "weight": "Weight"}
-    labels["coded_by"] = "Who gave the codes"
-    values = {"coded_by": {1: "Person", 2: "Machine"}}
+    labels: dict[str, str | None] = {"row": "Row in the survey file", "id": "Respondent"}
+    labels |= {"weight": "Weight", "coded_by": "Who gave the codes"}
+    values: dict[str, dict[float, str]] = {"coded_by": {1: "Person", 2: "Machine"}}
     if study.sided:
         sides = [*SIDES, NEITHER]
         frame["side"], labels["side"] = pd.Index(sides).get_indexer(study.stances[rows]) + 1, "Side"

@@ -108,7 +108,7 @@ def recode(
         if columns := list(map(book.column, codes)):
             names = quoted(book.names[column] for column in columns)
             told.append(f"Gave {names} to" if applies else f"Took {names} from")
-            cells = np.ix_(numbers, columns)
+            cells = np.ix_(numbers, np.array(columns))
             kept |= ((book.source[cells] == CHECKED) & (book.applies[cells] != applies)).any(axis=1)
     sentences = [f"{start} {counted_answers(int((~kept).sum()))}." for start in told]
     if kept.any():
@@ -126,7 +126,7 @@ def draw_sample(study: StudyOrPath, count: int) -> np.ndarray:
 
     def step(book: Codebook) -> Step | None:
         draw = sample.draw(require_codes(book), count, space.study.settings.seed)
-        return draw and Step(summary="the random draw", draw=draw)
+        return Step(summary="the random draw", draw=draw) if draw else None
 
     waiting = sample.waiting(space.journal.add(step))
     return np.asarray(space.answers.positions[waiting[: count or None]])

@@ -73,7 +73,8 @@ class Workspace:
         with self._learning:
             last = self._coder
             if last is None or last.lesson != book.lesson:
-                self._coder = last = Coder(book, self.describer.features, last and last.draft)
+                draft = last.draft if last else None
+                self._coder = last = Coder(book, self.describer.features, draft)
             return last
 
     def coded(self) -> Coded:
@@ -103,8 +104,10 @@ class Workspace:
 
     def numbers(self, positions: Iterable[int]) -> np.ndarray:
         """The distinct answers that stand for these positions in the file."""
-        originals = self.study.originals[np.fromiter(positions, int)]
-        return np.unique(self.answers.at(originals))
+        wanted, rows = np.fromiter(positions, int), len(self.study.rows)
+        if len(outside := wanted[(wanted < 0) | (wanted >= rows)]):
+            raise UserError(f"There is no position {outside[0]}. They run from 0 to {rows - 1:,}.")
+        return np.unique(self.answers.at(self.study.originals[wanted]))
 
 
 def workspace(study: StudyOrPath) -> Workspace:
