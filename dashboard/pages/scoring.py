@@ -59,7 +59,7 @@ def _scored(view: View, typed: str) -> Content:
         why = "It gives no reason." if by_meaning else "It has no word that the model knows."
         return message("Unscored", why)
     table = view.topics[["topic", "name"]].assign(share=shares[view.topics["index"]])
-    read = [by_meaning and "its meaning", words and f"these words: {words}"]
+    read = ["its meaning" if by_meaning else "", words and f"these words: {words}"]
     chart = shares_chart(
         "scored",
         "What this answer is about",

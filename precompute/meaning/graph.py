@@ -77,7 +77,7 @@ def encoder_graph(weights: Mapping[str, np.ndarray]) -> bytes:
     x = graph.normalised("embedded", "embeddings.LayerNorm")
     for number in range(LAYERS):
         x = graph.block(x, f"encoder.layer.{number}")
-    shape = ["passages", "pieces", len(weights["embeddings.LayerNorm.bias"])]
+    shape: list[str | int] = ["passages", "pieces", len(weights["embeddings.LayerNorm.bias"])]
     first, last = (
         [helper.make_tensor_value_info(name, TensorProto.FLOAT, shape)] for name in ("embedded", x)
     )
