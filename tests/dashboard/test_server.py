@@ -80,7 +80,7 @@ def test_the_sides_must_be_confirmed_before_a_fit(site):
 
 def test_a_served_study_cannot_be_deleted(site, own_study):
     assert (
-        "fitted by a command"
+        "cannot be deleted"
         in perform(View(site, "/home"), ACTIONS["delete_study"], id="served")["say"]
     )
     own_study.check()
