@@ -46,23 +46,20 @@ def sharpest_differences(study: Study, coding: Coding) -> list[tuple[str, str]]:
     """
     reasons = {one.id for one in coding.categories if not one.rest}
     gaps: dict[tuple[str, str], float] = {}
-    plain = set()
-    for by in _comparable(study):
-        table = wording.large_groups(effects(study, coding, by))[0]
-        clear = table[table["clear"] & table["category"].isin(reasons)]
-        for row in clear[clear["reference"] != MISSING].to_dict("records"):
-            gap = min(abs(row["difference_low"]), abs(row["difference_high"]))
-            key = by, row["category"]
-            gaps[key] = max(gaps.get(key, 0), gap * steadiness(coding, row["category"]))
-        for category in clear["category"].unique():
-            if _is_plain(table[table["category"] == category]):
-                plain.add((by, category))
+    tables = {by: wording.large_groups(effects(study, coding, by))[0] for by in _comparable(study)}
+    for by, table in tables.items():
+        clear = table["clear"] & table["category"].isin(reasons) & (table["reference"] != MISSING)
+        ends = table.loc[clear, ["category", "difference_low", "difference_high"]].to_numpy()
+        for category, low, high in ends:
+            gap = min(abs(low), abs(high)) * steadiness(coding, category)
+            gaps[by, category] = max(gaps.get((by, category), 0), gap)
     sharpest = sorted(gaps, key=lambda key: (-gaps[key], key))
     chosen: dict[str, str] = {}
-    for by, category in [key for key in sharpest if key in plain] or sharpest[:1]:
-        if by not in chosen and category not in chosen.values():
+    for by, category in sharpest:
+        is_new = by not in chosen and category not in chosen.values()
+        if is_new and _is_plain(tables[by][tables[by]["category"] == category]):
             chosen[by] = category
-    return list(chosen.items())
+    return list(chosen.items()) or sharpest[:1]
 
 
 def _is_plain(groups: pd.DataFrame) -> bool:

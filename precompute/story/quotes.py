@@ -13,7 +13,7 @@ from precompute.errors import UserError, listed
 from precompute.explore.effects import side_names
 from precompute.explore.quotes import Quote, clearest_first, pinned, quotes_at
 from precompute.prose.sentences import interval, percent, who
-from precompute.sharing import shared, unshared
+from precompute.sharing import marked, shared, unshared
 from precompute.story import wording
 from precompute.story.reasons import SECTION, own_reasons, ranked
 from precompute.story.slide import Quotes, Reason, ShownQuote, Slide
@@ -123,13 +123,19 @@ def examples(study: Study, coding: Coding, category: str, side: str, count: int)
     """Clear examples of a reason: by preference whole, in the usual language, and easy to read.
 
     Where answers were read by meaning, the clearest are also close to the reason's other answers.
+    One that the user has shortened or translated keeps its place while it gives the reason.
     """
-    order = clearest_first(study, coding, category, side)[:SHORTLIST]
+    listed_under = clearest_first(study, coding, category, side)
+    order, edits = listed_under[:SHORTLIST], tuple(study.notes.quote_edits)
     if (vectors := answer_vectors(unshared(study))) is not None:
         centre = vectors[clearest_first(study, coding, category)[: 5 * SHORTLIST]].sum(axis=0)
         values = coding.values[np.searchsorted(coding.rows, order), coding.place(category)]
         order = order[np.argsort(-values * (vectors[order] @ centre), kind="stable")]
     quotes = [one for one in quotes_at(study, order, CANDIDATES) if not SWEARING.search(one.text)]
+    edited = (
+        quotes_at(study, listed_under[marked(study, edits)[listed_under]], count) if edits else []
+    )
+    quotes += [one for one in edited if one.key not in {quote.key for quote in quotes}]
     languages = dict(zip(quotes, written_in(study, [q.position for q in quotes]), strict=True))
 
     def drawbacks(quote: Quote) -> tuple[bool, ...]:
@@ -143,12 +149,12 @@ def examples(study: Study, coding: Coding, category: str, side: str, count: int)
             text[-1].isalnum(),
         )
 
-    chosen: list[Quote] = []
-    for quote in sorted(quotes, key=drawbacks):
+    chosen, best_first = list[Quote](), sorted(quotes, key=drawbacks)
+    for quote in sorted(best_first, key=lambda one: one.key not in edits):
         likeness = (token_set_ratio(quote.text.lower(), one.text.lower()) for one in chosen)
         if len(chosen) < count and max(likeness, default=0) < REPEATS:
             chosen.append(quote)
-    return chosen
+    return sorted(chosen, key=best_first.index)
 
 
 def _has_slip(english: str) -> bool:
@@ -186,7 +192,9 @@ def own_words(study: Study, coding: Coding, side: str = "") -> Slide | None:
             quotes = examples(study, coding, row["category"], side, 2)
             english = set(written_in(study, [one.position for one in quotes])) <= {"en"}
             if sum(len(one.passage) for one in quotes) > PAIR or not english:
-                quotes = quotes[:1]  # the room goes to a long quote, or to a translation
+                # The room goes to a long quote, or to a translation.
+                edited = [one for one in quotes if one.key in study.notes.quote_edits]
+                quotes = (edited or quotes)[:1]
         if quotes:
             figure = wording.phrase(coding, row["share"])
             said = tuple(shown(study, quote, with_side=not side) for quote in quotes)

@@ -13,7 +13,7 @@ from precompute.crosstabs import regrouping
 from precompute.edits.quotes import mark_quote
 from precompute.edits.topics import label_topic
 from precompute.explore.codings import coding_of
-from precompute.explore.quotes import quotes_at
+from precompute.explore.quotes import clearest_first, quotes_at
 from precompute.story.quotes import excerpt_of, quotes_on
 from precompute.story.reasons import ranking
 from precompute.story.slide import Quotes
@@ -133,6 +133,15 @@ def test_every_pin_is_on_a_slide_before_any_automatic_quote(study):
 )
 def test_a_shortened_quote_shows_every_gap(typed, shown):
     assert excerpt_of("Es ist zu teuer, und das bringt nichts.", typed) == shown
+
+
+def test_a_translated_quote_is_not_pushed_off_by_better_examples(study):
+    coding = coding_of(study, K)
+    reason = slides_by_id(study)["reasons-oppose"][0].body.reasons[0]
+    (poorest,) = quotes_at(study, clearest_first(study, coding, reason.name, "oppose")[::-1], 1)
+    assert poorest.key not in [quote.key for quote in reason.quotes]
+    do(study, "translate_quote", question="why", key=poorest.key, value="Mine")
+    assert "Mine" in [one.translation for one in quotes_on(slides_by_id(study)["reasons-oppose"])]
 
 
 def test_a_quote_cannot_be_reworded_or_reordered():
