@@ -152,7 +152,8 @@ def difference_chart(
     verdict: Any = None,
 ) -> Chart:
     """Oppose minus support in the model of both sides, with the measure's row of the verdicts."""
-    traces, k_scale = [], k_axis(curve["k"])
+    traces: list[dict[str, Any]] = []
+    k_scale = k_axis(curve["k"])
     if verdict and has_range(verdict):
         traces, k_scale = _tested_mean(verdict, k_scale)
     elif len(tested := curve.dropna(subset="chance_low")):  # format 1 has a range at each K
