@@ -72,18 +72,18 @@ def _question(study: Study, coding: Coding, table: pd.DataFrame, widest: float) 
         note="", link=shown["category"].map(link), rough=shown["category"].isin(unsteady)
     )
     wording = study.question(study.question_name)
-    what = f"The {len(shown)} largest of {len(table)}" if len(shown) < len(table) else len(table)
-    return panel(
-        study.question_caption,
-        wording != study.question_caption and f"“{shorten(wording, 160)}”",
+    answers = f"its {table['base'].iloc[0]:,} answers"
+    about = [
+        f"How much of {answers} is about each {coding.noun}."
+        if coding.measure == "share"
+        else f"How many of {answers} mention each {coding.noun}.",
+        f"These are the {len(shown)} largest of {len(table)}." * (0 < len(shown) < len(table)),
+        findings.footing(study, coding),
+    ]
+    content = [
         study.sided and tag("p", findings.sample_finding(study).headline),
         ranking(rows, "", widest) if len(rows) else message("Too few people to show"),
-        tag(
-            "p",
-            f"{coding.axis_title}, of {table['base'].iloc[0]:,} answers. {what} {coding.noun}s. ",
-            findings.footing(study, coding),
-            class_="small",
-        ),
+        tag("p", " ".join(filter(None, about)), class_="small"),
         toolbar(
             go("Its overview", **there | {"page": "overview"}),
             coding.kind == "codes"
@@ -92,7 +92,9 @@ def _question(study: Study, coding: Coding, table: pd.DataFrame, widest: float) 
                 "Its codes in every question", **there | {"page": "effects", "tab": "questions"}
             ),
         ),
-    )
+    ]
+    asked = wording != study.question_caption and f"“{shorten(wording, 160)}”"
+    return panel(study.question_caption, asked, tag("div", content, class_="stack"))
 
 
 def _by_another(view: View) -> Content:

@@ -158,7 +158,16 @@ def _prepare(
     if running.on_prepared:
         running.on_prepared(prepared)
     manifest = manifest_of(table, prepared, prepared.settings)
+    manifest.questions = _wordings_kept(question) | manifest.questions
     return _Ready(question, manifest, groups, prepared, earlier)
+
+
+def _wordings_kept(question: Question) -> dict[str, str]:
+    """The questions as an earlier file worded them. A corrected copy often has only their codes."""
+    if not (study := question.stored):
+        return {}
+    captions = {entry.partition("=")[2] for entry in study.settings.caption}
+    return {name: text for name, text in study.manifest.questions.items() if text not in captions}
 
 
 def _earlier(
@@ -186,7 +195,7 @@ def _regroup(question: Question, table: Table) -> _Ready:
         "checksum": table.checksum,
         "columns": list(table.cells),
         "settings": settings.model_dump(mode="json"),
-        "questions": study.manifest.questions | wordings(table, settings, study.covariates),
+        "questions": _wordings_kept(question) | wordings(table, settings, study.covariates),
     }
     manifest = study.manifest.model_copy(update=changes, deep=True)
     return _Ready(question, manifest, read_groups(table, settings, used))

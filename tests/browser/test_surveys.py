@@ -78,6 +78,7 @@ def test_from_one_upload_to_one_story_and_through_a_second_upload(
 
     rows = {question: marked_rows(Study(survey, question)) for question in stances}
     work_on(survey)
+    wordings = Study(survey).manifest.questions
     work, address = work_in(survey), f"?study={survey.parent.name}"
     go(page, f"/story{address}")
     titles = titles_in_the_deck(page)
@@ -99,7 +100,7 @@ def test_from_one_upload_to_one_story_and_through_a_second_upload(
     wait_for_the_fit(page)
     expect(page.locator("main")).to_contain_text("offer 1 answer again")
 
-    assert work_in(survey) == work
+    assert (work_in(survey), Study(survey).manifest.questions) == (work, wordings)
     for question in stances:
         study = Study(survey, question)
         assert (len(study.rows), unmatched(study)) == (len(changed), [])

@@ -13,7 +13,9 @@ from precompute import Study, codebook
 from precompute.edits.topics import unmatched
 from precompute.explore import quotes
 from precompute.sharing import HIDDEN, shared
+from precompute.study.meaning import answer_vectors
 from tests.pages import draw, draw_everything
+from tests.worked import work_in
 
 STORED = Path(__file__).parent / "stored"
 
@@ -60,3 +62,24 @@ def test_the_first_format_takes_a_group_as_it_is_and_then_a_corrected_file(first
     corrected = precompute.update(grouped, file.drop(index=[50, 51]))
     assert (corrected.manifest.format, len(corrected.rows), unmatched(corrected)) == (2, 98, [])
     assert_work_of_first_format(corrected)
+
+
+def test_the_second_format_opens_whole(tmp_path):
+    """It has the work of `tests.worked.work_on`, done before an update of its file."""
+    survey = shutil.copytree(STORED / "format-2", tmp_path / "survey")
+    work, first, second = work_in(survey), Study(survey), Study(survey, "else")
+    assert (work["label"], ("trust", "Thank you") in work["slides"]) == (True, True)
+    for study in first, second:
+        study.check()
+        name = study.question_name
+        assert work[name] == {
+            "names": {(f"{name} 3{letter}", f"Theme of 3{letter}") for letter in "abc"},
+            "pinned": [("The charge would clear the air", "Die Luft")],
+            "hidden": ["My neighbour at the corner sho"],
+            "taught": ["Traffic fumes in the high stre"],
+        }
+        assert precompute.reasons(study, 3, kind="codes")["checked"].max() > 0
+    assert (answer_vectors(first).shape, answer_vectors(second)) == ((len(first.rows), 384), None)
+    assert list(first.covariates) == ["area", "age"]
+    assert "Thank you" in [slide.title for slide in story_slides(draw(first, "/")[0])]
+    assert {"tree", "map", "heldout"} <= set(draw_everything(first))

@@ -6,10 +6,11 @@ import pytest
 import precompute
 from precompute import Study, UserError
 from precompute.explore.effects import all_variables
+from precompute.prose.sentences import percent
 from precompute.study.notes import edit_notes
 from precompute.study.questions import further_folder
 from tests.made_up import QUICK, small_survey
-from tests.pages import draw
+from tests.pages import draw, text_of
 
 SURVEY = small_survey().assign(**{"What else?": small_survey(seed=2)["why"]})
 
@@ -82,3 +83,15 @@ def test_shared_codes_stand_side_by_side_and_every_question_is_exported(survey, 
     assert across.query("name == 'Only in why'")["question"].tolist() == ["why"]
     drawn = draw(Study(survey), "/effects?tab=questions")[0].charts["by-question"]
     assert drawn.table.query("name == 'Air'")["share"].tolist() == pytest.approx(own)
+
+
+def test_the_questions_page_shows_each_ones_reasons_and_one_by_anothers_codes(survey):
+    first, second = Study(survey), Study(survey, "What else?")
+    said = " ".join(text_of(first, "/questions").split())
+    for study in first, second:
+        mentions = dict(precompute.tables(study))["mentions"].set_index("name")["mentions"]
+        name = f"Only in {study.question_name}"
+        assert f"{name} {percent(mentions[name])}" in said
+    (chart,) = draw(first, "/questions", read_only=True)[0].charts.values()
+    assert "“Air” in What else?" in chart.title
+    assert set(chart.table["level"]) == {"Mention it", "Do not"}
