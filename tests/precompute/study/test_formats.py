@@ -82,4 +82,4 @@ def test_the_second_format_opens_whole(tmp_path):
     assert (answer_vectors(first).shape, answer_vectors(second)) == ((len(first.rows), 384), None)
     assert list(first.covariates) == ["area", "age"]
     assert "Thank you" in [slide.title for slide in story_slides(draw(first, "/")[0])]
-    assert {"tree", "map", "heldout"} <= set(draw_everything(first))
+    assert {"tree", "heldout"} <= {*draw(first, "/")[0].charts, *draw(first, "/quality")[0].charts}

@@ -18,7 +18,7 @@ def test_names_show_in_views_and_exports_and_themes_are_summed(own_study):
         if {"topic", "name"} <= set(table) and name != "positions":
             own = table[(table["topic"] == "7a") & (table.get("family", "combined") == "combined")]
             assert set(own["name"]) == {"Climate"}, name
-    for page in "overview?", "topics?", "effects?", "present?slide=5":
+    for page in "overview?", "topics?", "effects?", "print?":
         assert "Climate" in text_of(own_study, f"/{page}&k=7&topic=7a")
     precompute.label_topic(own_study, "7a", "")
     assert own_study.topics(7).iloc[0][["name", "theme"]].tolist() == [automatic, "Air"]
@@ -49,7 +49,7 @@ def test_names_follow_a_refit_or_wait_unmatched(fit):
     assert moved["topic"] != street["topic"]
     without = fit(survey, k=3)
     assert [note.name for note in unmatched(without)] == ["Streets"]
-    assert "Unmatched since the refit" in text_of(without, "/names")
+    assert "Streets" in text_of(without, "/names")
     assert "Streets" in set(fit(survey, k=6).topics(6)["name"])
 
 

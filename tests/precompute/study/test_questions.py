@@ -89,7 +89,11 @@ def test_the_questions_page_shows_each_ones_reasons_and_one_by_anothers_codes(su
     first, second = Study(survey), Study(survey, "What else?")
     said = " ".join(text_of(first, "/questions").split())
     for study in first, second:
-        mentions = dict(precompute.tables(study))["mentions"].set_index("name")["mentions"]
+        mentions = (
+            dict(precompute.tables(study))["mentions"]
+            .drop_duplicates("name")
+            .set_index("name")["mentions"]
+        )
         name = f"Only in {study.question_name}"
         assert f"{name} {percent(mentions[name])}" in said
     (chart,) = draw(first, "/questions", read_only=True)[0].charts.values()

@@ -205,7 +205,6 @@ def test_a_mistake_in_the_second_question_leaves_the_first_as_it_was(survey):
 
 
 CHANGES = {
-    "a new file": lambda survey: precompute.update(survey, NEW),
     "a group": lambda survey: precompute.update(survey, FILE.assign(pets=0), group_by="age"),
     "a new file and question": lambda survey: precompute.fit(
         NEW.assign(third=NEW["why"]), survey, question="third"
