@@ -110,7 +110,7 @@ def _conclude(first: "Study") -> None:
         if lost := unmatched(study):
             told.append(
                 f"{len(lost)} of your topic names match no topic now. They are kept, and the page "
-                "Names and themes lets you put each on a topic."
+                "Names lets you put each on a topic."
             )
         for text in dict.fromkeys(told):
             notes.setdefault(text, []).append(name)
