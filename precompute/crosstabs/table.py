@@ -176,9 +176,7 @@ def _crosstab(
         except NoAnswers:
             continue
         own = _columns(heading, estimates[coding], estimates[rows[-1].coding], corrected)
-        value, low, high, se = (
-            _gathered(rows, estimates, own, name) for name in ("value", "low", "high", "se")
-        )
+        value, low, high, se = _gathered(rows, estimates, own)
         se[:] = np.nan if untested(study, heading.covariate) else se
         se[:, -1] = np.nan  # no answer is on another base, and is not tested
         columns += own
@@ -251,15 +249,17 @@ def _columns(
 
 
 def _gathered(
-    rows: tuple[Row, ...], estimates: dict[Coding, Estimates], columns: list[Column], name: str
+    rows: tuple[Row, ...], estimates: dict[Coding, Estimates], columns: list[Column]
 ) -> np.ndarray:
-    """One of the estimates' arrays, as (columns, rows)."""
-    gathered = np.empty((len(columns), len(rows)))
-    for place, row in enumerate(rows):
-        own = estimates[row.coding]
-        levels = pd.Index(map(str, own.levels)).get_indexer([column.level for column in columns])
-        gathered[:, place] = getattr(own, name)[levels, row.coding.place(row.category.id)]
-    gathered[[column.suppressed for column in columns]] = np.nan
+    """The estimates' value, low, high and se, each as (columns, rows)."""
+    by_coding = {}
+    for coding, own in estimates.items():
+        places = {str(level): place for place, level in enumerate(own.levels)}
+        levels = [places[column.level] for column in columns]
+        by_coding[coding] = np.array([own.value, own.low, own.high, own.se])[:, levels]
+    figures = [by_coding[row.coding][..., row.coding.place(row.category.id)] for row in rows]
+    gathered = np.stack(figures, axis=-1)
+    gathered[:, [column.suppressed for column in columns]] = np.nan
     return gathered
 
 
