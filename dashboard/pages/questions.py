@@ -85,12 +85,10 @@ def _question(study: Study, coding: Coding, table: pd.DataFrame, widest: float) 
         ranking(rows, "", widest) if len(rows) else message("Too few people to show"),
         tag("p", " ".join(filter(None, about)), class_="small"),
         toolbar(
-            go("Its overview", **there | {"page": "overview"}),
+            go("Its overview", page="overview", **there),
             coding.kind == "codes"
             and bool(with_same_codes(study, coding))
-            and go(
-                "Its codes in every question", **there | {"page": "effects", "tab": "questions"}
-            ),
+            and go("Its codes in every question", page="effects", tab="questions", **there),
         ),
     ]
     asked = wording != study.question_caption and f"“{shorten(wording, 160)}”"

@@ -5,7 +5,7 @@ from typing import IO
 from components.controls import act, address_id, select
 from components.markup import Content, embed, tag
 from components.text import shorten
-from components.widgets import drop_zone, message, panel, tiles, toolbar
+from components.widgets import drop_zone, go, message, panel, tiles, toolbar
 from dashboard import updates
 from dashboard.actions import Outcome, action
 from dashboard.library import Entry
@@ -55,6 +55,7 @@ def render(view: View) -> list[Content]:
         _offer(view, offer) if offer else _last_update(view),
         drop,
         _another_column(view, usable) if usable or not offer else None,
+        entry.home and toolbar(go("Add a question, or change the settings", page="setup")),
     ]
     return [embed(lede, *parts, className="narrow stack")]
 

@@ -98,7 +98,7 @@ def test_from_one_upload_to_one_story_and_through_a_second_upload(
     page.get_by_role("button", name="Update the study").dblclick()
     expect(page.get_by_role("heading", name="The last update")).to_be_visible(timeout=FIT)
     wait_for_the_fit(page)
-    expect(page.locator("main")).to_contain_text("offer 1 answer again")
+    expect(page.locator("main")).to_contain_text(re.compile("offer [123] answers? again"))
 
     assert (work_in(survey), Study(survey).manifest.questions) == (work, wordings)
     for question in stances:

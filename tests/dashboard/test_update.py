@@ -14,6 +14,7 @@ from dashboard.jobs import Jobs
 from dashboard.library import Job, Library
 from dashboard.pages import all_pages
 from dashboard.routing import draw
+from dashboard.updates import offered
 from dashboard.view import Site, View
 from tests.made_up import small_survey
 
@@ -103,6 +104,14 @@ def test_a_mailed_study_takes_a_column_and_keeps_no_copy_of_the_file(recipient, 
     assert list(recipient.entry.study.covariates) == ["area"]
     assert not list(tmp_path.rglob("*.csv"))
     assert [entry.id for entry in recipient.site.library.entries()] == ["served"]
+
+
+def test_a_cancelled_update_is_resumed_as_an_update(recipient):
+    recipient.drop(FILE[5:], "fewer.csv")
+    recipient.entry.save(Job(options={}, files=offered(recipient.entry).files, state="cancelled"))
+    assert "Choose another file" in recipient.reads()
+    recipient.do("resume_fit")
+    assert (len(recipient.entry.study.rows), recipient.entry.job.state) == (85, "done")
 
 
 def test_an_update_that_fails_says_why_and_can_be_dropped(recipient, tmp_path):

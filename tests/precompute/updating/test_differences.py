@@ -86,7 +86,7 @@ def test_a_file_saved_again_differs_in_nothing_and_a_weight_in_one_row(fit, tmp_
 )
 def test_an_unrelated_file_is_refused_and_nothing_advises_deleting(survey, change):
     before = Study(survey).manifest
-    with pytest.raises(UserError, match="of other data|has no column .why.") as refusal:
+    with pytest.raises(UserError, match=r"of other data|has no column .why.") as refusal:
         precompute.update(survey, change(two_questions()))
     assert "delet" not in str(refusal.value).lower()
     assert Study(survey).manifest == before
