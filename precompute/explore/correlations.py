@@ -14,15 +14,13 @@ def correlations(study: Study, k: int) -> pd.DataFrame:
     members |= {
         side: study.stances[model.rows] == side for side in study.settings.side_names if study.sided
     }
-    pairs = pd.MultiIndex.from_product([topics["topic"]] * 2, names=["topic", "other"]).to_frame(
-        index=False
-    )
+    codes = topics["topic"].to_numpy()
+    pairs = {"topic": codes.repeat(k), "other": np.tile(codes, k)}
     tables = []
     for side, chosen in members.items():
         if chosen.sum() > 2:
             covariance = np.cov(mixtures[chosen], rowvar=False, aweights=weights[chosen])
             sd = np.sqrt(covariance.diagonal()).clip(1e-12)
-            tables.append(
-                pairs.assign(k=k, side=side, correlation=(covariance / np.outer(sd, sd)).ravel())
-            )
-    return pd.concat(tables)[["k", "side", "topic", "other", "correlation"]]
+            values = (covariance / np.outer(sd, sd)).ravel()
+            tables.append(pd.DataFrame({"k": k, "side": side, **pairs, "correlation": values}))
+    return pd.concat(tables)

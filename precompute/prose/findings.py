@@ -48,9 +48,10 @@ def leading(coding: Coding, table: pd.DataFrame) -> pd.DataFrame:
     What is left over (Other, or the topics in no theme) and what has no figure are dropped.
     """
     categories = {one.id: one for one in coding.categories if not one.rest}
-    table = table[table["category"].isin(categories) & table["share"].notna()]
-    table = table.assign(unsteady=[is_unsteady(categories[id]) for id in table["category"]])
-    return table.sort_values(["unsteady", "share"], ascending=[True, False], kind="stable")
+    ids, shares = table["category"].tolist(), table["share"].to_numpy()
+    told = [place for place, id in enumerate(ids) if id in categories and pd.notna(shares[place])]
+    told.sort(key=lambda place: (is_unsteady(categories[ids[place]]), -shares[place]))
+    return table.iloc[told]
 
 
 def statement(coding: Coding, row: Any, group: str) -> str:

@@ -14,7 +14,7 @@ from precompute.prose.sentences import interval, percent, who
 from precompute.story import wording
 from precompute.story.slide import Bars, Leaf, Point, Slide, Tree
 from precompute.story.wording import capital, named
-from precompute.study.reader import Study
+from precompute.study.reader import Study, remembered
 from precompute.survey.respondents import SIDES
 from precompute.withheld import Analysis
 
@@ -36,6 +36,7 @@ SECTION = "The reasons"
 Record = dict[Any, Any]
 
 
+@remembered(12)
 def ranked(study: Study, coding: Coding, side: str = "") -> pd.DataFrame:
     """The reasons of one side or of everyone, largest first, with any "Other" last."""
     table = sides(study, coding) if side else prevalence(study, coding)
@@ -47,13 +48,23 @@ def ranked(study: Study, coding: Coding, side: str = "") -> pd.DataFrame:
 
 def _leaders(coding: Coding, table: pd.DataFrame) -> list[Record]:
     """The reason to tell first, and all that the margin of error cannot place below it."""
-    reasons = table[~table["rest"]]
-    near_top = reasons[reasons["share"] >= NEARLY * reasons["share"].max()]
-    first = leading(coding, near_top).iloc[0].to_dict()
-    others = reasons[reasons["category"] != first["category"]]
-    margin = np.hypot(first["share"] - first["low"], others["high"] - others["share"])
-    level = first["share"] - others["share"] <= margin
-    return [first, *others[level].to_dict("records")]
+    reasons = [row for row in _records(table) if not row["rest"]]
+    near_top = table["share"] >= NEARLY * max(row["share"] for row in reasons)
+    first = _records(leading(coding, table[near_top]))[0]
+
+    def is_level(row: Record) -> bool:
+        margin = np.hypot(first["share"] - first["low"], row["high"] - row["share"])
+        return bool(
+            row["category"] != first["category"] and first["share"] - row["share"] <= margin
+        )
+
+    return [first, *filter(is_level, reasons)]
+
+
+def _records(table: pd.DataFrame) -> list[Record]:
+    """Several times quicker than `to_dict` on a table of a few rows."""
+    names = table.columns.tolist()
+    return [dict(zip(names, row, strict=True)) for row in table.to_numpy(object)]
 
 
 def own_reasons(coding: Coding, table: pd.DataFrame, side: str) -> list[Record]:
@@ -61,7 +72,7 @@ def own_reasons(coding: Coding, table: pd.DataFrame, side: str) -> list[Record]:
     if side not in SIDES:
         return []
     own = (table["leans"] == side) & (table["share"] >= SIZEABLE * table["share"].max())
-    return leading(coding, table[own]).to_dict("records")
+    return _records(leading(coding, table[own]))
 
 
 def _sized(row: Record) -> str:

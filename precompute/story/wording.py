@@ -91,10 +91,11 @@ def method(coding: Coding, *more: str) -> str:
 
 def spelled_out(table: pd.DataFrame, label: str, column: str = "share") -> str:
     """Each row's figure with its interval, for the speaker's notes."""
-    value, low, high = _with_interval(column)
+    columns = (table[name].tolist() for name in (label, *_with_interval(column)))
     lines = [
-        f"{row[label]}: {percent(row[value])} ({interval(row[low], row[high]) or 'no interval'})"
-        for row in table.dropna(subset=value).to_dict("records")
+        f"{name}: {percent(value)} ({interval(low, high) or 'no interval'})"
+        for name, value, low, high in zip(*columns, strict=True)
+        if pd.notna(value)
     ]
     return "\n".join(["Figures, with 95% intervals:", *lines])
 

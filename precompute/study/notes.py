@@ -146,12 +146,9 @@ def signatures(
     """Each topic's most probable stems, by its index."""
     chosen = topic_words[topic_words["k"] == k]
     chosen = chosen[(chosen["family"] == family) & (chosen["list"] == "probability")]
-    return {
-        int(words["index"].iloc[0]): tuple(
-            zip(words["stem"], words["probability"].round(6), strict=True)
-        )
-        for _, words in chosen.groupby("index")
-    }
+    words = list(zip(chosen["stem"].tolist(), chosen["probability"].round(6), strict=True))
+    places = chosen.groupby("index").indices
+    return {int(index): tuple(words[place] for place in own) for index, own in places.items()}
 
 
 def fingerprint(words: tuple[tuple[str, float], ...]) -> str:

@@ -114,7 +114,11 @@ class Study(StudyRows):
         `label` is a topic's top words. `name` is the user's name for it, or else the most central
         answer that is not hidden, or else its label.
         """
-        topics = self._named(self.naming)
+        return self._topics(k, family, self.naming).copy(deep=False)
+
+    @remembered(16)
+    def _topics(self, k: int | None, family: str | None, naming: Naming) -> pd.DataFrame:
+        topics = self._named(naming)
         chosen = topics["k"].isin(self.ks) if k is None else topics["k"] == self.check_k(k)
         return topics[chosen & (topics["family"] == family) if family else chosen]
 
@@ -164,6 +168,10 @@ class Study(StudyRows):
         return pd.concat([who, pd.DataFrame(ordered, columns=topics["topic"].tolist())], axis=1)
 
     def best_k(self, family: str = COMBINED) -> int | None:
+        return self._best_k(family)
+
+    @remembered(3)
+    def _best_k(self, family: str) -> int | None:
         if not self.has("heldout"):
             return None
         curve = self.table("heldout")
