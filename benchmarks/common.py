@@ -89,10 +89,3 @@ def browsing(*arguments):
                 yield page, server.stdout.readline().split()[-1].rstrip("/")
             finally:
                 server.terminate()
-
-
-def visit(page, address):
-    page.goto(address)
-    page.wait_for_selector("#page[data-state]")
-    page.wait_for_timeout(1200)
-    assert not page.locator(".message.error").count(), address

@@ -13,8 +13,6 @@ import dash_mantine_components as dmc
 
 from components.markup import Content, as_children, tag
 
-Id = str | dict[str, Any]
-
 TYPING_PAUSE = 200  # milliseconds, after which a search begins
 
 

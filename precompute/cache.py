@@ -5,6 +5,8 @@ import logging
 import os
 import sqlite3
 import zipfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -41,42 +43,58 @@ def cache_folder() -> Path:
     )
 
 
-class Cache:
-    """A cache that fails is reported once and then done without: it only ever saves time."""
+class ByteStore:
+    """One folder of the cache. It only saves time, so if it fails we go on without it."""
 
-    def __init__(self) -> None:
-        self.folder = cache_folder() / "fits"
+    def __init__(self, name: str, size_limit: int) -> None:
+        self.folder = cache_folder() / name
         self.store: diskcache.Cache | None = None
-        try:
-            self.store = diskcache.Cache(self.folder, timeout=10, size_limit=SIZE_LIMIT)
-        except UNUSABLE as error:
-            self._give_up(error)
+        with self._giving_up_on_failure():
+            self.store = diskcache.Cache(self.folder, timeout=10, size_limit=size_limit)
 
-    def get(self, key: str) -> Arrays | None:
-        try:
-            data = None if self.store is None else self.store.get(key)
-            return from_bytes(data) if isinstance(data, bytes) else None
-        except (zipfile.BadZipFile, ValueError, EOFError):
-            return None  # the task runs again and replaces the damaged entry
-        except UNUSABLE as error:
-            self._give_up(error)
-            return None
+    def read(self, key: str | bytes) -> bytes | None:
+        with self._giving_up_on_failure():
+            if self.store is not None and isinstance(data := self.store.get(key), bytes):
+                return data
+        return None
 
-    def put(self, key: str, arrays: Arrays) -> None:
-        try:
-            if self.store is not None:
-                self.store.set(key, to_bytes(arrays))
-        except UNUSABLE as error:
-            self._give_up(error)
+    def write(self, entries: Iterable[tuple[str | bytes, bytes]]) -> None:
+        with self._giving_up_on_failure():
+            if (store := self.store) is not None:
+                with store.transact():
+                    for key, data in entries:
+                        store.set(key, data)
 
     def close(self) -> None:
         if self.store is not None:
             self.store.close()
 
-    def _give_up(self, error: Exception) -> None:
-        self.store = None
-        log.warning(
-            "Going on without the cache in %s (%s). Delete that folder, or set STANCETREE_CACHE.",
-            self.folder,
-            error,
-        )
+    @contextmanager
+    def _giving_up_on_failure(self) -> Iterator[None]:
+        try:
+            yield
+        except UNUSABLE as error:
+            self.close()
+            self.store = None
+            log.warning(
+                "Going on without the cache in %s (%s). Delete that folder, or set "
+                "STANCETREE_CACHE.",
+                self.folder,
+                error,
+            )
+
+
+class Cache(ByteStore):
+    """Tasks' results."""
+
+    def __init__(self) -> None:
+        super().__init__("fits", SIZE_LIMIT)
+
+    def get(self, key: str) -> Arrays | None:
+        try:
+            return from_bytes(data) if (data := self.read(key)) else None
+        except (zipfile.BadZipFile, ValueError, EOFError):
+            return None  # the task runs again and replaces the damaged entry
+
+    def put(self, key: str, arrays: Arrays) -> None:
+        self.write([(key, to_bytes(arrays))])
