@@ -7,6 +7,7 @@ from dashboard.library import Entry
 from precompute.errors import UserError, explain_system_error
 from precompute.run.fitting import fit, update
 from precompute.scaling.pipeline import scale
+from precompute.updating.waves import read_waves
 
 
 def carry_out(entry: Entry) -> None:
@@ -18,6 +19,7 @@ def carry_out(entry: Entry) -> None:
         elif "model" in job.options:
             scale(source=entry.upload[0], out=study, **job.options)
         else:
+            _check_file_is_current(entry, job.options.get("sheet"))
             fit(entry.upload, study, **_beside_other_questions(job.options))
     except UserError as error:
         entry.save(job.ended("failed", (updates if job.files else readiness).explain(error)))
@@ -28,6 +30,16 @@ def carry_out(entry: Entry) -> None:
             updates.adopt(entry, job)
         else:
             entry.save(job.ended("done"))
+
+
+def _check_file_is_current(entry: Entry, sheet: str | None) -> None:
+    """A command may have updated the study since, and a refit must not undo that."""
+    study = entry.study
+    if study and study.ks and study.manifest.checksum != read_waves(entry.upload, sheet).checksum:
+        raise UserError(
+            f"The study has since been updated to {study.manifest.source!r}, which was not "
+            "uploaded here. Drop that file on the page Data, and then fit again."
+        )
 
 
 def _beside_other_questions(options: dict[str, Any]) -> dict[str, Any]:

@@ -4,8 +4,10 @@ import io
 import re
 from html import unescape
 
+import pandas as pd
 import pytest
 
+import precompute
 from components.markup import to_html
 from dashboard import readiness
 from dashboard.actions import ACTIONS, perform
@@ -123,3 +125,17 @@ def test_an_update_that_fails_says_why_and_can_be_dropped(recipient, tmp_path):
     recipient.do("withdraw_file")
     assert "no column" not in recipient.reads()
     assert (recipient.entry.study, list(tmp_path.rglob("*.csv"))) == (before, [])
+
+
+def test_a_refit_does_not_undo_an_update_that_a_command_made(user, tmp_path):
+    longer = pd.concat([FILE, WAVE.assign(id="W" + WAVE["id"])])
+    longer.to_csv(tmp_path / "longer.csv", index=False)
+    precompute.update(user.entry.folder, tmp_path / "longer.csv")
+    user.do("start_fit")
+    assert "updated to 'longer.csv'" in user.entry.job.error
+    assert len(user.entry.study.rows) == len(longer)
+    user.drop(longer, "longer.csv")
+    user.do("start_update")
+    user.do("start_fit")
+    assert user.entry.job.state == "done"
+    assert len(user.entry.study.rows) == len(longer)
