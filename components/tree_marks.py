@@ -12,7 +12,7 @@ from precompute.prose.findings import STEADY
 from precompute.prose.sentences import percent
 
 NAME_SIZE, BENEATH_SIZE, LINE = 12.5, 11.0, 14.5  # pixels, as in assets/tree.css
-STEADINESS = (0.7, "steady"), (STEADY, "fairly steady"), (0.0, "shaky")  # from this overlap up
+STEADINESS = (0.7, "steady"), (STEADY, "fairly steady"), (0.0, "rough")  # from this overlap up
 
 
 def pie(oppose_share: float, r: float) -> list[Markup]:

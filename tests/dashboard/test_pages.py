@@ -49,15 +49,15 @@ def test_only_intervals_that_allow_for_refits_say_so(charts):
     assert "for sampling alone" in charts["contrasts"].technical
 
 
-def test_the_first_topic_is_a_steady_one_and_a_shaky_one_is_marked(own_study):
+def test_the_first_topic_is_a_steady_one_and_a_rough_one_is_marked(own_study):
     largest, second = own_study.topics(7).nlargest(2, "prevalence").itertuples()
     path = own_study.folder / own_study.manifest.results / "steadiness.parquet"
     table = pd.read_parquet(path)
-    shaky = (table["k"] == 7) & (table["index"] == largest.index)
-    table.assign(steadiness=np.where(shaky, 0.2, 0.9)).to_parquet(path)
+    rough = (table["k"] == 7) & (table["index"] == largest.index)
+    table.assign(steadiness=np.where(rough, 0.2, 0.9)).to_parquet(path)
     view, tree = draw(own_study, "/topics?k=7")
     assert view.topic["topic"] == second.topic
-    assert re.findall(r"<title>[^<]*\((7\w)\)[^<]*, shaky<", tree) == [largest.topic]
+    assert re.findall(r"<title>[^<]*\((7\w)\)[^<]*, rough<", tree) == [largest.topic]
     overview = draw(own_study, "/overview?k=7")[1]
     assert set(re.findall(r">([^<]*)</button><em>rough", overview)) == {escape(largest.name)}
 
