@@ -33,10 +33,7 @@ from precompute.study.model import Model
 
 SURVEYS = 100
 RANDOM_COVARIATES = 200
-CARBON = {
-    "words": common.CARBON_WORDS,
-    "meaning": common.CARBON | {"clean_text": None, "read": "meaning"},
-}
+CARBON = {"words": common.CARBON_WORDS, "meaning": common.CARBON | {"read": "meaning"}}
 
 
 def simulations():

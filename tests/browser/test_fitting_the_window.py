@@ -47,6 +47,10 @@ UNREADABLE_LABELS = """() => [...document.querySelectorAll(".plot :is(.xtick, .y
     return (across > 1 && down > 1) || tick.textContent === next.textContent;
   })
   .map((tick) => tick.textContent)"""
+# A grid shares out its width among its columns a moment after the window has changed.
+GRIDS_FOLLOWED = """() => [...document.querySelectorAll(".data-grid")].every((grid) =>
+  [...grid.querySelectorAll(".ag-cell")].every(
+    (cell) => cell.getBoundingClientRect().right <= grid.getBoundingClientRect().right + 1))"""
 WIDE_FONT = ':root { --sans: "DejaVu Sans", Verdana, sans-serif !important; }'
 
 
@@ -59,6 +63,7 @@ def views(demo_study):
 def resize(page, width):
     if page.viewport_size["width"] != width:
         page.set_viewport_size({"width": width, "height": 900})
+        page.wait_for_function(GRIDS_FOLLOWED)
         settle(page)
 
 

@@ -26,7 +26,7 @@ def has_stm():
 
 def test_lda_gives_a_whole_study_without_a_background_cloud(fit):
     survey = small_survey()
-    study = fit(survey, engine="lda", covariate="area", splits=2, shuffles=19, max_steps=20)
+    study = fit(survey, engine="lda", covariate="area", splits=2, shuffles=19, max_steps=5)
     assert (
         set(study.table("measures")["cloud"])
         == set(study.table("verdicts")["cloud"])

@@ -8,6 +8,7 @@ import socket
 import subprocess
 import sys
 import time
+from functools import partial
 
 import pandas as pd
 import pytest
@@ -60,8 +61,9 @@ def test_a_killed_fit_opens_and_the_same_command_completes_it(app, whole, tmp_pa
 @posix
 def test_ctrl_c_says_what_is_kept_and_the_fit_goes_on_from_there(app, whole, tmp_path, empty_cache):
     out = tmp_path / "study"
+    heed_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a background job does not
     with subprocess.Popen(
-        fit_command(app, whole, out), stderr=subprocess.PIPE, text=True
+        fit_command(app, whole, out), stderr=subprocess.PIPE, text=True, preexec_fn=heed_ctrl_c
     ) as process:
         wait_for(process, out, "results-*/heldout.parquet")
         process.send_signal(signal.SIGINT)
