@@ -80,7 +80,7 @@ def reading():
 
 
 def answers():
-    for size in 3_000, 30_000, 100_000, 300_000:
+    for size in 3_000, 30_000, 100_000:
         with scratch() as folder:
             simulated(size, 9, 20, 6000).to_csv(folder / "s.csv", index=False)
             costs = fit_with_tree_time(OPTIONS | TREE_ONLY, folder / "study", folder / "s.csv")

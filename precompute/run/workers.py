@@ -1,5 +1,6 @@
 """Where tasks run: this machine's threads or processes."""
 
+import sys
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager
@@ -13,6 +14,8 @@ from precompute.files import Arrays
 from precompute.run.tasks import Inputs, Task
 
 IDLE_SECONDS = 30  # after which a worker process ends, even if its parent was killed
+# A fit needs the GIL after each EM step, and Python's usual wait of 5 ms for it is several steps.
+TURN_SECONDS = 0.0002
 
 
 @dataclass(frozen=True)
@@ -29,10 +32,12 @@ def local_workers(inputs: Inputs, jobs: int | None) -> AbstractContextManager[Wo
 @contextmanager
 def _threads(inputs: Inputs, count: int) -> Iterator[Workers]:
     """Whole fits run side by side; threads to spare go into each fit."""
-    pool = ThreadPoolExecutor(count)
+    pool, usual_turn = ThreadPoolExecutor(count), sys.getswitchinterval()
+    sys.setswitchinterval(TURN_SECONDS)
     try:
         yield Workers(count, lambda task, batch: pool.submit(task, inputs, max(1, count // batch)))
     finally:
+        sys.setswitchinterval(usual_turn)
         pool.shutdown(wait=False, cancel_futures=True)
 
 
