@@ -1,4 +1,4 @@
-"""Outside the checkout, an installed stancetree must run the demo, fit a file and write a report.
+"""Outside the checkout, an installed stancetree must run the demo, fit a file and report on it.
 
 python .ci/try_installed.py COMMAND...
 """
@@ -30,8 +30,20 @@ with tempfile.TemporaryDirectory() as folder:
         finally:
             server.terminate()
     question = json.loads(manifest.read_bytes())["settings"]["text"][0]
-    options = "--text", question, "--k", "2-3", "--splits", "0", "--out", "mine"
+    options = (
+        "--text",
+        question,
+        "--read",
+        "meaning",
+        "--k",
+        "2-3",
+        "--splits",
+        "0",
+        "--out",
+        "mine",
+    )
     subprocess.run([*command, "fit", next(demo.glob("upload/*.csv")), *options], check=True)
-    subprocess.run([*command, "report", "mine", "--to", "report.html"], check=True)
+    for name in "report.html", "deck.pptx":
+        subprocess.run([*command, "report", "mine", "--to", name], check=True)
     os.chdir(Path(folder).parent)
 print("The installed stancetree works.")

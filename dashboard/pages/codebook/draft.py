@@ -12,10 +12,9 @@ from dashboard.pages.codebook.uploads import received
 from dashboard.pages.shared import grid
 from dashboard.view import View
 from precompute import codebook
-from precompute.codebook.suggestions import typical_first
 from precompute.codebook.workspace import has_codebook
 from precompute.coding.topics import topic_coding
-from precompute.explore.quotes import quotes_at
+from precompute.explore.quotes import clearest_first, quotes_at
 
 EDITING = {"go": {"page": "codebook", "step": "edit", "coding": None, "category": None}}
 INTRODUCTION = (
@@ -65,14 +64,11 @@ def _from_questions(view: View) -> Content:
 def _from_topics(view: View) -> Content:
     topics = topic_coding(view.study, view.k)
 
-    def answers(column: int) -> Content:
-        quotes = quotes_at(view.study, typical_first(view.study, topics, column), 2)
+    def answers(topic: str) -> Content:
+        quotes = quotes_at(view.study, clearest_first(view.study, topics, topic), 2)
         return [tag("p", shorten(quote.passage, 150), dir="auto") for quote in quotes]
 
-    rows = (
-        [tag("strong", topic.name), answers(column)]
-        for column, topic in enumerate(topics.categories)
-    )
+    rows = ([tag("strong", topic.name), answers(topic.id)] for topic in topics.categories)
     ks = {str(k): str(k) for k in view.study.ks}
     start = toolbar(
         act(
