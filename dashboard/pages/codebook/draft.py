@@ -2,6 +2,8 @@
 
 from typing import BinaryIO
 
+import numpy as np
+
 from components.controls import act, address_id, select
 from components.markup import Content, embed, tag
 from components.text import shorten
@@ -12,10 +14,12 @@ from dashboard.pages.codebook.uploads import received
 from dashboard.pages.shared import grid
 from dashboard.view import View
 from precompute import codebook
+from precompute.codebook.suggestions import typical_first
 from precompute.codebook.workspace import has_codebook
 from precompute.coding.topics import topic_coding
-from precompute.explore.quotes import clearest_first, quotes_at
+from precompute.explore.quotes import quotes_at
 
+FEWEST_WORDS = 3  # that are counted, for an answer to show what its topic is about
 EDITING = {"go": {"page": "codebook", "step": "edit", "coding": None, "category": None}}
 INTRODUCTION = (
     "Topics are the model's. Codes are yours: you name them, teach the machine with some answers, "
@@ -64,11 +68,16 @@ def _from_questions(view: View) -> Content:
 def _from_topics(view: View) -> Content:
     topics = topic_coding(view.study, view.k)
 
-    def answers(topic: str) -> Content:
-        quotes = quotes_at(view.study, clearest_first(view.study, topics, topic), 2)
+    def answers(column: int) -> Content:
+        typical = typical_first(view.study, topics, column)
+        terse_last = np.argsort(view.study.lengths[typical] < FEWEST_WORDS, kind="stable")
+        quotes = quotes_at(view.study, typical[terse_last], 2)
         return [tag("p", shorten(quote.passage, 150), dir="auto") for quote in quotes]
 
-    rows = ([tag("strong", topic.name), answers(topic.id)] for topic in topics.categories)
+    rows = (
+        [tag("strong", topic.name), answers(column)]
+        for column, topic in enumerate(topics.categories)
+    )
     ks = {str(k): str(k) for k in view.study.ks}
     start = toolbar(
         act(
