@@ -35,14 +35,10 @@ class Inputs(TaskInput):
         self.others = others or samples[COMBINED].take(samples[COMBINED].rows[:0])
         self.has_covariates = samples[COMBINED].design.shape[1] > 1 and settings.engine != "lda"
         self.joint = settings.joint and self.has_covariates
-        self._trainings = {
-            (family, joint): Training.of(sample, settings, joint)
-            for family, sample in samples.items()
-            for joint in {False, self.joint}
-        }
+        self._trainings: dict[tuple[str, bool], Training] = {}  # each made when first needed
         room = MOST_COUNTS_KEPT // (1 + samples[COMBINED].terms.nnz)
         self._redrawn: LRUCache[int, Inputs] = LRUCache(max(1, room))
-        self._redrawing = Lock()
+        self._redrawing, self._preparing = Lock(), Lock()
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Inputs, (self.samples, self.settings, self.others, self.meaning)
@@ -68,7 +64,12 @@ class Inputs(TaskInput):
 
     def training(self, family: str, text_only: bool = False) -> Training:
         """It holds the covariates only under --joint, and even then not if `text_only`."""
-        return self._trainings[family, self.joint and not text_only]
+        joint = self.joint and not text_only
+        with self._preparing:
+            if (family, joint) not in self._trainings:
+                sample = self.samples[family]
+                self._trainings[family, joint] = Training.of(sample, self.settings, joint)
+            return self._trainings[family, joint]
 
     @cached_property
     def digest(self) -> str:
