@@ -2,11 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from itertools import chain
 from os import PathLike
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from threadpoolctl import threadpool_limits
 
 from precompute.analysis.sample import COMBINED
 from precompute.codebook.coding import code_coding
@@ -32,7 +35,7 @@ from precompute.explore.words import word_senses
 from precompute.options import parse_ks
 from precompute.outputs import check_output, write_output, write_outputs
 from precompute.prose.summary import findings_table
-from precompute.sharing import shared
+from precompute.sharing import shared, unshared
 from precompute.spreadsheets import csv_bytes, workbook_bytes
 from precompute.study.questions import question_folders
 from precompute.study.reader import Study
@@ -41,6 +44,7 @@ from precompute.withheld import Analysis
 Tables = Iterator[tuple[str, pd.DataFrame]]
 Ks = str | int | Iterable[int] | None
 
+HELPING_THREADS = 2
 AS_STORED = (
     *("heldout", "measures", "measures_by_split", "verdicts", "quality", "fits"),
     *("background_check", "vocabulary", "predictive_words", "label_prediction"),
@@ -110,6 +114,7 @@ def _is_workbook(target: Path) -> bool:
     return target.suffix.lower() == ".xlsx"
 
 
+@threadpool_limits.wrap(1)  # whole tables are worked out side by side instead
 def _export(study: Study, target: Path, k: Ks) -> list[Path]:
     if _is_workbook(target):
         check_output(target, "workbook")
@@ -186,18 +191,34 @@ def tables(study: Study | str | PathLike[str], ks: Ks = None) -> Tables:
             yield "mentions_by_question", _arranged("mentions_by_question", across)
         coded = coded_table(study)
         yield "coded", coded.assign(id=study.rows["id"].to_numpy()[coded["row"] - 1])
-    yield from _whole_study(public)
-    yield "top_responses", _top_responses(public, chosen)
-    gathered = defaultdict(list)
-    for k in chosen:
-        yield from ((f"{name}_k{k}", table) for name, table in _respondents(study, k))
-        for name, table in _analyses(public, k):
+    yield from _tables_of_models(study, chosen)
+
+
+def _tables_of_models(study: Study, ks: list[int]) -> Tables:
+    """Other threads work out the small tables while the caller writes the large ones."""
+    public, gathered = shared(study), defaultdict(list)
+    pool = ThreadPoolExecutor(HELPING_THREADS)
+    try:
+        placed = positions.models(study) and pool.submit(positions.all_level_positions, public)
+        summaries = pool.map(lambda k: list(_summaries(public, k, k == ks[0])), ks)
+        yield from _whole_study(public)
+        yield "top_responses", _top_responses(public, ks)
+        for k in ks:
+            yield from ((f"{name}_k{k}", table) for name, table in _respondents(study, k))
+        if placed:
+            yield "positions", placed.result()
+        for name, table in chain.from_iterable(summaries):
             gathered[name].append(table)
-        for coding in codings(study, k).values():
-            if coding.k or k == chosen[0]:
-                for name, table in _comparisons(public, coding):
-                    gathered[name].append(table)
+    finally:
+        pool.shutdown(cancel_futures=True)
     yield from ((name, pd.concat(parts)) for name, parts in gathered.items())
+
+
+def _summaries(study: Study, k: int, with_codebook: bool) -> Tables:
+    yield from _analyses(study, k)
+    for coding in codings(unshared(study), k).values():
+        if coding.k or with_codebook:
+            yield from _comparisons(study, coding)
 
 
 def _arranged(name: str, table: pd.DataFrame) -> pd.DataFrame:
@@ -228,8 +249,6 @@ def _whole_study(study: Study) -> Tables:
         curves = study.table("accuracy")
         yield "accuracy", curves.drop_duplicates(["features", "k"], keep="last").drop(columns="n")
         yield "accuracy_curves", curves
-    if positions.models(study):
-        yield "positions", positions.all_level_positions(study)
 
 
 def _respondents(study: Study, k: int) -> Tables:

@@ -46,22 +46,23 @@ class Regression:
         weights: np.ndarray,
         miss: np.ndarray | None = None,
     ) -> None:
-        weighted = design * weights[:, None]
         if isinstance(design, csr_array):
-            totals = weighted.sum(axis=0)
+            totals = np.bincount(design.indices, weights, design.shape[1])
             inverse = np.divide(1, totals, out=np.zeros(len(totals)), where=totals > 0)
             self.identified = np.diag((totals > 0).astype(float))
-            self.influence = csr_array(weighted * inverse)
+            leverage = weights * inverse[design.indices]
+            self.influence = csr_array((leverage, design.indices, design.indptr), design.shape)
         else:
+            weighted = design * weights[:, None]
             gram = design.T @ weighted
             bread = np.linalg.pinv(gram, hermitian=True, rtol=1e-11)
             self.identified, self.influence = bread @ gram, weighted @ bread
+            leverage = np.einsum("ij,ij->i", self.influence, design)
         self.coefficients = self.influence.T @ outcomes
-        leverage = (self.influence * design).sum(axis=1)[:, None]
-        # HC3, which holds up in small groups.
-        self.squares = (
-            (outcomes - design @ self.coefficients) / np.maximum(1 - leverage, 1e-6)
-        ) ** 2
+        errors = design @ self.coefficients  # worked on in place, since it can be large
+        errors -= outcomes
+        errors /= np.maximum(1 - leverage, 1e-6)[:, None]  # HC3, which holds up in small groups
+        self.squares = np.square(errors, out=errors)
         self.freedom = max(effective_size(weights) - design.shape[1], 1)
         self.miss = miss
 

@@ -143,7 +143,7 @@ def _regression(
         dense = design.toarray() if isinstance(design, csr_array) else design
         design = np.c_[dense, own - weights @ own / weights.sum()]
     miss = coding.check.miss[used] if coding.check else None
-    return Regression(design, coding.outcomes[used].astype(float), weights, miss)
+    return Regression(design, coding.outcomes[used].astype(float, copy=False), weights, miss)
 
 
 def _refit_variance(coding: Coding, used: np.ndarray, members: csr_array) -> np.ndarray | float:

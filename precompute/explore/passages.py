@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from precompute.study.reader import Study, remembered
+from precompute.study.reader import Study, remembered, remembered
 from precompute.text.cleaning import split_words
 from precompute.text.languages import stemmer
 from precompute.text.masking import mask
@@ -13,11 +13,16 @@ PASSAGE_WORDS = 50
 @remembered(32)
 def topic_weights(study: Study, k: int, index: int, family: str) -> dict[str, float]:
     """The stems that are mostly this topic's, each with the topic's part of its uses."""
-    model = study.model(k, family)
-    uses = model.fit.beta * model.shares.mean(axis=0)[:, None]
-    part = uses[index] / np.maximum(uses.sum(axis=0), 1e-300)
+    model, part = study.model(k, family), _parts_of_uses(study, k, family)[index]
     chosen = part > 1 / k
     return dict(zip(study.corpus.stems[model.words[chosen]], part[chosen].tolist(), strict=True))
+
+
+@remembered(2)
+def _parts_of_uses(study: Study, k: int, family: str) -> np.ndarray:
+    model = study.model(k, family)
+    uses = model.fit.beta * model.shares.mean(axis=0)[:, None]
+    return np.asarray(uses / np.maximum(uses.sum(axis=0), 1e-300))
 
 
 def passage(text: str, language: str, weights: dict[str, float]) -> str:
