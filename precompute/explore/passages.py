@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from precompute.study.reader import Study, remembered, remembered
+from precompute.study.reader import Study, remembered
 from precompute.text.cleaning import split_words
 from precompute.text.languages import stemmer
 from precompute.text.masking import mask
