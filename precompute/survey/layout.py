@@ -51,7 +51,7 @@ def table_from_rows(lines: dict[int, Row], delimited: bool = False) -> Table:
     pairs = list(zip(names, used, strict=True))
     return Table(
         pd.DataFrame({name: cells for name, (_, _, cells) in pairs}, dtype=str),
-        {name: question for name, (_, question, _) in pairs if question},
+        questions={name: question for name, (_, question, _) in pairs if question},
         notices=notices,
     )
 

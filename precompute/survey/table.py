@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
 
 import pandas as pd
@@ -42,6 +42,7 @@ def caption(column: str, questions: dict[str, str]) -> str:
 @dataclass(eq=False)
 class Table:
     cells: pd.DataFrame  # trimmed text; a labelled code appears as its label
+    _: KW_ONLY
     questions: dict[str, str] = field(default_factory=dict)
     codes: dict[str, pd.Series] = field(default_factory=dict)  # behind the labels
     # Texts such as 1.846 that the file held as numbers, so that they cannot be 1846.

@@ -41,13 +41,13 @@ def _stacked(tables: list[Table]) -> Table:
     codes = pd.concat([wave.cells.assign(**wave.codes) for wave in waves], ignore_index=True)
     stacked = Table(
         cells,
-        {name: text for wave in reversed(waves) for name, text in wave.questions.items()},
-        {name: codes[name].fillna("") for wave in waves for name in wave.codes},
-        set().union(*(wave.stored_numbers for wave in waves)),
-        [notice for wave in waves for notice in wave.notices],
-        first.sheets,
-        " + ".join(wave.name for wave in waves),
-        digest(*(wave.checksum for wave in waves)),
+        questions={name: text for wave in reversed(waves) for name, text in wave.questions.items()},
+        codes={name: codes[name].fillna("") for wave in waves for name in wave.codes},
+        stored_numbers=set().union(*(wave.stored_numbers for wave in waves)),
+        notices=[notice for wave in waves for notice in wave.notices],
+        sheets=first.sheets,
+        name=" + ".join(wave.name for wave in waves),
+        checksum=digest(*(wave.checksum for wave in waves)),
     )
     for wave in waves:
         if lacking := [name for name in cells if name not in wave.cells]:

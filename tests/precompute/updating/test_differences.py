@@ -102,3 +102,13 @@ def test_waves_are_lined_up_by_their_columns_names():
     assert table.notices == ["table lacks 'age', so its rows are blank there."]
     with pytest.raises(UserError, match="would count twice"):
         read_waves([first, pd.concat([first, second])])
+
+
+def test_waves_are_named_after_their_files_and_a_changed_cell_changes_their_checksum(tmp_path):
+    paths = [tmp_path / "may.csv", tmp_path / "june.csv"]
+    for seed, path in enumerate(paths):
+        two_questions(20, seed=seed).to_csv(path, index=False)
+    before = read_waves(paths)
+    paths[1].write_text(paths[1].read_text().replace("p1-3,", "p1-333,"))
+    assert before.name == "may.csv + june.csv"
+    assert read_waves(paths).checksum != before.checksum
