@@ -1,7 +1,7 @@
 """The answers that a codebook covers, each under a key that outlives a refit."""
 
 import hashlib
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -16,7 +16,8 @@ NOT_WORDING = regex.compile(r"[^\p{L}\p{M}\p{N}]+")
 
 def wording(text: str) -> str:
     """The text without its case, spacing or punctuation."""
-    return NOT_WORDING.sub("", text.casefold()) or text
+    unspaced = text.casefold().replace(" ", "")  # which spares the slow pattern most of its work
+    return NOT_WORDING.sub("", unspaced) or text
 
 
 def _hashed(text: str) -> str:
@@ -25,6 +26,12 @@ def _hashed(text: str) -> str:
 
 def hashed_wording(text: str) -> str:
     return _hashed(wording(text))
+
+
+def _repeats(values: list[str]) -> list[int]:
+    """For each value, how many before it are the same."""
+    numbers = pd.Series(pd.factorize(np.array(values, object))[0])
+    return numbers.groupby(numbers).cumcount().tolist()
 
 
 class Key(NamedTuple):
@@ -54,34 +61,36 @@ class Answers:
         return len(self.texts)
 
     @cached_property
-    def key_parts(self) -> list[Key]:
-        wordings, ids, keys = Counter[str](), Counter[str](), []
-        for text, id_ in zip(self.texts, self.ids or [""] * len(self), strict=True):
-            hashed = hashed_wording(text)
-            keys.append(Key(hashed, wordings[hashed], id_ and _hashed(f"{ids[id_]} {id_}")))
-            wordings[hashed] += 1
-            ids[id_] += 1
-        return keys
+    def hashed_wordings(self) -> list[str]:
+        return list(map(hashed_wording, self.texts))
+
+    @cached_property
+    def hashed_ids(self) -> list[str]:
+        """Respondents who share an id are told apart by their order."""
+        ids = self.ids or [""] * len(self)
+        return [id_ and _hashed(f"{n} {id_}") for id_, n in zip(ids, _repeats(ids), strict=True)]
 
     @cached_property
     def keys(self) -> list[str]:
-        return [f"{key.wording}.{key.repeat}.{key.respondent}" for key in self.key_parts]
+        """Each answer's `Key`, as text."""
+        wordings = self.hashed_wordings
+        return list(map("{}.{}.{}".format, wordings, _repeats(wordings), self.hashed_ids))
 
     @cached_property
     def by_respondent(self) -> dict[str, int]:
-        return {key.respondent: n for n, key in enumerate(self.key_parts) if key.respondent}
+        return {id_: number for number, id_ in enumerate(self.hashed_ids) if id_}
 
     @cached_property
     def by_wording(self) -> dict[str, list[int]]:
         numbers = defaultdict(list)
-        for number, key in enumerate(self.key_parts):
-            numbers[key.wording].append(number)
+        for number, hashed in enumerate(self.hashed_wordings):
+            numbers[hashed].append(number)
         return dict(numbers)
 
     @cached_property
     def wordings(self) -> np.ndarray:
         """A number for each answer, shared by those that differ only in case or punctuation."""
-        return pd.factorize(np.array([key.wording for key in self.key_parts]))[0]
+        return pd.factorize(np.array(self.hashed_wordings, object))[0]
 
     @cached_property
     def lengths(self) -> np.ndarray:

@@ -1,18 +1,16 @@
 """What the coder sees of an answer: its words, word pairs, parts of words, and meaning."""
 
 from collections.abc import Sequence
-from itertools import pairwise
 
 import numpy as np
-import regex
 from scipy import sparse
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.preprocessing import normalize
-from sklearn.utils.extmath import randomized_svd
+from sklearn.utils.extmath import randomized_svd, row_norms
 
 from precompute.codebook.features import Features
+from precompute.codebook.vocabulary import Vocabulary, Words
 
-TOKEN = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]|[\p{L}\p{M}\p{N}]+|[^\s\w]")
 # Each kind of feature has unit length, times the square root of its weight here.
 WEIGHTS = {"words": 0.15, "pairs": 0.2, "letters": 1.0, "contexts": 0.5, "meaning": 1.3}
 # A long answer is then scaled up a little, so that a reason in it is not drowned by the others.
@@ -21,26 +19,15 @@ CONTEXTS = 60  # singular vectors, which draw together the words that are used t
 SAMPLE = 8000  # answers that those are learnt from
 
 
-def _tokens(text: str) -> list[str]:
-    return TOKEN.findall(text.casefold().replace("’", "'"))
-
-
-def _pairs(tokens: list[str]) -> list[str]:
-    return list(map(" ".join, pairwise(["", *tokens, ""])))
-
-
 class Describer:
     """Learns a survey's vocabulary from its own answers, and then describes any answer by it."""
 
     def __init__(self, texts: Sequence[str], vectors: np.ndarray | None) -> None:
-        tokens = list(map(_tokens, texts))
-        self.words = CountVectorizer(analyzer=list, binary=True, dtype=np.float32)
-        self.pairs = CountVectorizer(analyzer=_pairs, binary=True, dtype=np.float32)
-        words = sparse.csr_array(self.words.fit_transform([*tokens, ["."]])[:-1])
-        pairs = sparse.csr_array(self.pairs.fit_transform(tokens))
+        self.vocabulary = Vocabulary(written := Words.of(texts))
+        words, pairs = self.vocabulary.present(written)
         self.word_weights, self.pair_weights = _rarity(words), _rarity(pairs)
         runs = CountVectorizer(analyzer="char_wb", ngram_range=(3, 5), dtype=np.float32)
-        letters = sparse.csr_array(runs.fit_transform(self.words.get_feature_names_out()))
+        letters = sparse.csr_array(runs.fit_transform(self.vocabulary.words))
         self.letters = sparse.csr_array(letters * _rarity(letters, words.sum(axis=0), len(texts)))
         self.shared_pairs = np.flatnonzero(pairs.sum(axis=0) > 1)
         own = sparse.eye_array(words.shape[1] + len(self.shared_pairs), dtype=np.float32)
@@ -59,9 +46,7 @@ class Describer:
         return np.asarray(vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-9))
 
     def describe(self, texts: Sequence[str], vectors: np.ndarray | None) -> Features:
-        tokens = list(map(_tokens, texts))
-        words, pairs = (sparse.csr_array(v.transform(tokens)) for v in (self.words, self.pairs))
-        return self._features(words, pairs, vectors)
+        return self._features(*self.vocabulary.present(Words.of(texts)), vectors)
 
     def _features(
         self, words: sparse.csr_array, pairs: sparse.csr_array, vectors: np.ndarray | None
@@ -70,7 +55,7 @@ class Describer:
         weighted = normalize(words * self.word_weights)
         lengths = np.concatenate(
             [
-                np.sqrt((words[first : first + 5000] @ self.letters).power(2).sum(axis=1))
+                row_norms(words[first : first + 5000] @ self.letters)
                 for first in range(0, words.shape[0], 5000)
             ]
         )

@@ -54,7 +54,7 @@ class Matching:
 
     def _same_respondent_and_words(self, key: Key) -> int:
         number = self.answers.by_respondent.get(key.respondent, GONE)
-        same = number != GONE and self.answers.key_parts[number].wording == key.wording
+        same = number != GONE and self.answers.hashed_wordings[number] == key.wording
         return number if same else GONE
 
     def _same_words(self, key: Key) -> int:

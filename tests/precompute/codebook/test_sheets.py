@@ -121,7 +121,7 @@ def test_two_readers_are_compared_by_cohens_kappa(study, sheet):
 def test_names_stay_text_in_a_spreadsheet_and_come_back(study, tmp_path):
     codebook.add_code(study, "=1+1")
     codebook.write_check(study, tmp_path / "check.xlsx", 3)
-    sheets = pd.read_excel(tmp_path / "check.xlsx", sheet_name=None, engine="calamine")
+    sheets = pd.read_excel(tmp_path / "check.xlsx", sheet_name=None, engine="openpyxl")
     assert sheets["Codes"]["name"].tolist() == ["=1+1"]
     codebook.read_check(study, sheets["Answers"].assign(codes="'=1+1"))
     assert set(decisions(study).values()) == {"=1+1"}
@@ -154,7 +154,7 @@ def test_the_commands_go_from_a_draft_to_checked_percentages(study, survey, tmp_
     assert "Taught 90 answers" in run(code, "--teach", taught)
     assert "--draw 150" in run(code, "--delete", "c1", "--delete", "c2", "--rename", "air", "Air")
     run(check, "--draw", 30, "--to", drawn)
-    sheet_of(survey, pd.read_excel(drawn, engine="calamine")["row"] - 1).to_excel(
+    sheet_of(survey, pd.read_excel(drawn, engine="openpyxl")["row"] - 1).to_excel(
         drawn, index=False
     )
     assert run(check, "--read", drawn).count("[checked on 30 answers]") == 6

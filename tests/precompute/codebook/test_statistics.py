@@ -20,6 +20,7 @@ from precompute.codebook.describer import Describer
 from precompute.codebook.queue import next_answers
 from precompute.codebook.steps import Code, Recoding, Step
 from precompute.codebook.teaching import readings
+from precompute.codebook.vocabulary import Vocabulary, Words
 from precompute.coding import Category, Check, Coding
 from precompute.coding.comparison import compare
 from precompute.coding.estimator import estimate
@@ -172,3 +173,17 @@ def test_new_answers_are_coded_like_the_studys_own(checked, survey):
     right = [theme in codes for theme, codes in zip(new["Theme"], table["codes"], strict=False)]
     assert np.mean(right) > 0.75
     assert table.iloc[100].isna().all() and table["codes"][101] == survey["Theme"][0]
+
+
+def test_the_vocabulary_marks_known_words_and_pairs_of_neighbours():
+    vocabulary = Vocabulary(Words.of(["Too DEAR, too", "", "不要 it’s"]))
+    assert list(vocabulary.words) == ["'", ",", ".", "dear", "it", "s", "too", "不", "要"]
+    words, pairs = vocabulary.present(Words.of(["too dear too", "", "too odd dear", "odd"]))
+    assert [list(vocabulary.words[row > 0]) for row in words.toarray()] == [
+        ["dear", "too"],
+        [],
+        ["dear", "too"],
+        [],
+    ]
+    assert words.max() == 1
+    assert list(pairs.sum(axis=1)) == [3, 1, 1, 0]  # of the first, all but "dear too"
