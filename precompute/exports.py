@@ -20,7 +20,7 @@ from precompute.crosstabs.table import crosstab, has_crosstab
 from precompute.errors import UserError
 from precompute.explore import effects, positions, quotes, segments
 from precompute.explore.abundance import document_abundance, topic_abundance
-from precompute.explore.accounting import accounting, non_answers
+from precompute.explore.accounting import accounting, study_non_answers
 from precompute.explore.campaigns import campaigns
 from precompute.explore.codings import coding_of, codings
 from precompute.explore.correlations import correlations
@@ -229,7 +229,7 @@ def _whole_study(study: Study) -> Tables:
     """The tables that cover every fitted K, or need none."""
     yield "topics", _arranged("topics", study.topics(family=None))
     yield "accounting", accounting(study.rows)
-    yield "non_answers", non_answers(study.rows)
+    yield "non_answers", study_non_answers(study)
     if len(letters := campaigns(study)):
         yield "campaigns", letters
     themed = [table for k in study.ks if len(table := themes(study, k))]

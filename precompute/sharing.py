@@ -1,20 +1,23 @@
 """What other eyes may see of a study. docs/sharing.md states the rules.
 
 Slides, the report, the exports and the read-only server all draw from `shared(study)`. Its tables
-have already lost whatever is private, so the code that draws them needs no rule of its own.
+and answers lack whatever is private, so the code that draws them needs no rule of its own.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from precompute.analysis.sample import COMBINED
+from precompute.study.model import Model
 from precompute.study.notes import quote_key
 from precompute.study.reader import Study, remembered
 from precompute.text.masking import mask
 from precompute.text.screening import WITHHELD as WITHHELD
-from precompute.text.screening import screen
+from precompute.text.screening import screener
 
 HIDDEN = "[hidden]"
 FEWEST_PEOPLE = 10  # in a group whose figures are shown
@@ -22,19 +25,41 @@ GROUP_SIZES = "base", "answers", "people"  # the columns that tables keep a grou
 
 
 class SharedStudy(Study):
-    """A study as `shared` returns it."""
+    """A study as `shared` returns it.
 
-    def __init__(self, original: Study, rows: pd.DataFrame) -> None:
+    Its `rows` have no `text`. `answer` screens each one when it is first read, since a report
+    quotes few of them.
+    """
+
+    def __init__(self, original: Study, hidden: tuple[str, ...], pinned: tuple[str, ...]) -> None:
         super().__init__(original.folder)
-        self.manifest, self.original, self._shared_rows = original.manifest, original, rows
+        self.manifest, self.original = original.manifest, original
+        self._hidden, self._pinned = marked(original, hidden), marked(original, pinned)
+        rows, stated = original.rows, original.rows["stance_value"]
+        self._tables["rows"] = rows.drop(columns=["text", "unrepaired"]).assign(
+            id=rows["row"].astype(str),
+            stance_value=stated.replace({value: mask(value) for value in stated.unique()}),
+        )
 
     def table(self, name: str, /, **equal: Any) -> pd.DataFrame:
-        if name != "rows":
-            return self.original.table(name, **equal)
-        rows = self._shared_rows
-        for column, value in equal.items():
-            rows = rows[rows[column] == value]
-        return rows
+        return (super() if name == "rows" else self.original).table(name, **equal)
+
+    def model(self, k: int, family: str = COMBINED) -> Model:
+        return self.original.model(k, family)
+
+    def answer(self, position: int) -> str:
+        if self._hidden[position]:
+            return HIDDEN
+        text = self.original.answer(position)
+        return mask(text) if self._pinned[position] else _screener(self.original)(text)
+
+    @cached_property
+    def answers(self) -> pd.Series:
+        return self.answers_at(range(len(self.rows)))
+
+    @cached_property
+    def answered(self) -> np.ndarray:
+        return self.original.answered
 
 
 def shared(study: Study) -> Study:
@@ -63,21 +88,12 @@ def unshared(study: Study) -> Study:
 
 @remembered(1)
 def _shared(study: Study, hidden: tuple[str, ...], pinned: tuple[str, ...]) -> Study:
-    rows, (masked, unpinned) = study.rows, _screened(study)
-    text = unpinned.mask(marked(study, pinned), masked).mask(marked(study, hidden), HIDDEN)
-    stated = rows["stance_value"]
-    safe = rows.drop(columns="unrepaired", errors="ignore").assign(
-        id=rows["row"].astype(str),
-        text=text,
-        cut=rows["cut"] & ~text.isin([HIDDEN, WITHHELD]),
-        stance_value=stated.map({value: mask(value) for value in stated.unique()}),
-    )
-    return SharedStudy(study, safe)
+    return SharedStudy(study, hidden, pinned)
 
 
 @remembered(1)
-def _screened(study: Study) -> tuple[pd.Series, pd.Series]:
-    return screen(study.rows["text"])
+def _screener(study: Study) -> Callable[[str], str]:
+    return screener(study.answers.tolist())
 
 
 def quote_keys(study: Study, positions: Iterable[int] | None = None) -> pd.Series:
@@ -87,32 +103,41 @@ def quote_keys(study: Study, positions: Iterable[int] | None = None) -> pd.Serie
     text was still garbled keeps the key of that text.
     """
     study, notes = unshared(study), study.notes
-    keys = _all_keys(study) if positions is None else _keys_of(study.rows.iloc[list(positions)])
-    was_marked = keys["unrepaired"].isin([*notes.pinned, *notes.hidden])
-    return keys["text"].mask(was_marked, keys["unrepaired"])
+    if positions is None:
+        chosen: Sequence[int] = range(len(study.rows))
+        keys = _all_keys(study)
+    else:
+        keys = _keys_of(study, chosen := list(positions))
+    marks = {*notes.pinned, *notes.hidden}
+    return pd.Series([old if old in marks else key for key, old in keys], chosen, str)
 
 
 @remembered(1)
-def _all_keys(study: Study) -> pd.DataFrame:
-    return _keys_of(study.rows)
+def _all_keys(study: Study) -> list[tuple[str, str]]:
+    return _keys_of(study, range(len(study.rows)))
 
 
-def _keys_of(rows: pd.DataFrame) -> pd.DataFrame:
-    texts = rows.reindex(columns=["text", "unrepaired"], fill_value="")
-    keys = {name: [text and quote_key(text) for text in texts[name].tolist()] for name in texts}
-    return pd.DataFrame(keys, rows.index, dtype=str)
+def _keys_of(study: Study, positions: Sequence[int]) -> list[tuple[str, str]]:
+    """The key of each answer's text, and of its text before repair if that was another."""
+    columns = (study.rows[name].array[positions].tolist() for name in ("text", "unrepaired"))
+    texts = zip(*columns, strict=True)
+    return [(text and quote_key(text), old and quote_key(old)) for text, old in texts]
 
 
 def marked(study: Study, keys: tuple[str, ...]) -> np.ndarray:
     """Which rows hold one of these pinned or hidden answers."""
-    if not keys:
-        return np.zeros(len(study.rows), bool)
-    return _all_keys(unshared(study)).isin(keys).any(axis=1).to_numpy()
+    return _marked(unshared(study), keys) if keys else np.zeros(len(study.rows), bool)
+
+
+@remembered(8)
+def _marked(study: Study, keys: tuple[str, ...]) -> np.ndarray:
+    wanted = set(keys)
+    return np.array([key in wanted or old in wanted for key, old in _all_keys(study)], bool)
 
 
 def shared_passage(study: Study, position: int, passage: str) -> str | None:
     """A part of the answer at this position as other eyes may see it, or None if they may not."""
-    whole, part = shared(study).rows["text"].iat[position], mask(passage)
+    whole, part = shared(study).answer(position), mask(passage)
     if whole in (HIDDEN, WITHHELD):
         return None
     return part if " ".join(part.split()) in " ".join(whole.split()) else None
@@ -128,5 +153,7 @@ def without_small_groups(study: Study, table: pd.DataFrame) -> pd.DataFrame:
         return table
     size = next(name for name in GROUP_SIZES if name in table)
     small = table[size] < FEWEST_PEOPLE
+    if not small.any():
+        return table
     figures = table.select_dtypes("float").columns.drop(size, errors="ignore")
     return table.assign(**{name: table[name].mask(small) for name in figures})

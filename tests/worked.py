@@ -51,7 +51,7 @@ def marked_rows(study):
     """The rows that play the four parts: the first fitted answers that are long and unique."""
     texts = study.rows["text"]
     suitable = texts.str.len().between(60, 250) & ~texts.str[:OPENING].duplicated(keep=False)
-    suitable &= (shared(study).rows["text"] == texts) & (study.rows["status"] == "kept")
+    suitable &= (shared(study).answers == texts) & (study.rows["status"] == "kept")
     return texts.index[suitable][:4]
 
 
@@ -95,7 +95,7 @@ def work_in(folder):
                 (openings[pin.position], study.notes.quote_edits[pin.key].translation)
                 for pin in pinned(study, 3)
             ],
-            "hidden": openings[shared(study).rows["text"] == HIDDEN].tolist(),
+            "hidden": openings[shared(study).answers == HIDDEN].tolist(),
             "taught": openings[space.answers.positions[taught]].tolist(),
         }
         assert all(seen[study.question_name].values())

@@ -18,7 +18,7 @@ from dashboard.view import View
 from precompute.coding import Category
 from precompute.edits.topics import unmatched
 from precompute.errors import listed
-from precompute.explore.accounting import accounting, non_answers, sample_facts
+from precompute.explore.accounting import accounting, sample_facts, study_non_answers
 from precompute.explore.campaigns import campaigns
 from precompute.explore.sides import prevalence, sides, without_reason
 from precompute.explore.support import support, telling_covariate
@@ -194,7 +194,7 @@ def _counted_panel(
     rows, notes = study.rows, list(study.manifest.notices)
     if coded:
         notes.append(f"This table is about the topics. The codes cover all {coded:,} answers.")
-    if len(declined := non_answers(rows)):
+    if len(declined := study_non_answers(study)):
         notes.append(f"Non-answers: {_commonest(declined.set_index('text')['answers'])}.")
     undecided = rows["stance_value"][rows["stance"] == NEITHER].replace("", "blank")
     if study.sided and len(undecided):

@@ -102,7 +102,7 @@ def passages_card(view: View) -> Content:
         return None
     from precompute.explore.similar import passage_topics  # loads the engine
 
-    text, topics = study.rows["text"].iat[position], view.topics.set_index("index")
+    text, topics = study.answer(position), view.topics.set_index("index")
     runs: list[list[int]] = []  # neighbours on one topic are read as one
     for start, end, index in passage_topics(study, view.k, position):
         if runs and runs[-1][2] == index:

@@ -147,7 +147,7 @@ def _positions(view: View, likeness: np.ndarray | None) -> np.ndarray:
         case "share":
             rank = -values_by_row(study, coding, column)
         case "longest" | "shortest" as order:
-            rank = study.rows["text"].str.len().to_numpy() * (-1 if order == "longest" else 1)
+            rank = study.answers.str.len().to_numpy() * (-1 if order == "longest" else 1)
         case _:
             return np.flatnonzero(passing)
     return np.flatnonzero(passing)[np.argsort(rank[passing], kind="stable")]

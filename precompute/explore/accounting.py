@@ -19,6 +19,11 @@ def accounting(rows: pd.DataFrame) -> pd.DataFrame:
     return table.loc[order].rename_axis(columns=None).reset_index()
 
 
+def study_non_answers(study: Study) -> pd.DataFrame:
+    declined = study.rows[study.rows["status"] == NON_ANSWER]
+    return non_answers(declined.assign(text=study.answers_at(declined.index)))
+
+
 def non_answers(rows: pd.DataFrame) -> pd.DataFrame:
     """Each non-answer in its commonest spelling, with its count."""
     declined = rows["text"][rows["status"] == NON_ANSWER]

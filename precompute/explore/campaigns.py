@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from precompute.explore.quotes import texts
+from precompute.explore.quotes import texts_at
 from precompute.study.reader import Study
 from precompute.survey.respondents import NEITHER, SIDES
 from precompute.text.campaigns import CAMPAIGN_COPY
@@ -18,9 +18,10 @@ def campaigns(study: Study) -> pd.DataFrame:
     and `row` and `text` are those of the one answer that is counted.
     """
     rows = study.rows
-    if "campaign" not in rows or not rows["campaign"].any():
+    if not rows["campaign"].any():
         return pd.DataFrame(columns=COLUMNS)
-    senders = rows.assign(text=texts(study))[rows["campaign"] > 0]
+    senders = rows[rows["campaign"] > 0]
+    senders = senders.assign(text=texts_at(study, senders.index))
     table = pd.crosstab(senders["campaign"], senders["stance"])
     table = table.reindex(columns=[*SIDES, NEITHER], fill_value=0).rename_axis(columns=None)
     table["senders"] = table.sum(axis=1)

@@ -10,7 +10,7 @@ import pandas as pd
 from precompute.analysis.sample import COMBINED
 from precompute.coding import Coding
 from precompute.explore.passages import passage, topic_weights
-from precompute.sharing import HIDDEN, WITHHELD, marked, quote_keys, shared
+from precompute.sharing import HIDDEN, WITHHELD, marked, quote_keys, shared, unshared
 from precompute.study.reader import Study, remembered
 from precompute.survey.respondents import NEITHER
 from precompute.text.masking import mask
@@ -33,45 +33,53 @@ class Quote:
 
 
 @remembered(1)
-def _written(study: Study) -> pd.DataFrame:
-    """Each row's text, its `group` of rows that say the same, and how many `times` its side did."""
-    rows = study.rows
-    text, short = rows["text"], rows["text"].str.len() <= LONGEST_RETYPED
-    plain = text[short].str.lower().str.replace(r"\s+", " ", regex=True).str.strip(" .!")
+def _repeats(study: Study) -> tuple[np.ndarray, np.ndarray]:
+    """Each row's group of rows that say the same, and how many times its side did."""
+    rows, text = study.rows, study.answers
+    short = text.str.len() <= LONGEST_RETYPED
+    plain = text[short].str.lower().str.replace(r"\s\s+|[^\S ]", " ", regex=True).str.strip(" .!")
     group = pd.factorize(text.mask(short, plain))[0]
     times = rows.groupby([group, rows["stance"]])["row"].transform("size")
-    if "campaign" in rows:  # its letter stands for every sender on its side
-        senders = rows.groupby(["campaign", "stance"])["row"].transform("size")
-        times = times.mask(rows["campaign"] > 0, senders)
-    text = text.mask(rows["cut"], text[rows["cut"]] + "…")
-    return pd.DataFrame({"text": text, "group": group, "times": times})
+    # A campaign's letter stands for every sender on its side.
+    senders = rows.groupby(["campaign", "stance"])["row"].transform("size")
+    return group, times.mask(rows["campaign"] > 0, senders).to_numpy()
 
 
 def texts(study: Study, with_hidden: bool = False) -> pd.Series:
     """Every row's answer. One that the export cut short ends in an ellipsis."""
-    text: pd.Series = _written(study)["text"]
-    return text if with_hidden else _without_hidden(study, study.notes.hidden)
+    return _texts(study, () if with_hidden else study.notes.hidden)
 
 
-@remembered(1)
-def _without_hidden(study: Study, hidden: tuple[str, ...]) -> pd.Series:
-    return texts(study, with_hidden=True).mask(marked(study, hidden), HIDDEN)
+@remembered(2)
+def _texts(study: Study, hidden: tuple[str, ...]) -> pd.Series:
+    return _as_read(study, study.answers, hidden)
+
+
+def texts_at(study: Study, positions: Iterable[int]) -> pd.Series:
+    """`texts` for some rows alone."""
+    return _as_read(study, study.answers_at(positions), study.notes.hidden)
+
+
+def _as_read(study: Study, text: pd.Series, hidden: tuple[str, ...]) -> pd.Series:
+    if (cut := study.rows["cut"].to_numpy()[text.index]).any():
+        text = text.mask(cut & ~text.isin([HIDDEN, WITHHELD]), text + "…")
+    return text.mask(marked(study, hidden)[text.index], HIDDEN) if hidden else text
 
 
 def quotes_at(
     study: Study, positions: Iterable[int], count: int, relevance: dict[str, float] | None = None
 ) -> list[Quote]:
     """The first `count` distinct answers at these positions that may be quoted."""
-    written, hidden, seen = _written(study), marked(study, study.notes.hidden), set()
-    groups = written["group"].to_numpy()
+    groups, hidden = _repeats(unshared(study))[0], marked(study, study.notes.hidden)
 
     def distinct() -> Iterable[int]:
+        seen = set[tuple[str, object]]()
         for position in map(int, positions):
-            alike = groups[position], study.stances[position]
-            if alike not in seen and not hidden[position]:
-                seen.add(alike)
-                if written["text"].iat[position] not in ("", HIDDEN, WITHHELD):
-                    yield position
+            side, text = study.stances[position], study.answer(position)
+            alike = {(side, groups[position]), (side, text)}  # sharing can make two texts the same
+            if not (alike & seen or hidden[position] or text in ("", HIDDEN, WITHHELD)):
+                seen |= alike
+                yield position
 
     return quotes_of(study, islice(distinct(), count), relevance, with_times=True)
 
@@ -83,18 +91,19 @@ def quotes_of(
     with_times: bool = False,
 ) -> list[Quote]:
     """One quote for each position. A hidden or withheld answer says so in place of its text."""
-    chosen, written = list(map(int, positions)), _written(study)
-    shown, languages = texts(study), study.rows["language"]
+    if not (chosen := list(map(int, positions))):
+        return []
+    languages, keys = study.rows["language"].array, quote_keys(study, chosen)
     return [
         Quote(
             position,
-            text := shown.iat[position],
-            passage(text, languages.iat[position], relevance or {}),
+            text,
+            passage(text, languages[position], relevance or {}),
             str(study.stances[position]),
-            int(written["times"].iat[position]) if with_times else 1,
+            int(_repeats(unshared(study))[1][position]) if with_times else 1,
             key,
         )
-        for position, key in zip(chosen, quote_keys(study, chosen), strict=True)
+        for position, text, key in zip(chosen, texts_at(study, chosen), keys, strict=True)
     ]
 
 
@@ -145,7 +154,7 @@ def pinned(study: Study, k: int, index: int | None = None) -> list[Quote]:
     pins = study.notes.pinned
     positions = np.flatnonzero(marked(study, pins))
     if len(positions):
-        order = pd.Index(dict.fromkeys(pins)).get_indexer(quote_keys(study)[positions])
+        order = pd.Index(dict.fromkeys(pins)).get_indexer(quote_keys(study, positions))
         positions = positions[np.argsort(order, kind="stable")]
     if index is None or not len(positions):
         return quotes_at(study, positions, len(positions))
@@ -164,5 +173,6 @@ def showcase(study: Study, k: int, index: int, side: str | None, count: int) -> 
     others = [
         quote for quote in responses(study, k, index, side, 3 * count) if quote.key not in keys
     ]
-    others.sort(key=lambda quote: study.rows["cut"].iat[quote.position])
+    cut = study.rows["cut"].to_numpy()
+    others.sort(key=lambda quote: cut[quote.position])
     return (chosen + others)[:count]

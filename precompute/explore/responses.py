@@ -57,12 +57,12 @@ def search_rows(study: Study, query: str) -> np.ndarray:
 
 @remembered(1)
 def _searchable(study: Study) -> pd.Series:
-    return folded(study.rows["text"])
+    return folded(study.answers)
 
 
 def readable(study: Study) -> np.ndarray:
     """Which rows have a text that this reader of the study may see."""
-    return ~study.rows["text"].isin(["", HIDDEN, WITHHELD]).to_numpy()
+    return ~study.answers.isin(["", HIDDEN, WITHHELD]).to_numpy()
 
 
 def values_by_row(study: Study, coding: Coding, column: int) -> np.ndarray:

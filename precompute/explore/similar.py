@@ -38,8 +38,8 @@ def passage_topics(study: Study, k: int, position: int) -> list[tuple[int, int, 
     A passage's words and tokens go to topics as they do within the whole answer, so the passages
     agree with the answer's shares. Where sharing has changed the text, there are no passages.
     """
-    text, own = study.rows["text"].iat[position], unshared(study)
-    if text != own.rows["text"].iat[position]:
+    text, own = study.answer(position), unshared(study)
+    if text != own.answer(position):
         return []
     places, terms = _passage_terms(own, position)
     if not terms.nnz:

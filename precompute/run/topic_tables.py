@@ -18,7 +18,7 @@ from precompute.study.model import Model
 from precompute.study.notes import quote_key
 from precompute.survey.respondents import SIDES
 from precompute.text.languages import NAMES, negations
-from precompute.text.screening import screen
+from precompute.text.screening import screener
 from precompute.withheld import Analysis
 
 LISTED_WORDS = 20
@@ -35,13 +35,13 @@ class QuotedNames:
         self.namer = Namer(prepared.rows, prepared.corpus, prepared.languages[0], prepared.meaning)
         # Screening fewer answers is quicker, and only stricter: fewer names then count as public.
         sources = self.texts.iloc[self.namer.pool["position"].unique()]
-        self.quotable = self.texts.index.isin(sources.index[screen(sources)[1] == sources])
+        self.screened = screener(sources.tolist())
 
     def of(self, model: Model) -> pd.DataFrame:
         names = self.namer.candidates(model.rows, model.shares)
         answers = self.texts.iloc[names["position"]].tolist()
         names = names.assign(key=pd.Series(map(quote_key, answers), dtype=str))
-        return names[self.quotable[names["position"]]]
+        return names[np.array([self.screened(one) == one for one in answers], bool)]
 
 
 class Describer:

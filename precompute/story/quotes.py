@@ -85,10 +85,9 @@ def shown(study: Study, quote: Quote, with_side: bool = False) -> ShownQuote:
 
 def written_in(study: Study, positions: Sequence[int]) -> list[str]:
     """The language of each of these answers, as it is quoted."""
-    rows = study.rows.iloc[list(positions)]
     if _counts_other_text(study):
-        return assign_languages(rows["text"].tolist(), _languages(study))
-    return list(rows["language"])
+        return assign_languages(study.answers_at(positions).tolist(), _languages(study))
+    return list(study.rows["language"].iloc[list(positions)])
 
 
 def quotes_on(slides: Iterable[Slide]) -> list[ShownQuote]:
@@ -115,7 +114,8 @@ def _counts_other_text(study: Study) -> bool:
 def _languages(study: Study) -> list[str]:
     """The survey's languages, commonest first."""
     if _counts_other_text(study):
-        return detect_languages(study.rows["text"][:: 1 + len(study.rows) // 500].tolist())
+        sample = range(0, len(study.rows), 1 + len(study.rows) // 500)
+        return detect_languages(study.answers_at(sample).tolist())
     return list(study.rows["language"].value_counts().index)
 
 

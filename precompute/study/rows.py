@@ -1,5 +1,6 @@
 """What a study knows of each row of its file."""
 
+from collections.abc import Iterable
 from functools import cached_property
 
 import numpy as np
@@ -18,6 +19,19 @@ class StudyRows(StudyContents):
     @property
     def rows(self) -> pd.DataFrame:
         return self.table("rows")
+
+    @cached_property
+    def answers(self) -> pd.Series:
+        """Every row's text. A shared study has to screen them all, so prefer `answers_at`."""
+        return self.rows["text"]
+
+    def answer(self, position: int) -> str:
+        return str(self.answers.array[position])
+
+    def answers_at(self, positions: Iterable[int]) -> pd.Series:
+        """The text of these rows, with their positions as its index."""
+        chosen = np.fromiter(positions, int)
+        return pd.Series(list(map(self.answer, chosen.tolist())), chosen, str, "text")
 
     @cached_property
     def lasting_ids(self) -> pd.Series:
@@ -43,7 +57,7 @@ class StudyRows(StudyContents):
     @cached_property
     def answered(self) -> np.ndarray:
         """Whether each row is a respondent's who wrote something."""
-        return np.asarray(self.respondents & (self.rows["text"] != ""))
+        return np.asarray(self.respondents & (self.answers != ""))
 
     @cached_property
     def originals(self) -> np.ndarray:

@@ -1,6 +1,8 @@
 """Keeping back the answers that may identify someone. precompute/sharing.py applies this."""
 
-import pandas as pd
+from collections.abc import Callable, Iterable
+from functools import cache
+
 import regex
 
 from precompute.text.masking import mask
@@ -11,16 +13,16 @@ WITHHELD = "[withheld: it may identify someone]"
 LONGEST_ANSWER = 2_000  # characters; a longer text is a document, and is judged by the sentence
 
 
-def screen(text: pd.Series) -> tuple[pd.Series, pd.Series]:
-    """A survey's answers as other eyes may see them: when they are pinned, and when not."""
-    masked = {answer: mask(answer) for answer in text.unique().tolist()}
-    names = NameFinder(masked)
+def screener(answers: Iterable[str]) -> Callable[[str], str]:
+    """From one of a survey's answers to what other eyes may see of it, unless it is pinned."""
+    names = NameFinder(answers)
 
+    @cache
     def screened(answer: str) -> str:
+        masked = mask(answer)
         if len(answer) <= LONGEST_ANSWER:
-            return WITHHELD if masked[answer] != answer or names.names_someone(answer) else answer
-        parts = sentences(masked[answer])
-        kept = "".join("[…] " if names.names_someone(one) else one for one in parts)
+            return WITHHELD if masked != answer or names.names_someone(answer) else answer
+        kept = "".join("[…] " if names.names_someone(one) else one for one in sentences(masked))
         return regex.sub(r"(?:\[…\] )+", "[…] ", kept).strip()
 
-    return text.map(masked), text.map({answer: screened(answer) for answer in masked})
+    return screened

@@ -4,12 +4,13 @@ import pytest
 import precompute
 from precompute.edits.quotes import mark_quote
 from precompute.explore import quotes
-from precompute.explore.accounting import non_answers
+from precompute.explore.accounting import study_non_answers
 from precompute.explore.support import support
 from precompute.sharing import HIDDEN, WITHHELD, quote_keys, shared, shared_passage
 from precompute.study.notes import quote_key
 from precompute.text.masking import mask
 from precompute.text.people import NameFinder
+from precompute.text.screening import screener
 from tests.made_up import QUICK, small_survey
 
 PRIVATE = [
@@ -71,11 +72,23 @@ def test_a_private_name_is_told_from_a_public_one_and_from_ordinary_capitals():
     assert list(filter(finder.names_someone, public + ordinary + private)) == private
 
 
+def test_a_name_is_public_once_four_answers_have_all_of_it():
+    others = [f"{verb} O'Brien and Pat" for verb in ("ask", "blame", "thank", "trust")]
+    naming = [f"{verb} Pat O'Brien" for verb in ("ask", "blame", "thank", "trust")]
+    assert NameFinder(others + naming[:3]).names_someone(naming[0])
+    assert not NameFinder(others + naming).names_someone(naming[0])
+
+
+def test_a_name_is_not_taken_for_a_word_of_its_owners_address():
+    letter = "The air is dirty. " * 120 + "Ask Jane Roe about it. Write to jane.roe@example.com"
+    assert screener([letter])(letter).endswith("dirty. […] Write to [e-mail]")
+
+
 def test_a_shared_study_has_no_ids_identifying_answers_or_figures_of_one_person(study):
     public = shared(study)
-    assert list(public.rows["text"][:4]) == [WITHHELD] * 4
-    assert public.rows["text"][4].endswith("dirty. […] The fumes cause asthma.")
-    assert public.rows["text"][5:].equals(study.rows["text"][5:])
+    assert list(public.answers[:4]) == [WITHHELD] * 4
+    assert public.answers[4].endswith("dirty. […] The fumes cause asthma.")
+    assert public.answers[5:].equals(study.rows["text"][5:])
     assert list(public.rows["id"][:2]) == ["1", "2"]
     levels = support(public, "area").set_index("level")
     assert levels["support"].isna().to_dict() == (levels["base"] == 1).to_dict()
@@ -92,8 +105,8 @@ def test_a_pin_shares_an_answer_masked_and_hiding_outranks_it(study):
     public = shared(study)
     shown = ["The air is dirty with fumes, ring [phone]", PRIVATE[1]]
     assert [quote.text for quote in quotes.pinned(public, 3)] == shown
-    assert HIDDEN in set(non_answers(public.rows)["text"])
-    assert "555" not in pd.concat([public.rows["text"], non_answers(public.rows)["text"]]).sum()
+    assert HIDDEN in set(study_non_answers(public)["text"])
+    assert "555" not in pd.concat([public.answers, study_non_answers(public)["text"]]).sum()
     (study.folder / "notes.json").unlink()
 
 
@@ -102,6 +115,6 @@ def test_an_answer_hidden_while_its_text_was_garbled_stays_hidden_once_repaired(
     survey.loc[0, "why"] = garbled = "The air &amp; fumes gave my twins asthma"
     study = fit(survey)
     mark_quote(study, quote_key(garbled), "hidden")
-    assert shared(study).rows["text"][0] == HIDDEN
-    assert "unrepaired" not in shared(study).rows
+    assert shared(study).answers[0] == HIDDEN
+    assert not {"text", "unrepaired"} & set(shared(study).rows)
     assert quote_keys(study, [0]).item() == quote_key(garbled)

@@ -30,7 +30,7 @@ def assert_work_of_first_format(study):
         ["A kept name", "A theme"]
     ]
     assert len(quotes.pinned(study, 3)) == 1
-    hidden = study.rows["text"][shared(study).rows["text"] == HIDDEN]
+    hidden = study.rows["text"][shared(study).answers == HIDDEN]
     assert hidden.str[:25].tolist() == ["Because bills already eat"]
     assert "A kept title" in [slide.title for slide in story_slides(draw(study, "/")[0])]
 

@@ -93,7 +93,7 @@ def test_without_an_id_an_edited_answer_stays_hidden_and_an_excerpt_obeys_the_ed
     edited.loc[HIDDEN_ROW, "age"] += 1
     assert precompute.differences(study, edited).removed == 1
     study = precompute.update(study, edited)
-    assert shared(study).rows["text"][HIDDEN_ROW] == HIDDEN
+    assert shared(study).answers[HIDDEN_ROW] == HIDDEN
     edit = study.notes.quote_edits[quote_keys(study)[PINNED]]
     assert (edit.excerpt, edit.translation) == ("", "Die Luft")
 
