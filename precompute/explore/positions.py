@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 
 from precompute import limits
 from precompute.errors import UserError
-from precompute.explore.effects import level_of
+from precompute.explore.effects import STANCE, groups_version, level_of
 from precompute.scaling.counts import pooled
 from precompute.scaling.resampling import resampled_se
 from precompute.scaling.wordfish import refitted_positions, wordfish
@@ -59,9 +59,14 @@ class Pooled:
         return np.asarray(sums.toarray().reshape(size, 2, -1))
 
 
-@remembered(16)
 def level_positions(study: Study, model: str, by: str, left: str = "") -> Placed:
     """For Wordfish, the level `left` is put on the left."""
+    version = groups_version(study, by), groups_version(study, STANCE)
+    return _level_positions(study, model, by, left, version)
+
+
+@remembered(16)
+def _level_positions(study: Study, model: str, by: str, left: str, _version: object) -> Placed:
     pool = Pooled(study, by)
     placed = _wordscores(pool) if model == "wordscores" else _wordfish(pool, left)
     levels = pd.DataFrame({"kind": model, "name": pool.names}).join(placed.levels)

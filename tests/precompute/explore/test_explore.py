@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 
 import precompute
+from precompute.crosstabs.regrouping import rename_level, rename_side
 from precompute.edits.events import add_event
 from precompute.explore import (
     effects,
@@ -158,6 +159,15 @@ def test_no_answer_is_scored_by_a_reference_that_it_is_part_of(fit):
     levels = positions.level_positions(study, "wordscores", "area")[0].set_index("name")
     assert np.isnan(levels["position"]["Suburbs"])
     assert levels["position"]["Inner city"] < levels["position"]["Outside the city"]
+
+
+def test_positions_follow_groups_that_are_merged_and_sides_that_are_renamed(own_study):
+    assert len(positions.level_positions(own_study, "wordscores", "Commute").levels) == 3
+    rename_level(own_study, "Commute", "Bike or on foot", "Bus or train")
+    levels = positions.level_positions(own_study, "wordscores", "Commute").levels
+    assert sorted(levels["name"]) == ["Bus or train", "Car"]
+    rename_side(own_study, "support", "Backers")
+    assert "Backers" in positions.level_positions(own_study, "wordscores", "Commute").direction
 
 
 @pytest.mark.parametrize("model", ["wordscores", "wordfish"])
