@@ -9,6 +9,7 @@ from precompute import codebook
 from precompute.commands.console import note
 from precompute.commands.topics import PATH, question_option
 from precompute.errors import UserError
+from precompute.options import quote
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -112,15 +113,19 @@ def code(
     for sentence in told:
         note(sentence)
     if to:
-        _say_written(count, to, f'code "{opened.folder}" --teach')
+        _say_written(count, to, f"code {_typed(opened.folder)} --teach")
     else:
         _show(opened)
+
+
+def _typed(path: Path) -> str:
+    return quote(str(path))
 
 
 def _say_written(count: int, sheet: Path, command: str) -> None:
     click.echo(
         f"Wrote {count:,} answers to {sheet}. Fill in its column 'codes' from the top down, with "
-        f"names joined by ';' or the word none. Then run: stancetree {command} \"{sheet}\""
+        f"names joined by ';' or the word none. Then run: stancetree {command} {_typed(sheet)}"
     )
 
 
@@ -166,7 +171,7 @@ def check(
         _show(space.study)
         _show_agreement(space.study)
     if to:
-        _say_written(count, to, f'check "{space.study.folder}" --read')
+        _say_written(count, to, f"check {_typed(space.study.folder)} --read")
 
 
 def _show(study: "Study") -> None:
@@ -183,9 +188,9 @@ def _show(study: "Study") -> None:
             interval = f"({100 * low:.0f}-{high:.0%})"
             click.echo(f"{code.id:>4} {share:4.0%} {interval:<9} {code.name}  [{code.basis}]")
     state = progress(workspace(study).book)
-    command = NEXT_COMMANDS[state.stage].format(f'"{study.folder}"')
+    command = NEXT_COMMANDS[state.stage].format(_typed(study.folder))
     if state.waiting or unsampled(workspace(study).book):
-        command = f'check "{study.folder}" --to check.xlsx'
+        command = f"check {_typed(study.folder)} --to check.xlsx"
     note(f"{state.advice} Next: stancetree {command}")
 
 

@@ -7,6 +7,7 @@ import click
 
 from precompute.commands.console import given, note, options_of
 from precompute.commands.topics import PATH, out_option
+from precompute.options import quote
 from precompute.scaling.settings import MODELS
 
 ABOUT = {
@@ -34,7 +35,7 @@ def _add(model: str) -> None:
 
         for notice in pipeline.scale(model, file, out, **given(options)).manifest.notices:
             note(notice)
-        click.echo(f'Done. See it with: stancetree serve "{out}"')
+        click.echo(f"Done. See it with: stancetree serve {quote(str(out))}")
 
 
 for _model in MODELS:

@@ -7,6 +7,7 @@ import click
 
 from precompute.commands.console import Command, given, note, options_of, showing_progress
 from precompute.errors import quoted
+from precompute.options import quote
 from precompute.settings import FITTING, UPDATABLE, Settings
 
 if TYPE_CHECKING:
@@ -116,7 +117,7 @@ def _conclude(first: "Study") -> None:
             notes.setdefault(text, []).append(name)
     for text, names in notes.items():
         note(f"Note{f' on {quoted(names)}' * (len(names) < len(studies))}: {text}")
-    click.echo(f'Done. See it with: stancetree serve "{first.survey}"')
+    click.echo(f"Done. See it with: stancetree serve {quote(str(first.survey))}")
 
 
 @click.command()

@@ -147,9 +147,9 @@ def test_the_commands_go_from_a_draft_to_checked_percentages(study, survey, tmp_
     with pytest.raises(UserError, match="no code 'c9'"):
         run(code, "--from-topics", 2, "--delete", "c9")
     assert not has_codebook(study)
-    taught, drawn = tmp_path / "taught.csv", tmp_path / "drawn.xlsx"
+    taught, drawn = tmp_path / "$taught.csv", tmp_path / "drawn.xlsx"
     assert run(code, "--from-topics", 2).count("not checked") == 2
-    assert "--teach" in run(code, "--queue", 90, "--to", taught)
+    assert f"--teach '{taught}'" in run(code, "--queue", 90, "--to", taught)
     sheet_of(survey, pd.read_csv(taught)["row"] - 1).to_csv(taught, index=False)
     assert "Taught 90 answers" in run(code, "--teach", taught)
     assert "--draw 150" in run(code, "--delete", "c1", "--delete", "c2", "--rename", "air", "Air")
