@@ -8,10 +8,13 @@ import os
 import re
 import shutil
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 from secrets import token_hex
+from tempfile import TemporaryDirectory
 from typing import IO, Any, Literal
 
 from pathvalidate import sanitize_filename
@@ -213,3 +216,10 @@ def store_upload(folder: Path, name: str, content: IO[bytes]) -> Path:
     with (path := folder / (plain or "survey")).open("wb") as file:
         shutil.copyfileobj(content, file)
     return path
+
+
+@contextmanager
+def received(name: str, content: IO[bytes]) -> Iterator[Path]:
+    """A dropped file that is read once and not kept. Messages call it by its own name."""
+    with TemporaryDirectory() as folder:
+        yield store_upload(Path(folder), name, content)

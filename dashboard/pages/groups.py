@@ -1,6 +1,7 @@
 """Groups in the user's words: renaming, merging, ordering, hiding and banding, with no refit."""
 
 import json
+from collections.abc import Callable
 from typing import Any
 
 from dash import Input, set_props
@@ -26,6 +27,12 @@ from precompute.survey.respondents import SIDES
 from precompute.survey.table import caption
 
 MOST_MOVABLE = 40  # groups; each has two buttons
+SAVES: dict[str, Callable[[Study, str, str], None]] = {
+    "side": regrouping.rename_side,
+    "question": regrouping.rename_question,
+    "covariate": regrouping.rename_covariate,
+    "bands": regrouping.band,
+}
 
 
 def render(view: View) -> list[Content]:
@@ -42,7 +49,7 @@ def render(view: View) -> list[Content]:
 def _questions(view: View) -> Content:
     def field(name: str, study: Study) -> Content:
         typed = study.notes.groups.get(name, Grouping()).name
-        id = action_id("rename_question", question=name)
+        id = action_id("save_group_field", field="question", of=name)
         wording = tag("span", study.question(name) * (study.question(name) != name), class_="small")
         return toolbar(text_field(f"Call “{name}”", typed, id=id), wording)
 
@@ -56,7 +63,7 @@ def _sides(view: View) -> Content:
         text_field(
             f"Call “{fitted[f'{side}_name']}”",
             view.study.notes.sides.get(side, ""),
-            id=action_id("rename_side", side=side),
+            id=action_id("save_group_field", field="side", of=side),
             placeholder=fitted[f"{side}_name"],
         )
         for side in SIDES
@@ -77,14 +84,14 @@ def _covariate(view: View, by: str) -> Content:
         text_field(
             "Call it",
             grouping.name,
-            id=action_id("rename_covariate", by=by),
+            id=action_id("save_group_field", field="covariate", of=by),
             placeholder=caption(by, study.manifest.questions),
         ),
         kind(study.covariates[by]) == "number"
         and text_field(
             "Start bands at",
             ", ".join(f"{cut:.10g}" for cut in grouping.cuts),
-            id=action_id("band_covariate", by=by),
+            id=action_id("save_group_field", field="bands", of=by),
             placeholder="such as 30, 45, 60",
         ),
         act(
@@ -171,23 +178,9 @@ def save_level_names(view: View, reported: dict[str, Any]) -> Outcome:
 
 
 @action
-def rename_side(view: View, side: str, value: str) -> None:
-    regrouping.rename_side(view.study, side, value)
-
-
-@action
-def rename_question(view: View, question: str, value: str) -> None:
-    regrouping.rename_question(view.study, question, value)
-
-
-@action
-def rename_covariate(view: View, by: str, value: str) -> None:
-    regrouping.rename_covariate(view.study, by, value)
-
-
-@action
-def band_covariate(view: View, by: str, value: str) -> None:
-    regrouping.band(view.study, by, value)
+def save_group_field(view: View, field: str, of: str, value: str) -> None:
+    """Saves one of the page's text fields. `of` is the side or the column that it is about."""
+    SAVES[field](view.study, of, value)
 
 
 @action

@@ -1,7 +1,5 @@
 """Scoring new answers in the browser: one that is typed, or a file of them."""
 
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import IO
 
 import numpy as np
@@ -11,7 +9,7 @@ from components.markup import Content, tag
 from components.shares import shares_chart
 from components.widgets import drop_zone, message, toolbar
 from dashboard.actions import Outcome, action
-from dashboard.library import store_upload
+from dashboard.library import received
 from dashboard.view import View
 from precompute.errors import quoted
 from precompute.sharing import unshared
@@ -78,8 +76,7 @@ def _scored(view: View, typed: str) -> Content:
 def upload_answers(view: View, name: str, content: IO[bytes]) -> Outcome:
     from precompute import scoring  # loads the engine
 
-    with TemporaryDirectory() as folder:
-        file = store_upload(Path(folder), name, content)
+    with received(name, content) as file:
         scores = scoring.score(view.study, file, view.k, words=True)
     return {
         "say": scoring.summary(scores),

@@ -26,7 +26,6 @@ class Progress:
     to_teach: int  # enough to begin with
     checked: int  # in the sample that corrects the counts
     waiting: int  # drawn, and yet to be read for some code
-    unchecked: list[str]  # the codes that the checked answers have not been read for
     stage: Stage
     advice: str
 
@@ -64,7 +63,7 @@ def progress(book: Codebook) -> Progress:
         advice = f"Teach the machine your codes: about {counted_answers(target - taught)} to go."
     else:
         stage, advice = "check", "Check a random sample. That is what corrects the percentages."
-    return Progress(taught, target, checked, waiting, unchecked, stage, advice)
+    return Progress(taught, target, checked, waiting, stage, advice)
 
 
 def methods(study: Study) -> str:

@@ -27,7 +27,7 @@ class Sheet:
     passed_over: list[str]  # a sentence for each kind of filled-in row that counts for nothing
 
 
-def read_sheet(space: Workspace, source: Source, name: str | None) -> Sheet:
+def read_sheet(space: Workspace, source: Source, name: str | None = None) -> Sheet:
     table = read_table(source)
     if not table.has("codes"):  # a workbook's largest sheet may be its list of codes
         others = (read_table(source, sheet) for sheet in table.sheets[1:])

@@ -21,13 +21,10 @@ from precompute.survey.reading import Source
 from precompute.survey.values import key
 
 
-def teach(study: StudyOrPath, source: Source, *, name: str | None = None) -> str:
-    """Take people's codes from a sheet, and say what was done. A new name becomes a new code.
-
-    `name` is what to call the sheet, if not by its file's name.
-    """
+def teach(study: StudyOrPath, source: Source) -> str:
+    """Take people's codes from a sheet, and say what was done. A new name becomes a new code."""
     space, added = workspace(study), list[str]()
-    sheet = read_sheet(space, source, name)
+    sheet = read_sheet(space, source)
 
     def step(book: Codebook) -> Step:
         names = {key(text): text for texts in reversed(sheet.codes.values()) for text in texts}
@@ -59,7 +56,8 @@ def _letters(name: str) -> str:
 def read_check(study: StudyOrPath, *sources: Source, names: Sequence[str] | None = None) -> str:
     """Take blind checks of drawn answers from one or more sheets, and say what was done.
 
-    Where two sheets differ the later one stands, and `reader_agreement` compares them.
+    Where two sheets differ the later one stands, and `reader_agreement` compares them. `names` are
+    their readers' names, if not those of the files.
     """
     space, told = workspace(study), list[str]()
     called: Sequence[str | None] = names or [None] * len(sources)
@@ -93,7 +91,7 @@ def _check_step(sheet: Sheet, reader: str, book: Codebook) -> Step:
         )
     names = {*map(key, book.names), *book.former_names}
     for answer, texts in sheet.codes.items():
-        for text in (text for text in texts if key(text) not in names):
+        if text := next((text for text in texts if key(text) not in names), None):
             raise UserError(
                 f"{sheet.name} gives {sheet.labels[answer]!r} the code {quoted([text])}, which the "
                 f"codebook lacks. The nearest are {nearest(text, book.names, 3)}; join several "

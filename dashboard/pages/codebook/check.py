@@ -10,9 +10,9 @@ from components.markup import Content, tag
 from components.widgets import drop_zone, go, panel, toolbar
 from dashboard.actions import Outcome, action
 from dashboard.callbacks import download
+from dashboard.library import received
 from dashboard.pages.codebook import queue
 from dashboard.pages.codebook.results import own_study
-from dashboard.pages.codebook.uploads import received
 from dashboard.pages.shared import grid
 from dashboard.view import View
 from precompute import codebook

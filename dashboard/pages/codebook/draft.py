@@ -9,8 +9,8 @@ from components.markup import Content, embed, tag
 from components.text import shorten
 from components.widgets import drop_zone, panel, table, toolbar
 from dashboard.actions import Outcome, action
+from dashboard.library import received
 from dashboard.pages.codebook.editor import new_code_form
-from dashboard.pages.codebook.uploads import received
 from dashboard.pages.shared import grid
 from dashboard.view import View
 from precompute import codebook
@@ -47,7 +47,7 @@ def content(view: View) -> list[Content]:
             "",
             drop_zone("code_list", "Drop a list of codes", "CSV or Excel: name, definition, theme"),
         ),
-        not replacing and panel("From nothing", "Describe a first code.", new_code_form(view)),
+        not replacing and panel("From nothing", "Describe a first code.", new_code_form()),
     ]
     return [embed(lede), grid("with-side", _from_topics(view), tag("div", others, class_="stack"))]
 

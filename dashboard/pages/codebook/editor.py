@@ -59,7 +59,7 @@ def _codes(view: View, chosen: str) -> Content:
         f"Type over a name or a theme; each is saved as you leave it. {sharing}{coding.rests_on}",
         _grid(view, chosen),
         tag("datalist", (tag("option", value=theme) for theme in themes), id="theme-options"),
-        new_code_form(view),
+        new_code_form(),
         others,
         class_="codes",
     )
@@ -134,7 +134,7 @@ def save_codes(view: View, reported: dict[str, Any]) -> Outcome:
     return {"redraw": False}
 
 
-def new_code_form(view: View) -> Content:
+def new_code_form() -> Content:
     def field(part: str, label: str, hint: str) -> Content:
         # Without `debounce`, Enter can overtake the last letters of someone who types fast.
         own = {"placeholder": hint, "debounce": True, "aria-label": label}

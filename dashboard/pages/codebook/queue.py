@@ -10,8 +10,8 @@ from components.markup import Content, as_children, embed, tag
 from components.widgets import drop_zone
 from dashboard.actions import Outcome, action
 from dashboard.callbacks import callback, edit
+from dashboard.library import received
 from dashboard.pages.codebook.steps import strip
-from dashboard.pages.codebook.uploads import received
 from dashboard.view import View
 from precompute import codebook
 from precompute.codebook import sample

@@ -13,13 +13,12 @@ from dashboard.readiness import LABELS
 from dashboard.view import View
 from precompute import limits
 from precompute.errors import UserError, listed
-from precompute.settings import Settings
+from precompute.settings import OF_COLUMNS, Settings
 from precompute.survey import proposal
 from precompute.survey.amounts import MARKS
 from precompute.survey.columns import Reading, Role, read_column
 from precompute.survey.table import CellError, Table
 
-COLUMN_OPTIONS = "categorical", "read_as", "missing", "not_missing", "order"
 WAYS = {
     "": "As its cells suggest",
     "category": "Categories",
@@ -36,7 +35,7 @@ WAYS = {
 
 
 def _read(table: Table, options: drafts.Choices, name: str, role: Role) -> Reading:
-    settings = Settings(**{field: options[field] for field in COLUMN_OPTIONS})
+    settings = Settings(**{field: options[field] for field in OF_COLUMNS})
     return read_column(table, name, settings, role)
 
 

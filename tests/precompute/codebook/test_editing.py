@@ -139,7 +139,7 @@ def test_an_added_code_is_unchecked_until_the_sample_is_read_for_it(checked, sur
     codebook.add_code(checked, "Buses", definition="bus")
     assert bases(checked)["Buses"] == "machine estimate, not checked"
     assert bases(checked)["air"] == "checked on 40 answers"
-    assert progress(workspace(checked).book).unchecked == ["Buses"]
+    assert progress(workspace(checked).book).advice.endswith("of the sample for 'Buses'.")
     for position in codebook.draw_sample(checked, 0):
         bus = ["Buses"] * ("bus" in survey["why"][position])
         codebook.code_answer(checked, position, true_codes(survey, position) + bus, blind=True)
