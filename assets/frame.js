@@ -24,7 +24,7 @@
   };
 
   app.address = () => location.pathname + location.search;
-  app.selectedTopic = () => drawn.topic;
+  app.selectedTopic = () => dash_component_api.getLayout("drawn").props.data?.topic;
 
   // Changes parameters of the address, and the page if one is named. dcc.Location does the rest.
   app.go = ({ page, ...changes }, gesture) => {
@@ -70,11 +70,38 @@
     set("revision", { data: (revision = performance.now()) });
   };
 
+  const showMarks = (marks) => {
+    const [min, max] = [marks[0].value, marks.at(-1).value];
+    set("k-slider", { min, max, marks: marks.map(({ value }) => ({ value, hidden: true })) });
+    const numbers = marks.map(({ value, label }) => {
+      const style = `left: ${(100 * (value - min)) / (max - min || 1)}%`;
+      return Object.assign(document.createElement("span"), { textContent: label, style, onmousedown: (event) => pressMark(event, value) });
+    });
+    document.getElementById("k-marks").replaceChildren(...numbers);
+  };
+
+  const pressMark = (event, k) => {
+    if (event.button) return;
+    event.preventDefault();
+    slide(k);
+    // Once the request is on its way, the thumb follows, and the arrow keys go on from there.
+    setTimeout(() => {
+      set("k-slider", { value: sliderK });
+      document.querySelector("#k-slider [role=slider]").focus({ focusVisible: false });
+    });
+  };
+
+  const slide = (k) => {
+    if (k === sliderK) return;
+    document.getElementById("k-value").textContent = sliderK = k;
+    app.go({ k, topic: new URLSearchParams(location.search).get("topic") ?? drawn.topic ?? null }, "k");
+  };
+
   const showSlider = ({ k, marks }, before) => {
     if (JSON.stringify(marks) !== JSON.stringify(before.marks)) {
       set("slider", { hidden: !marks });
       set("best-k", { hidden: !marks?.some(({ label }) => label.includes("★")) });
-      if (marks) set("k-slider", { marks, min: marks[0].value, max: marks.at(-1).value });
+      if (marks) showMarks(marks);
     }
     if (marks && k !== sliderK) set("k-slider", { value: (sliderK = k) });
     document.getElementById("k-value").textContent = k ?? "";
@@ -94,16 +121,11 @@
       showSlider(state, before);
       document.title = state.title;
       document.body.classList.toggle("bare", Boolean(state.bare));
-      document.getElementById("page").dataset.state = "drawn";
-      app.decorate();
+      document.getElementById("page").dataset.state ??= "drawn";
       if (typeof state.revision !== "number" || state.revision === revision) app.setLoading(false);
     },
 
-    slid(k) {
-      if (k === sliderK) return;
-      document.getElementById("k-value").textContent = sliderK = k;
-      app.go({ k, topic: new URLSearchParams(location.search).get("topic") ?? drawn.topic ?? null }, "k");
-    },
+    slid: slide,
 
     chosen(value) {
       const control = dash_clientside.callback_context.triggered_id;

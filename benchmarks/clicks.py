@@ -85,20 +85,21 @@ class Dashboard:
         self.page.evaluate(AT_REST)
         assert not self.page.locator(".message.error").count(), address
 
-    def click(self, target):
+    def click(self, target, level_with=None):
         """Milliseconds on the clock, in the server and in the page."""
-        box = target.bounding_box()
-        self.page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+        across, down = target.bounding_box(), (level_with or target).bounding_box()
+        self.page.mouse.move(across["x"] + across["width"] / 2, down["y"] + down["height"] / 2)
         server, page = self.server_seconds(), self.page_seconds()
         self.page.mouse.down()
         self.page.mouse.up()
         clock = self.page.evaluate(AT_REST)
         return clock, 1e3 * (self.server_seconds() - server), 1e3 * (self.page_seconds() - page)
 
-    def slide(self):
-        marks = self.page.locator(".k-bar").locator(".marks span, .mantine-Slider-markLabel")
-        marks = marks.filter(has_text=re.compile(r"\d"))
-        return [self.click(marks.nth(level % marks.count())) for level in LEVELS if marks.count()]
+    def slide(self, on_track=False):
+        """By the slider's numbers, or by its track above them."""
+        marks = self.page.locator(".k-bar .marks span").filter(has_text=re.compile(r"\d"))
+        track, count = self.page.locator("#k-slider") if on_track else None, marks.count()
+        return [self.click(marks.nth(level % count), track) for level in LEVELS if count]
 
     def pick_topics(self):
         nodes = self.page.locator(".tree [data-topic]:not(.selected) .ring")
@@ -134,6 +135,8 @@ def main():
         for view in arguments.views:
             timed = boards[:1] if view in UNCOMPARED else boards
             row(f"K change on {view}", (one.open(view) or summary(one.slide()) for one in timed))
+        on_track = (one.open("/topics") or summary(one.slide(on_track=True)) for one in boards)
+        row("K change on /topics, by the track", on_track)
 
 
 if __name__ == "__main__":

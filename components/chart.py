@@ -81,7 +81,9 @@ def card(
         else drawing(chart)
     )
     parts = [head, body, any(below) and tag("div", below)]
-    return html.Section(as_children(parts), id=chart.id, className="card chart")
+    return html.Section(
+        as_children(parts), id=chart.id, className="card chart", disable_n_clicks=True
+    )
 
 
 def static_card(chart: Chart, names: Mapping[str, str] | None = None) -> Markup:

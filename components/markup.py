@@ -9,16 +9,18 @@ assets/markup.js is the browser's half.
 import json
 from collections.abc import Iterator
 from functools import cache
+from html import escape
 from itertools import groupby
 from typing import Any, TypeAlias
 
 import numpy as np
 from dash import html
 from dash.development.base_component import Component
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 Content: TypeAlias = Any  # text, markup, a Dash component, or a nested list of them
 
+NOTHING, SINGLE = (type(None), bool, np.bool_), (int, float, np.number, Component)
 VOID = {"input", "br", "hr", "meta"}
 REACT_NAMES = {"class": "className", "tabindex": "tabIndex", "colspan": "colSpan", "for": "htmlFor"}
 
@@ -36,21 +38,18 @@ def tag(name: str, /, *children: Content, **attributes: Any) -> Content:
 
     `data_k` becomes data-k and `class_` class. None and False leave an attribute or a child out.
     """
-    parts = list(_flattened(children))
-    given = {
-        _attribute_name(key): value
-        for key, value in attributes.items()
-        if value is not None and value is not False
-    }
-    if isinstance(given.get("id"), dict) or any(map(_has_control, parts)):
-        properties = {REACT_NAMES.get(key, key): _property(key, given[key]) for key in given}
+    parts = _flattened(children)
+    if isinstance(attributes.get("id"), dict) or any(map(_has_control, parts)):
+        properties = {
+            REACT_NAMES.get(key, key): _property(key, value) for key, value in _given(attributes)
+        }
         return getattr(html, name.capitalize())(as_children(parts), **properties)
-    return _element(name, "".join(map(_html, parts)), given)
+    return _element(name, "".join(map(_html, parts)), attributes)
 
 
 def embed(*content: Content, **properties: Any) -> Component:
-    """A `dash.html.Div` around any content."""
-    return html.Div(as_children(content), **properties)
+    """A `dash.html.Div` around any content. It does not count clicks, which would redraw it."""
+    return html.Div(as_children(content), disable_n_clicks=True, **properties)
 
 
 def as_children(content: Content) -> list[Any]:
@@ -76,17 +75,19 @@ def components_in(content: Content) -> Iterator[Component]:
         yield from components_in(getattr(part, "children", None))
 
 
-def _flattened(content: Content) -> Iterator[Any]:
-    for part in content if isinstance(content, list | tuple) else [content]:
+def _flattened(content: Content) -> list[Any]:
+    parts: list[Any] = []
+    for part in content if isinstance(content, (list, tuple)) else [content]:
         if isinstance(part, str):
             if part:
-                yield part
-        elif part is None or isinstance(part, bool | np.bool_):
+                parts.append(part)
+        elif isinstance(part, NOTHING):
             continue
-        elif isinstance(part, int | float | np.number | Component):
-            yield part
+        elif isinstance(part, (list, tuple)) or not isinstance(part, SINGLE):
+            parts += _flattened(list(part))
         else:
-            yield from _flattened(list(part))
+            parts.append(part)
+    return parts
 
 
 def _is_component(part: Any) -> bool:
@@ -104,8 +105,10 @@ def _has_control(part: Any) -> bool:
 
 
 def _html(part: Any) -> str:
+    if isinstance(part, Markup):
+        return part
     if not _is_component(part):
-        return escape(part)
+        return escape(str(part))
     if isinstance(part, Static):
         return part.markup
     properties = part.to_plotly_json()["props"]
@@ -114,7 +117,7 @@ def _html(part: Any) -> str:
         return inner
     if style := properties.get("style"):
         properties["style"] = ";".join(f"{name}:{value}" for name, value in style.items())
-    properties["class"] = properties.pop("className", None)
+    properties |= {"class": properties.pop("className", None), "disable_n_clicks": None}
     given = {key: value for key, value in properties.items() if value not in (None, False)}
     return _element("div" if part._namespace == "components" else part._type.lower(), inner, given)
 
@@ -124,13 +127,23 @@ def _attribute_name(keyword: str) -> str:
     return keyword.rstrip("_").replace("_", "-")
 
 
+def _given(attributes: dict[str, Any]) -> list[tuple[str, Any]]:
+    return [
+        (_attribute_name(key), value)
+        for key, value in attributes.items()
+        if value is not None and value is not False
+    ]
+
+
 def _element(name: str, inner: str, attributes: dict[str, Any]) -> Markup:
-    text = "".join([f' {key}="{_escaped(value)}"' for key, value in attributes.items()])
+    text = "".join([f' {key}="{_escaped(value)}"' for key, value in _given(attributes)])
     return Markup(f"<{name}{text}>" if name in VOID else f"<{name}{text}>{inner}</{name}>")
 
 
 def _escaped(value: Any) -> str:
-    return f"{value:.1f}".removesuffix(".0") if isinstance(value, float) else escape(_value(value))
+    if isinstance(value, float):
+        return f"{value:.1f}".removesuffix(".0")
+    return escape(value if type(value) is str else _value(value))
 
 
 def _value(value: Any) -> str:

@@ -7,7 +7,7 @@ from dash import dcc, html
 
 from components.controls import address_id, select
 from components.findings import synthetic_badge
-from components.markup import Content, tag
+from components.markup import Content, embed, tag
 from components.theme import MANTINE
 from dashboard.page import Page, Section
 from dashboard.view import View
@@ -34,23 +34,25 @@ def layout() -> list[Any]:
         size="xs",
         thumbSize=16,
     )
+    # Mantine would draw its own marks again at every step of a drag, so frame.js fills these.
+    scale = html.Div([slider, embed(id="k-marks", className="marks")], className="k-scale")
     label = html.Div([html.B(id="k-value"), " topics"], className="k-label")
     star = html.Span("★ best fit", id="best-k", className="small", title=BEST_K, hidden=True)
     theme = dmc.ColorSchemeToggle(
         className="theme-switch", **{"aria-label": "Switch between light and dark"}
     )
     header = [
-        html.Div([html.Div(id="masthead"), theme], className="top-bar"),
+        html.Div([embed(id="masthead"), theme], className="top-bar"),
         html.Div(AWAY, className="banner away", role="alert"),
-        html.Div(id="banner"),
+        embed(id="banner"),
         html.Div(
-            [html.Div([label, slider, star], id="slider", hidden=True), html.Div(id="page-tools")],
+            [embed(label, scale, star, id="slider", hidden=True), embed(id="page-tools")],
             className="k-bar",
         ),
     ]
     shown = [
         html.Header(header, className="frame"),
-        html.Main(html.P("Loading…", className="small"), id="page"),
+        html.Main(html.P("Loading…", className="small"), id="page", disable_n_clicks=True),
         dmc.NotificationContainer(id="notices", position="bottom-center", limit=3),
     ]
     return [

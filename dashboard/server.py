@@ -67,6 +67,7 @@ def create_app(site: Site, host: str = "127.0.0.1", token: str | None = None) ->
         external_scripts=["/plotly.js"],  # with the page: loading it later would hold up a click
         index_string=INDEX.replace("{icon}", _icon()),
         suppress_callback_exceptions=True,  # a page's controls exist only while it is shown
+        hooks={"request_post": "stancetree.keepUnchanged"},  # in assets/unchanged.js
     )
     app.layout = frame.layout()
     routing.register(app, site)

@@ -62,7 +62,7 @@ def choose(page, label, option):
 
 
 def slide_to(page, k):
-    page.locator("#k-slider").get_by_text(re.compile(f"^{k}★?$")).click()
+    page.locator("#k-marks").get_by_text(re.compile(f"^{k}★?$")).click()
     settle(page)
 
 

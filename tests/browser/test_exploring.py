@@ -83,6 +83,10 @@ def test_the_selection_and_the_charts_follow_the_slider(host, page, demo_study):
         expect(page.locator(".main-svg").first).to_have_attribute("width", str(room))
         slide_to(page, k)
         expect(page.locator(".ytick")).to_have_count(k)
+    page.keyboard.press("ArrowLeft")  # a press on a number leaves the focus on the slider
+    expect(page.locator(".ytick")).to_have_count(3)
+    page.locator("#k-slider").click(position={"x": 5, "y": 4})
+    expect(page.locator("#k-value")).to_have_text("2")
 
 
 def test_hover_lasso_and_downloads(host, page, demo_study):

@@ -137,7 +137,7 @@ def test_edit_fit_reload_cancel_restart_rename_refit_and_delete(
     expect(page.locator("h1")).to_have_text("Wave 1")
     enter(page, "Numbers of topics", "2-3")
     press(page, "Refit")
-    expect(page.locator("#k-slider .mantine-Slider-markLabel")).to_have_count(2)
+    expect(page.locator("#k-marks span")).to_have_count(2)
     expect(page.locator(BANNER)).to_have_count(0)
 
     press(page, "stancetree", "link")

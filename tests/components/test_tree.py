@@ -56,7 +56,7 @@ def test_closer_topics_have_thicker_links(demo_study):
 def test_markup_escapes_text_and_attributes():
     assert (
         to_html(tag("p", "<b>", ["&"], title='"x"', hidden=False))
-        == '<p title="&#34;x&#34;">&lt;b&gt;&amp;</p>'
+        == '<p title="&quot;x&quot;">&lt;b&gt;&amp;</p>'
     )
 
 
