@@ -62,6 +62,18 @@ class SharedStudy(Study):
         return self.original.answered
 
 
+class SharedScaling(Study):
+    """A scaling study as `shared` returns it. Its names are its results, so they stay."""
+
+    def table(self, name: str, /, **equal: Any) -> pd.DataFrame:
+        table = super().table(name, **equal)
+        return table.assign(text=table["text"].map(self._screened)) if name == "texts" else table
+
+    @cached_property
+    def _screened(self) -> Callable[[str], str]:
+        return screener(super().table("texts")["text"].tolist())
+
+
 def shared(study: Study) -> Study:
     """The study as other eyes may see it, under its present pins and hidden answers.
 
@@ -72,8 +84,6 @@ def shared(study: Study) -> Study:
     - A group of fewer than `FEWEST_PEOPLE` has no figures (see `without_small_groups`).
     """
     study = unshared(study)
-    if study.is_scaling:  # it stores no answers, and its names are its results
-        return study
     return _shared(study, study.notes.hidden, study.notes.pinned)
 
 
@@ -88,7 +98,7 @@ def unshared(study: Study) -> Study:
 
 @remembered(1)
 def _shared(study: Study, hidden: tuple[str, ...], pinned: tuple[str, ...]) -> Study:
-    return SharedStudy(study, hidden, pinned)
+    return SharedScaling(study.folder) if study.is_scaling else SharedStudy(study, hidden, pinned)
 
 
 @remembered(1)

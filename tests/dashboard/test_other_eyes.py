@@ -87,3 +87,11 @@ def test_an_export_has_ids_only_in_its_tables_of_respondents(study, tmp_path):
         assert not PRIVATE.findall(table.drop(columns="id", errors="ignore").to_csv()), path.name
         assert not gives_figures_of_one_person(table), path.name
     assert pd.read_csv(tmp_path / "rows.csv")["id"][0] == "PERSON0"
+
+
+def test_the_texts_of_a_scaling_study_are_screened_too(tmp_path):
+    survey = small_survey(90)
+    survey.loc[:2, "why"], survey.loc[:2, "area"] = PLANTED[2:], "Suburbs"
+    study = precompute.scale("wordfish", survey, tmp_path / "study", text="why", pool="area")
+    assert len(set(PRIVATE.findall(sent_to_browser(study, "/?item=0", False)[0]))) == 3
+    assert not PRIVATE.findall(sent_to_browser(study, "/?item=0", True)[0])
