@@ -11,7 +11,7 @@ from precompute.codebook.book import CHECKED, TAUGHT, Codebook
 from precompute.codebook.steps import Draw
 from precompute.survey.respondents import SIDES
 
-LEAST_PART = 0.25  # of the sample, for each of the two sides
+LEAST_PART = 0.25  # a side with less of the respondents is drawn as if it had this much
 FEWEST = 20  # checks that may correct a count
 MOST_SKIPPED = 0.05
 

@@ -115,11 +115,11 @@ def test_the_check_corrects_a_careless_list():
     assert share == pytest.approx(TRUTH[:, 0].mean(), abs=0.06)
 
 
-def test_each_side_gets_a_quarter_of_the_sample_however_small_it_is():
+def test_a_side_of_a_tenth_is_drawn_as_if_it_had_a_quarter():
     sides = np.where(np.arange(600) < 60, "support", "oppose")
     book = drawn(taught([], replace(ANSWERS, sides=sides)), 100)
     for stop in 20, 100:
-        assert np.mean(sides[book.drawn[:stop]] == "support") == pytest.approx(0.24, abs=0.05)
+        assert np.sum(sides[book.drawn[:stop]] == "support") == round(stop * 0.25 / (0.25 + 0.9))
 
 
 def test_intervals_cover_under_weights_and_a_coder_biased_against_one_side():
