@@ -139,6 +139,8 @@ def curves(
     column = study.covariates[by]
     x = as_number(column).where(_among(study, among)).to_numpy(float)
     table = curve(coding, x, _controls(study, by) if adjusted else None)
+    answers = np.isfinite(x[coding.rows[coding.counted]]).sum()
+    table = without_small_groups(study, table.assign(answers=answers)).drop(columns="answers")
     if kind(column) == "date":
         table["value"] = pd.to_datetime(table["value"], unit="D").dt.round("min").astype(str)
     return table.assign(covariate=by, adjusted=adjusted, among=among)

@@ -95,3 +95,15 @@ def test_the_texts_of_a_scaling_study_are_screened_too(tmp_path):
     study = precompute.scale("wordfish", survey, tmp_path / "study", text="why", pool="area")
     assert len(set(PRIVATE.findall(sent_to_browser(study, "/?item=0", False)[0]))) == 3
     assert not PRIVATE.findall(sent_to_browser(study, "/?item=0", True)[0])
+
+
+def test_a_side_of_three_people_has_no_curve_for_other_eyes(fit):
+    survey = small_survey().replace({"side": {"unsure": "for"}})
+    survey.loc[:2, "side"] = "unsure"
+    study = fit(survey, covariate="age", k=2)
+    own, seen = (
+        render(study, "/effects?by=age&among=neither", read_only)[0].charts["effect-curve"].table
+        for read_only in (False, True)
+    )
+    assert own["share"].notna().all() and own["value"].min() == survey["age"][:3].min()
+    assert seen[["value", "share", "low", "high"]].isna().all(axis=None)
