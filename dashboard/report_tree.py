@@ -1,6 +1,7 @@
 """The report's tree. Every level waits in a template, which assets/report/report.js swaps in."""
 
-import pandas as pd
+from collections import defaultdict
+from typing import Any
 
 from components.chart import heading
 from components.markup import Content, tag
@@ -23,7 +24,8 @@ def tree_explorer(view: View) -> Content:
     for k in study.ks:
         chart, coding = tree(study, k, last_level_shown(study, k)), coding_of(study, k, "topics")
         topics = study.topics(k).sort_values("prevalence", ascending=False)
-        articles = (_topic(view, coding, topic) for _, topic in topics.iterrows())
+        figures = _figures(view, coding)
+        articles = (_topic(view, one, figures[one["topic"]]) for one in topics.to_dict("records"))
         drawing = tag("div", chart.figure, class_="drawing")
         levels.append(tag("template", drawing, tag("div", articles, class_="topics"), data_k=k))
     slider = tag(
@@ -36,22 +38,29 @@ def tree_explorer(view: View) -> Content:
     return tag("section", heading(chart), slider, level, levels, class_="card explorer")
 
 
-def _topic(view: View, coding: Coding, topic: pd.Series) -> Content:
+def _figures(view: View, coding: Coding) -> dict[str, list[Content]]:
+    """By topic: its percentage among everyone, and on each side."""
+    study, figures = view.study, defaultdict(list)
+    for row in prevalence(study, coding).dropna(subset="share").to_dict("records"):
+        said, span = (
+            coding.phrase(percent(row["share"]), "everyone"),
+            interval(row["low"], row["high"]),
+        )
+        figures[row["topic"]].append(tag("p", f"{said} ({span})"))
+    if study.sided:
+        for row in sides(study, coding).dropna(subset="share").to_dict("records"):
+            said = f"{view.groups[row['side']]}: {percent(row['share'])}"
+            figures[row["topic"]].append(tag("p", side_mark(row["side"], said)))
+    return figures
+
+
+def _topic(view: View, topic: dict[Any, Any], figures: list[Content]) -> Content:
     study, code = view.study, topic["topic"]
-    overall = prevalence(study, coding).set_index("topic").loc[code]
     facts = [
         tag("h2", topic["name"]),
         tag("p", topic["top_words"], class_="top-words small"),
+        *figures,
     ]
-    if pd.notna(overall["share"]):
-        span = interval(overall["low"], overall["high"])
-        facts.append(tag("p", f"{coding.phrase(percent(overall['share']), 'everyone')} ({span})"))
-    if study.sided:
-        table = sides(study, coding).dropna(subset="share")
-        facts += [
-            tag("p", side_mark(side, f"{view.groups[side]}: {percent(share)}"))
-            for side, share in table.loc[table["topic"] == code, ["side", "share"]].to_numpy()
-        ]
     pins = study.notes.pinned
     quotes = showcase(study, topic["k"], topic["index"], None, 2 * QUOTES + len(pins))
     quotes = [one for one in quotes if one.key in pins or not SWEARING.search(one.text)]

@@ -18,8 +18,9 @@ import xlsxwriter
 from pyarrow.csv import WriteOptions, write_csv
 from xlsxwriter.utility import xl_rowcol_to_cell
 
+FORMULA_SIGN = r"[=+\-@＝＋－＠]"
 # Where a spreadsheet could start a cell: one that expects semicolons or tabs ignores our quotes.
-FORMULA_START = r"""(^|[;\t\r\n])([ "]*[=+\-@＝＋－＠])"""
+FORMULA_START = rf"""(^|[;\t\r\n])([ "]*{FORMULA_SIGN})"""
 NUMBER = r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?"
 SHEET_ROWS, CELL_CHARACTERS = 1_048_575, 32_767
 CELLS_AT_ONCE = 200_000
@@ -27,23 +28,26 @@ CELLS_AT_ONCE = 200_000
 NOT_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 
 
-def _guarded(column: pd.Series) -> pd.Series:
+def _guarded(column: pd.Series) -> pa.Array:
     """A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first."""
     column = column.infer_objects()
     if column.dtype.kind in "iuf":
-        return column
+        return pa.array(column)
     text = column.astype(str)
-    guarded = text.str.replace(FORMULA_START, r"\1'\2", regex=True)
-    return guarded.mask(text.str.fullmatch(NUMBER), text)
+    if (risky := text.str.contains(FORMULA_SIGN)).any():
+        guarded = text.str.replace(FORMULA_START, r"\1'\2", regex=True)
+        text = text.mask(risky & ~text.str.fullmatch(NUMBER), guarded)
+    return pa.array(text)
 
 
 def csv_bytes(table: pd.DataFrame) -> bytes:
     """Arrow writes the rows, since pandas is several times slower with numbers."""
-    header, rows = io.StringIO(), io.BytesIO()
-    csv.writer(header).writerow(_guarded(pd.Series(table.columns, dtype=str)))
-    columns = {str(i): pa.array(_guarded(column)) for i, (_, column) in enumerate(table.items())}
+    header, rows = io.StringIO(), pa.BufferOutputStream()
+    csv.writer(header).writerow(_guarded(pd.Series(table.columns, dtype=str)).to_pylist())
+    rows.write(header.getvalue().encode())
+    columns = {str(i): _guarded(column) for i, (_, column) in enumerate(table.items())}
     write_csv(pa.table(columns), rows, WriteOptions(include_header=False, eol="\r\n"))
-    content = header.getvalue().encode() + rows.getvalue()
+    content: bytes = rows.getvalue().to_pybytes()
     return content if content.isascii() else codecs.BOM_UTF8 + content  # Excel needs the mark
 
 

@@ -1,6 +1,7 @@
 """Least squares on shares, with sandwich errors, and the rule for what counts as clear."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -50,41 +51,55 @@ class Regression:
             totals = np.bincount(design.indices, weights, design.shape[1])
             inverse = np.divide(1, totals, out=np.zeros(len(totals)), where=totals > 0)
             self.identified = np.diag((totals > 0).astype(float))
-            leverage = weights * inverse[design.indices]
-            self.influence = csr_array((leverage, design.indices, design.indptr), design.shape)
+            parts = weights * inverse[design.indices]
+            self.influence = csr_array((parts, design.indices, design.indptr), design.shape)
         else:
             weighted = design * weights[:, None]
             gram = design.T @ weighted
             bread = np.linalg.pinv(gram, hermitian=True, rtol=1e-11)
             self.identified, self.influence = bread @ gram, weighted @ bread
-            leverage = np.einsum("ij,ij->i", self.influence, design)
+        self.design, self.outcomes, self.miss = design, outcomes, miss
         self.coefficients = self.influence.T @ outcomes
-        errors = design @ self.coefficients  # worked on in place, since it can be large
-        errors -= outcomes
-        errors /= np.maximum(1 - leverage, 1e-6)[:, None]  # HC3, which holds up in small groups
-        self.squares = np.square(errors, out=errors)
         self.freedom = max(effective_size(weights) - design.shape[1], 1)
-        self.miss = miss
 
-    def _pull(self, contrasts: np.ndarray) -> np.ndarray | csr_array:
-        """(contrasts, answers): the size of each answer's effect on each contrast."""
-        sparse = isinstance(self.influence, csr_array)
-        return abs((csr_array(contrasts) if sparse else contrasts) @ self.influence.T)
+    @cached_property
+    def _squared_errors(self) -> np.ndarray:
+        if isinstance(self.design, csr_array):
+            leverage, errors = self.influence.data, self.coefficients.take(self.design.indices, 0)
+        else:
+            leverage = np.einsum("ij,ij->i", self.influence, self.design)
+            errors = self.design @ self.coefficients
+        errors -= self.outcomes  # in place, since it can be large
+        errors *= 1 / np.maximum(1 - leverage, 1e-6)[:, None]  # HC3, which holds up in small groups
+        return np.asarray(np.square(errors, out=errors))
 
-    def estimate(self, contrasts: np.ndarray) -> Estimate:
+    def _pulled(self, contrasts: np.ndarray, power: int, values: np.ndarray | None) -> np.ndarray:
+        """The answers' values, or ones, summed by a power of their effect on each contrast."""
+        values = np.ones((len(self.outcomes), 1)) if values is None else values
+        if isinstance(self.influence, csr_array):
+            return np.asarray(abs(contrasts) ** power @ (self.influence.power(power).T @ values))
+        pull = contrasts @ self.influence.T
+        np.abs(pull, out=pull)
+        pull **= power
+        return np.asarray(pull @ values)
+
+    def value(self, contrasts: np.ndarray) -> np.ndarray:
         """Combinations of the coefficients, blank where the data cannot separate them."""
         unseen = np.abs(contrasts @ self.identified - contrasts).max(axis=1, keepdims=True) > 1e-5
-        pull = self._pull(contrasts)
-        variance = pull**2 @ self.squares
+        return np.where(unseen, np.nan, contrasts @ self.coefficients)
+
+    def estimate(self, contrasts: np.ndarray) -> Estimate:
+        """Their `value`, with its errors."""
+        value, variance = self.value(contrasts), self._pulled(contrasts, 2, self._squared_errors)
         if self.miss is not None:
-            variance += pull**3 @ self.miss / np.maximum(pull.sum(axis=1), 1e-300)[:, None]
-        value = np.where(unseen, np.nan, contrasts @ self.coefficients)
-        return Estimate(value, np.where(unseen, np.nan, np.sqrt(variance)), self.freedom)
+            pull = self._pulled(contrasts, 1, None)
+            variance += self._pulled(contrasts, 3, self.miss) / np.maximum(pull, 1e-300)
+        return Estimate(value, np.where(np.isnan(value), np.nan, np.sqrt(variance)), self.freedom)
 
     def answers_behind(self, contrasts: np.ndarray) -> np.ndarray:
         """How many answers each contrast's error rests on: about the size of its smallest group."""
-        squares = self._pull(contrasts) ** 2
-        return np.asarray(squares.sum(axis=1) ** 2 / np.maximum((squares**2).sum(axis=1), 1e-300))
+        second, fourth = (self._pulled(contrasts, power, None)[:, 0] for power in (2, 4))
+        return np.asarray(second**2 / np.maximum(fourth, 1e-300))
 
 
 def holm(p: np.ndarray) -> np.ndarray:

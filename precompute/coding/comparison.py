@@ -32,7 +32,8 @@ def compare(
     testable[reference] = False
     p = np.where(testable[:, None], gaps.p, np.nan)
     p = np.array([holm(level) for level in p]) if sides else holm(p)
-    margin = np.where(np.isnan(means.se), np.nan, gaps.margin)
+    unsure = np.isnan(means.value) | (means.effective[:, None] < 2)
+    margin = np.where(unsure, np.nan, gaps.margin)
     main = {}
     if coding.measure == "share":
         people = estimate(coding.main_reasons(), groups)

@@ -31,11 +31,16 @@ class Estimates:
     value: np.ndarray
     low: np.ndarray  # the 95% interval, with the refits' spread
     high: np.ndarray
-    se: np.ndarray  # without the refits' spread
     checked: np.ndarray  # how many of the group's answers were checked for the category
     base: np.ndarray  # (levels,) answers
     effective: np.ndarray  # (levels,) as many equally weighted answers would be as precise
     regression: Regression
+
+    @property
+    def se(self) -> np.ndarray:
+        """Without the refits' spread."""
+        errors = self.regression.estimate(_picks(len(self.levels), self.regression)).se
+        return np.where(self.effective[:, None] < 2, np.nan, errors)
 
     @property
     def small(self) -> np.ndarray:
@@ -44,8 +49,13 @@ class Estimates:
 
     def differences(self, reference: int) -> Estimate:
         """Each level minus the level at this index."""
-        picks = np.eye(len(self.levels), len(self.regression.coefficients))
+        picks = _picks(len(self.levels), self.regression)
         return self.regression.estimate(picks - picks[reference])
+
+
+def _picks(levels: int, regression: Regression) -> np.ndarray:
+    """The contrasts that give each level's mean, since the controls come after the levels."""
+    return np.eye(levels, len(regression.coefficients))
 
 
 def estimate(
@@ -62,30 +72,30 @@ def estimate(
     else:
         names, level = groups.cat.categories.to_numpy(), groups.cat.codes.to_numpy()[coding.rows]
     used = coding.counted & (level >= 0)
-    present, member_of = np.unique(level[used], return_inverse=True)
-    if not len(present):
+    if not used.any():
         raise NoAnswers
+    sizes = np.bincount(level[used])
+    present, member_of = np.flatnonzero(sizes), (np.cumsum(sizes > 0) - 1)[level[used]]
     members = csr_array((np.ones(len(member_of)), member_of, np.arange(len(member_of) + 1)))
     regression = _regression(coding, used, members, controls)
-    means = regression.estimate(np.eye(len(present), len(regression.coefficients)))
+    means = regression.value(picks := _picks(len(present), regression))
     weights = coding.weights[used]
     effective = (weights @ members) ** 2 / (weights**2 @ members)
     if coding.measure == "main" and controls is None:
-        low, high = wilson(means.value, effective[:, None])
-        below, above = means.value - low, high - means.value
+        low, high = wilson(means, effective[:, None])
+        below, above = means - low, high - means
     else:
-        below = above = np.where(effective[:, None] < 2, np.nan, means.margin)
+        below = above = np.where(effective[:, None] < 2, np.nan, regression.estimate(picks).margin)
     refit_margin = Z * np.sqrt(_refit_variance(coding, used, members))
-    checked = members.T @ coding.check.checked[used] if coding.check else np.zeros(means.se.shape)
-    value = means.value.clip(0, 1)  # a corrected or adjusted mean can fall outside
+    checked = members.T @ coding.check.checked[used] if coding.check else np.zeros(means.shape)
+    value = means.clip(0, 1)  # a corrected or adjusted mean can fall outside
     return Estimates(
         levels=list(names[present]),
         value=value,
         low=(value - np.hypot(below, refit_margin)).clip(0, 1),
         high=(value + np.hypot(above, refit_margin)).clip(0, 1),
-        se=np.where(effective[:, None] < 2, np.nan, means.se),
         checked=checked.astype(int),
-        base=np.bincount(member_of),
+        base=sizes[present],
         effective=effective,
         regression=regression,
     )
@@ -139,11 +149,13 @@ def _regression(
 ) -> Regression:
     weights = coding.weights[used]
     if controls is not None and controls.shape[1]:
-        own = controls[coding.rows[used]]
+        own = controls.take(coding.rows[used], axis=0)
+        own -= weights @ own / weights.sum()
         dense = design.toarray() if isinstance(design, csr_array) else design
-        design = np.c_[dense, own - weights @ own / weights.sum()]
+        design = np.hstack([dense, own])
     miss = coding.check.miss[used] if coding.check else None
-    return Regression(design, coding.outcomes[used].astype(float, copy=False), weights, miss)
+    outcomes = coding.outcomes.compress(used, axis=0).astype(float, copy=False)
+    return Regression(design, outcomes, weights, miss)
 
 
 def _refit_variance(coding: Coding, used: np.ndarray, members: csr_array) -> np.ndarray | float:

@@ -34,13 +34,14 @@ def _topics(study: Study, k: int, naming: Naming) -> Coding:
     order = topics["index"].to_numpy()
     shares = np.full((len(study.rows), k), np.nan, model.shares.dtype)
     shares[model.rows], shares[model.others] = model.shares, model.other_shares
-    shares = shares[study.originals]
+    shares = shares.take(study.originals, axis=0)
     coded = ~np.isnan(shares[:, 0])
     rows = np.flatnonzero(study.answered | coded)
     counted = (coded & ~study.copies)[rows]
     refits = _refits(study, k, order, rows, counted)
     categories = _categories(topics, WITH_REFITS if refits else WITHOUT_REFITS)
-    values, members = shares[rows][:, order], largest(shares[rows])[:, order]
+    shares = shares.take(rows, axis=0)  # `take` keeps each answer's numbers together in memory
+    values, members = shares.take(order, axis=1), largest(shares).take(order, axis=1)
     weights = study.weights[rows]
     return Coding("topics", "share", categories, rows, values, members, weights, counted, k, refits)
 

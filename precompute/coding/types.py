@@ -139,7 +139,8 @@ class Coding:
 
     @cached_property
     def _main_reasons(self) -> "Coding":
-        values = np.where(np.isnan(self.values), np.nan, self.members)
+        values = self.members.astype(np.float32)
+        values[np.isnan(self.values[:, 0])] = np.nan
         refits = self.refits and replace(self.refits, values=self.refits.members)
         return replace(self, measure="main", values=values, refits=refits)
 
@@ -174,5 +175,8 @@ def _theme(name: str, topics: list[Category]) -> Category:
 
 def largest(shares: np.ndarray) -> np.ndarray:
     """True at the largest share along the last axis, and nowhere if the shares are NaN."""
-    members = shares.argmax(axis=-1)[..., None] == np.arange(shares.shape[-1])
-    return np.asarray(members & ~np.isnan(shares[..., :1]))
+    members = np.zeros(shares.shape, bool)
+    np.put_along_axis(
+        members, shares.argmax(axis=-1, keepdims=True), ~np.isnan(shares[..., :1]), -1
+    )
+    return members

@@ -21,7 +21,7 @@ def campaigns(study: Study) -> pd.DataFrame:
     if not rows["campaign"].any():
         return pd.DataFrame(columns=COLUMNS)
     senders = rows[rows["campaign"] > 0]
-    senders = senders.assign(text=texts_at(study, senders.index))
+    senders = senders.assign(text=texts_at(study, senders.index, study.notes.hidden))
     table = pd.crosstab(senders["campaign"], senders["stance"])
     table = table.reindex(columns=[*SIDES, NEITHER], fill_value=0).rename_axis(columns=None)
     table["senders"] = table.sum(axis=1)

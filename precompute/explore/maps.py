@@ -10,7 +10,7 @@ DENSITY_BINS = 40
 
 
 def _points(study: Study, positions: np.ndarray, places: np.ndarray) -> pd.DataFrame:
-    columns = {"x": places[:, 0], "y": places[:, 1], "side": study.stances[positions]}
+    columns = {"x": places[:, 0], "y": places[:, 1], "side": study.rows["stance"].array[positions]}
     return pd.DataFrame({"position": positions, **columns, "weight": study.weights[positions]})
 
 

@@ -10,7 +10,6 @@ from scipy.sparse import csr_array
 from precompute import limits
 from precompute.errors import UserError
 from precompute.explore.effects import STANCE, groups_version, level_of
-from precompute.scaling.counts import pooled
 from precompute.scaling.resampling import resampled_se
 from precompute.scaling.wordfish import refitted_positions, wordfish
 from precompute.scaling.wordscores import text_scores, word_scores
@@ -47,16 +46,21 @@ class Pooled:
         self.sizes = np.bincount(self.members, minlength=len(self.names))
         self.counts = csr_array(study.counts[study.kept[known]])
         self.weights = study.weights[study.kept[known]]
-
-    def by_level(self, drawn: np.ndarray | float = 1.0) -> csr_array:
-        """(levels, words), with each answer counted as often as it is `drawn`."""
-        return pooled(self.counts, self.members, len(self.names), self.weights * drawn)
+        # Each answer's counts, moved to the columns of its own level and side.
+        counts, cells = self.counts, 2 * self.members + self.opposes
+        self._shape = len(self.names), 2, counts.shape[1]
+        columns = counts.indices + np.repeat(cells * counts.shape[1], np.diff(counts.indptr))
+        self._spread = csr_array(
+            (counts.data, columns, counts.indptr), (len(cells), np.prod(self._shape))
+        )
 
     def by_level_and_side(self, drawn: np.ndarray | float = 1.0) -> np.ndarray:
-        """(levels, 2, words)."""
-        cells, size = 2 * self.members + self.opposes, len(self.names)
-        sums = pooled(self.counts, cells, 2 * size, self.weights * drawn)
-        return np.asarray(sums.toarray().reshape(size, 2, -1))
+        """(levels, 2, words), with each answer counted as often as it is `drawn`."""
+        return np.asarray(self._spread.T @ (self.weights * drawn)).reshape(self._shape)
+
+    def by_level(self, drawn: np.ndarray | float = 1.0) -> np.ndarray:
+        """(levels, words)."""
+        return np.asarray(self.by_level_and_side(drawn).sum(axis=1))
 
 
 def level_positions(study: Study, model: str, by: str, left: str = "") -> Placed:
@@ -112,12 +116,12 @@ def _wordfish(pool: Pooled, left: str) -> Placed:
             f"Wordfish needs three groups of {limits.THIN} answers or more, and “{pool.by}” "
             f"has {len(large)}."
         )
-    names, texts = [pool.names[i] for i in large], pool.by_level()[large]
+    names, texts = [pool.names[i] for i in large], csr_array(pool.by_level()[large])
     used = np.flatnonzero(presence(texts) >= 2)
     fit = wordfish(texts[:, used], MOST_STEPS)
     errors = resampled_se(
         pool.members,
-        lambda drawn: refitted_positions(fit, pool.by_level(drawn)[large][:, used]),
+        lambda drawn: refitted_positions(fit, csr_array(pool.by_level(drawn)[large][:, used])),
         fit.se,
     )
     if left in names or not pool.study.sided:

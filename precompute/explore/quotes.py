@@ -52,18 +52,21 @@ def texts(study: Study, with_hidden: bool = False) -> pd.Series:
 
 @remembered(2)
 def _texts(study: Study, hidden: tuple[str, ...]) -> pd.Series:
-    return _as_read(study, study.answers, hidden)
+    text = study.answers.copy()
+    changed = np.flatnonzero(study.rows["cut"] | marked(study, hidden))
+    text.iloc[changed] = texts_at(study, changed, hidden)
+    return text
 
 
-def texts_at(study: Study, positions: Iterable[int]) -> pd.Series:
-    """`texts` for some rows alone."""
-    return _as_read(study, study.answers_at(positions), study.notes.hidden)
+def texts_at(study: Study, positions: Iterable[int], hidden: tuple[str, ...]) -> list[str]:
+    """`texts` for some rows alone, with these answers hidden."""
+    cut, is_hidden = study.rows["cut"].to_numpy(), marked(study, hidden)
 
+    def read(position: int) -> str:
+        text = HIDDEN if is_hidden[position] else study.answer(position)
+        return text + "…" if cut[position] and text not in (HIDDEN, WITHHELD) else text
 
-def _as_read(study: Study, text: pd.Series, hidden: tuple[str, ...]) -> pd.Series:
-    if (cut := study.rows["cut"].to_numpy()[text.index]).any():
-        text = text.mask(cut & ~text.isin([HIDDEN, WITHHELD]), text + "…")
-    return text.mask(marked(study, hidden)[text.index], HIDDEN) if hidden else text
+    return list(map(read, map(int, positions)))
 
 
 def quotes_at(
@@ -93,7 +96,8 @@ def quotes_of(
     """One quote for each position. A hidden or withheld answer says so in place of its text."""
     if not (chosen := list(map(int, positions))):
         return []
-    languages, keys = study.rows["language"].array, quote_keys(study, chosen)
+    shown, keys = texts_at(study, chosen, study.notes.hidden), quote_keys(study, chosen)
+    languages = study.rows["language"].array
     return [
         Quote(
             position,
@@ -103,7 +107,7 @@ def quotes_of(
             int(_repeats(unshared(study))[1][position]) if with_times else 1,
             key,
         )
-        for position, text, key in zip(chosen, texts_at(study, chosen), keys, strict=True)
+        for position, text, key in zip(chosen, shown, keys, strict=True)
     ]
 
 
@@ -120,12 +124,14 @@ def responses(
     model = study.model(k, family)
     undecided = study.sided and side == NEITHER
     rows, shares = (model.others, model.other_shares) if undecided else (model.rows, model.shares)
-    # An answer that is hardly about the topic is no example of it, even if it is a side's best.
-    score, eligible = _clarity(study, rows, shares[:, index]), shares[:, index] > 1 / k
     if typical:
-        score = np.random.default_rng([study.settings.seed, k, index]).random(len(score))
-        eligible = shares.argmax(axis=1) == index
-    positions = _best_first(study, rows[eligible], score[eligible], side)
+        eligible = np.flatnonzero(shares.argmax(axis=1) == index)
+        score = np.random.default_rng([study.settings.seed, k, index]).random(len(rows))[eligible]
+    else:
+        # An answer that is hardly about the topic is no example of it, even if it is a side's best.
+        eligible = np.flatnonzero(shares[:, index] > 1 / k)
+        score = _clarity(study, rows[eligible], shares[eligible, index])
+    positions = _best_first(study, rows[eligible], score, side)
     return quotes_at(study, positions, count, topic_weights(study, k, index, family))
 
 
@@ -141,7 +147,8 @@ def clearest_first(study: Study, coding: Coding, category: str, side: str = "") 
 
 def _clarity(study: Study, rows: np.ndarray, values: np.ndarray) -> np.ndarray:
     """How good an example each answer is. One of a word or two says little, whatever its value."""
-    return np.asarray(values * study.lengths[rows] / (study.lengths[rows] + 2))
+    lengths = study.lengths[rows]
+    return np.asarray(values * lengths / (lengths + 2))
 
 
 def _best_first(study: Study, rows: np.ndarray, score: np.ndarray, side: str | None) -> np.ndarray:
@@ -151,17 +158,19 @@ def _best_first(study: Study, rows: np.ndarray, score: np.ndarray, side: str | N
 
 def pinned(study: Study, k: int, index: int | None = None) -> list[Quote]:
     """Pinned quotes in the order of their pins; with `index`, those whose main topic that is."""
-    pins = study.notes.pinned
+    if not (pins := study.notes.pinned):
+        return []
     positions = np.flatnonzero(marked(study, pins))
-    if len(positions):
-        order = pd.Index(dict.fromkeys(pins)).get_indexer(quote_keys(study, positions))
-        positions = positions[np.argsort(order, kind="stable")]
-    if index is None or not len(positions):
+    order = pd.Index(dict.fromkeys(pins)).get_indexer(quote_keys(study, positions))
+    positions = positions[np.argsort(order, kind="stable")]
+    if index is None:
         return quotes_at(study, positions, len(positions))
     model = study.model(k)
-    scored = np.r_[model.rows, model.others]
-    shares = np.r_[model.shares, model.other_shares]
-    positions = positions[np.isin(positions, scored[shares.argmax(axis=1) == index])]
+    under = np.zeros(len(positions), bool)
+    for rows, shares in (model.rows, model.shares), (model.others, model.other_shares):
+        own = np.isin(rows, positions)
+        under |= np.isin(positions, rows[own][shares[own].argmax(axis=1) == index])
+    positions = positions[under]
     return quotes_at(study, positions, len(positions), topic_weights(study, k, index, COMBINED))
 
 

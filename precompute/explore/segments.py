@@ -19,7 +19,7 @@ def segments(study: Study, k: int) -> pd.DataFrame:
     opposes, mixtures, records = study.opposes, model.fit.mixtures, []
     for number in np.unique(segment_of):
         own = segment_of == number
-        mean = np.average(mixtures[own], axis=0, weights=weights[own])
+        mean = (weights * own) @ mixtures / weights[own].sum()
         records.append(
             {
                 "k": k,
