@@ -36,10 +36,14 @@ def whole_story(view: View, notes: list[SlideNote] | None = None) -> list[Entry]
 
 
 def entries(view: View) -> list[Entry]:
-    """The story. A slide with nothing to show is listed only if the user has a hand in it."""
+    return worth_listing(whole_story(view))
+
+
+def worth_listing(story: list[Entry]) -> list[Entry]:
+    """A slide with nothing to show is listed only if the user has a hand in it."""
     return [
         entry
-        for entry in whole_story(view)
+        for entry in story
         if entry.slides or outline.is_added(entry.note) or entry.note.title or entry.note.takeaway
     ]
 

@@ -3,11 +3,13 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from components.slides.parts import GAP, INDENT, Band, Canvas, Part, Text
 from components.slides.typesetting import Box, Paragraph, fitted, scaled, text_height, text_width
 from precompute.story.slide import Lists, Point, Quotes, Reason, ShownQuote, Statements
 
+FACTORS = 1.0, 0.92, 0.84, 0.78, 0.74  # of the type's usual size
 LIST_WIDTH = 190.0
 MOST_EXTRA = 30.0  # that is added to the gap between rows, to fill a page
 Cell = tuple[
@@ -94,6 +96,7 @@ def quotes(quotes: Quotes, room: Box, canvas: Canvas) -> list[list[Part]]:
     return _flow([row for reason in quotes.reasons for row in rows(reason)], room, canvas)
 
 
+@lru_cache(512)
 def _height(cell: Cell, factor: float, canvas: Canvas) -> float:
     heights = [text_height(scaled(t.paragraphs, factor), t.box.width / canvas.slack) for t in cell]
     return sum(heights) + GAP * max(len(heights) - 1, 0)
@@ -121,7 +124,8 @@ def _flow(rows: Sequence[Row], room: Box, canvas: Canvas) -> list[list[Part]]:
                 used = height(row, factor)
         return pages
 
-    factor = min((1.0, 0.92, 0.84, 0.78, 0.74), key=lambda factor: len(paginated(factor)))
+    fewest = len(paginated(FACTORS[-1]))
+    factor = next(factor for factor in FACTORS if len(paginated(factor)) <= fewest)
 
     def placed(page: Sequence[Row]) -> list[Part]:
         spare = room.height - sum(height(row, factor) for row in page) - sum(map(gap, page[1:]))

@@ -73,6 +73,7 @@ class Paragraph:
     flush_right: bool = False
 
 
+@lru_cache(1024)
 def one_line(text: str) -> str:
     """Without line breaks, and without the control characters that XML cannot hold."""
     return _UNPRINTABLE.sub(" ", text).strip()
@@ -89,6 +90,7 @@ def _ems(character: str, bold: bool) -> float:
     return 0.85 if character.isupper() or character in "жшщюфыæœ" else 0.62
 
 
+@lru_cache(8192)
 def text_width(text: str, size: float, bold: bool = False) -> float:
     return SAFETY * size * sum(_ems(character, bold) for character in text)
 

@@ -11,7 +11,7 @@ from dashboard.actions import Outcome, action
 from dashboard.callbacks import download
 from dashboard.page import Page, Section
 from dashboard.pages.slide_quotes import quote_editors
-from dashboard.slides import ADD, entries, template_path, whole_story
+from dashboard.slides import ADD, entries, template_path, whole_story, worth_listing
 from dashboard.view import View
 from precompute.crosstabs.table import has_crosstab
 from precompute.explore.codings import coding_by_key
@@ -26,7 +26,8 @@ LARGEST_UPLOAD = 200_000_000  # bytes
 
 
 def render(view: View) -> list[Content]:
-    story = entries(view)
+    whole = whole_story(view)
+    story = worth_listing(whole)
     head = tag(
         "div",
         tag("h1", "Present and share"),
@@ -69,11 +70,11 @@ def render(view: View) -> list[Content]:
     )
     listing = tag("ol", thumbnails, class_="thumbnails", aria_label="Slides")
     editor = tag("div", listing, selected, class_="story")
-    return [head, _checklist(view), editor, _whole_story(view, story)]
+    return [head, _checklist(view, whole), editor, _whole_story(view, story)]
 
 
-def _checklist(view: View) -> Content:
-    tasks = checklist(view.study, whole_story(view)) if view.editable else []
+def _checklist(view: View, story: list[Entry]) -> Content:
+    tasks = checklist(view.study, story) if view.editable else []
     if not tasks:
         return None
     items = (

@@ -5,16 +5,16 @@ import hashlib
 from precompute.analysis.sample import COMBINED
 from precompute.errors import UserError
 from precompute.explore.lineage import topic_row
-from precompute.study.notes import Notes, TopicNote, edit_notes, signatures
+from precompute.study.notes import Notes, TopicNote, edit_notes
 from precompute.study.reader import Study
 
 
 def blank_note(study: Study, code: str, family: str = COMBINED) -> TopicNote:
     """A note that will find this topic again after a refit."""
-    if code not in set(study.topics(family=family)["topic"]):
+    if code not in study.topics(family=family)["topic"].tolist():
         raise UserError(f"The study has no topic {code!r}. Codes look like 7f.")
     topic = topic_row(study, code, family)
-    words = signatures(study.table("topic_words"), family, topic["k"])[topic["index"]]
+    words = study.signatures(family, int(topic["k"]))[topic["index"]]
     return TopicNote(family=family, k=topic["k"], words=words)
 
 

@@ -14,15 +14,15 @@ CLOSE_FLOW = 0.5
 def follow(study: Study, code: str, k: int, family: str = COMBINED) -> str | None:
     """The topic at K in this one's line: its ancestor, or its closest descendant."""
     topics = study.topics(family=family)
+    codes = topics["topic"].tolist()
     levels, parents = (
-        dict(zip(topics["topic"], topics[name], strict=True)) for name in ("k", "parent")
+        dict(zip(codes, topics[name].tolist(), strict=True)) for name in ("k", "parent")
     )
     if code not in levels:
         return None
     while levels[code] > k:
         code = parents[code]
-    closest = topics.sort_values("closeness")
-    heirs = dict(zip(closest["parent"], closest["topic"], strict=True))
+    heirs = {parents[codes[row]]: codes[row] for row in np.argsort(topics["closeness"].to_numpy())}
     while levels[code] < k:
         if code not in heirs:  # a line that ends goes on where most of its words went
             heirs[code] = destinations(study, code, family, 0)["topic"].iloc[0]
@@ -33,7 +33,7 @@ def follow(study: Study, code: str, k: int, family: str = COMBINED) -> str | Non
 def topic_row(study: Study, code: str, family: str = COMBINED) -> pd.Series:
     """The row of `study.topics` for the topic with this code, such as 7f."""
     topics = study.topics(family=family)
-    return topics[topics["topic"] == code].iloc[0]
+    return topics.iloc[np.flatnonzero(topics["topic"] == code)[0]]
 
 
 def topic_index(study: Study, k: int, topic: int | str) -> int:

@@ -10,7 +10,7 @@ from precompute.analysis.measures import ANSWERS, BACKGROUND
 from precompute.errors import listed
 from precompute.options import format_ks, parse_ks
 from precompute.prose.sentences import Finding, who
-from precompute.study.reader import Study
+from precompute.study.reader import Study, remembered
 from precompute.survey.respondents import SIDES
 from precompute.withheld import Analysis
 
@@ -61,10 +61,11 @@ WORDING = {
 }
 
 
-def verdicts_on(study: Study, cloud: str) -> list[Any]:
+@remembered(4)
+def verdicts_on(study: Study, cloud: str) -> tuple[Any, ...]:
     """The stored verdicts on a cloud, as named tuples, with those beyond chance first."""
     rows = study.table("verdicts", cloud=cloud).itertuples() if study.has("verdicts") else []
-    return sorted(rows, key=lambda verdict: STRONGEST_FIRST.index(str(verdict.finding)))
+    return tuple(sorted(rows, key=lambda verdict: STRONGEST_FIRST.index(str(verdict.finding))))
 
 
 def has_range(verdict: Any) -> bool:
@@ -175,7 +176,7 @@ def headline(study: Study, cloud: str = ANSWERS) -> Finding:
 def measure_findings(study: Study) -> list[Finding]:
     """Every verdict on the answers, and those on the background that are beyond chance."""
     verdicts = verdicts_on(study, ANSWERS)
-    verdicts += [verdict for verdict in verdicts_on(study, BACKGROUND) if verdict.beyond_chance]
+    verdicts += tuple(one for one in verdicts_on(study, BACKGROUND) if one.beyond_chance)
     verdicts.sort(key=lambda verdict: STRONGEST_FIRST.index(verdict.finding))
     findings = [verdict_finding(study, verdict) for verdict in verdicts]
     return findings or [_without_verdicts(study, ANSWERS)]

@@ -1,5 +1,6 @@
 """Slides on how a reason differs between groups, and over time."""
 
+from collections import defaultdict
 from dataclasses import replace
 
 import pandas as pd
@@ -13,7 +14,7 @@ from precompute.prose.sentences import percent, who
 from precompute.story import wording
 from precompute.story.reasons import steadiness
 from precompute.story.slide import Bars, Plot, Point, Slide, Statements
-from precompute.story.wording import named
+from precompute.story.wording import Record, named
 from precompute.study.reader import Study
 from precompute.survey.covariates import MISSING
 from precompute.withheld import Analysis
@@ -44,25 +45,25 @@ def sharpest_differences(study: Study, coding: Coding) -> list[tuple[str, str]]:
     A difference is ranked by the near end of its interval, so that a small group's luck does not
     lead. Unless there is no other, it must also be plain to see against the margins of error.
     """
-    reasons = {one.id for one in coding.categories if not one.rest}
-    gaps: dict[tuple[str, str], float] = {}
-    tables = {by: wording.large_groups(effects(study, coding, by))[0] for by in _comparable(study)}
-    for by, table in tables.items():
-        clear = table["clear"] & table["category"].isin(reasons) & (table["reference"] != MISSING)
-        ends = table.loc[clear, ["category", "difference_low", "difference_high"]].to_numpy()
-        for category, low, high in ends:
-            gap = min(abs(low), abs(high)) * steadiness(coding, category)
-            gaps[by, category] = max(gaps.get((by, category), 0), gap)
+    reasons = {one.id: steadiness(one) for one in coding.categories if not one.rest}
+    gaps, groups = dict[tuple[str, str], float](), defaultdict(list)
+    for by in _comparable(study):
+        for row in wording.records(wording.large_groups(effects(study, coding, by))[0]):
+            key = by, row["category"]
+            groups[key].append(row)
+            if row["clear"] and row["category"] in reasons and row["reference"] != MISSING:
+                near_end = min(abs(row["difference_low"]), abs(row["difference_high"]))
+                gaps[key] = max(gaps.get(key, 0), near_end * reasons[row["category"]])
     sharpest = sorted(gaps, key=lambda key: (-gaps[key], key))
     chosen: dict[str, str] = {}
     for by, category in sharpest:
         is_new = by not in chosen and category not in chosen.values()
-        if is_new and _is_plain(tables[by][tables[by]["category"] == category]):
+        if is_new and _is_plain(groups[by, category]):
             chosen[by] = category
     return list(chosen.items()) or sharpest[:1]
 
 
-def _is_plain(groups: pd.DataFrame) -> bool:
+def _is_plain(groups: list[Record]) -> bool:
     """Whether the highest and lowest figures each lie outside the other's interval."""
     least, most = wording.extremes(groups, "share")
     return bool(least["high"] < most["share"] and most["low"] > least["share"])
@@ -99,11 +100,11 @@ def by_group(
     """One reason's figure in each group."""
     table = effects(study, coding, by, adjusted, among)
     table, left_out = wording.large_groups(table[table["category"] == category])
-    table = table.dropna(subset="share")
-    if table.empty:
+    table = table[table["share"].notna()]
+    if not (rows := wording.records(table)):
         return None
-    name, caption = named(table["name"].iloc[0]), all_variables(study)[by]
-    least, most = wording.extremes(table, "share")
+    name, caption = named(rows[0]["name"]), all_variables(study)[by]
+    least, most = wording.extremes(rows, "share")
     lowest, highest = (wording.level_name(study, by, row["level"]) for row in (least, most))
     people = who(study, among) if among else "people"
     title, gist, faint = f"{name} does not clearly differ by {caption}", None, []
@@ -115,7 +116,7 @@ def by_group(
         )
         backing = f"{wording.figure(most)}, against {wording.figure(least)} for “{lowest}”."
         gist = Point(f"{finding}, and is highest for “{highest}”", backing, percent(most["share"]))
-        faint = list(~table["level"].isin([least["level"], most["level"]]))
+        faint = [row is not least and row is not most for row in rows]
     tones = {level: side for side, level in side_names(study).items()} if by == STANCE else {}
     reading = [
         wording.reading(coding, f"{people} in each group", "this reason"),
@@ -127,7 +128,7 @@ def by_group(
         title,
         Bars(
             wording.group_labels(study, by, table),
-            (wording.series(table["name"].iloc[0], table),),
+            (wording.series(rows[0]["name"], table),),
             tones=tuple(map(tones.__getitem__, table["level"])) if tones else (),
             faint=() if tones else tuple(faint),
         ),

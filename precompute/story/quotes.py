@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
+from functools import lru_cache
 
 import numpy as np
 import regex
@@ -44,6 +45,7 @@ SWEARING = regex.compile(
     r"|crap(py)?|retard(ed|s)|merde|putain|connards?|tabarna\w+|schei(ss|ß)\w*|(ver)?arsch\w*|fick\w*"
     r"|mierda|putas?|joder|cazz\w+|merda|caralho|klootzak\w*|godverdomme)\b|\p{L}\*{2,}"
 )
+LOWER_CASE_WORD = regex.compile(r"(?<![\p{L}'’])\p{Ll}+(?![\p{L}'’])")
 # Scripts that are written without spaces can be cut at any character.
 WORD = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]|[\p{L}\p{N}\p{M}]+")
 
@@ -86,8 +88,13 @@ def shown(study: Study, quote: Quote, with_side: bool = False) -> ShownQuote:
 def written_in(study: Study, positions: Sequence[int]) -> list[str]:
     """The language of each of these answers, as it is quoted."""
     if _counts_other_text(study):
-        return assign_languages(study.answers_at(positions).tolist(), _languages(study))
-    return list(study.rows["language"].iloc[list(positions)])
+        return [_detected(study, position) for position in positions]
+    return list(study.rows["language"].array[list(positions)])
+
+
+@remembered(4096)
+def _detected(study: Study, position: int) -> str:
+    return assign_languages([study.answer(position)], _languages(study))[0]
 
 
 def quotes_on(slides: Iterable[Slide]) -> list[ShownQuote]:
@@ -137,12 +144,13 @@ def examples(study: Study, coding: Coding, category: str, side: str, count: int)
     )
     quotes += [one for one in edited if one.key not in {quote.key for quote in quotes}]
     languages = dict(zip(quotes, written_in(study, [q.position for q in quotes]), strict=True))
+    cut = study.rows["cut"].to_numpy()
 
     def drawbacks(quote: Quote) -> tuple[bool, ...]:
         text, language = quote.passage, languages[quote]
         unfinished = len(text) > UNFINISHED and text[-1].isalnum()
         return (
-            bool(study.rows["cut"].iat[quote.position]) or unfinished,
+            bool(cut[quote.position]) or unfinished,
             language != _languages(study)[0],
             len(text) not in (READABLE if language == "en" else TRANSLATABLE),
             text.isupper() or text[0].islower() or (language == "en" and _has_slip(text)),
@@ -157,9 +165,10 @@ def examples(study: Study, coding: Coding, category: str, side: str, count: int)
     return sorted(chosen, key=best_first.index)
 
 
+@lru_cache(4096)
 def _has_slip(english: str) -> bool:
     """Whether a word is misspelt. One with a capital may be a name."""
-    words = regex.findall(r"(?<![\p{L}'’])\p{Ll}+(?![\p{L}'’])", english)
+    words = LOWER_CASE_WORD.findall(english)
     stray = {word for word in words if len(word) == 1} - {"a"}
     return bool(stray or dictionary(("en",)).unknown(words))
 
@@ -182,7 +191,7 @@ def own_words(study: Study, coding: Coding, side: str = "") -> Slide | None:
     """
     table, pins = ranked(study, coding, side), _pins(study, coding, side)
     people, reasons = who(study, side) if side else "people", list[Reason]()
-    rows = table.to_dict("records")
+    rows = wording.records(table)
     own = {row["category"] for row in own_reasons(coding, table, side)}
     for row in sorted(
         rows, key=lambda row: (row["category"] not in pins, row["category"] not in own)

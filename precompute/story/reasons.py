@@ -1,11 +1,12 @@
 """Slides on which reasons people give: overall, on each side, and as a tree."""
 
+import math
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from precompute.coding import Coding
+from precompute.coding import Category, Coding
 from precompute.errors import listed
 from precompute.explore.effects import side_names
 from precompute.explore.sides import prevalence, sides
@@ -13,7 +14,7 @@ from precompute.prose.findings import is_unsteady, leading
 from precompute.prose.sentences import interval, percent, who
 from precompute.story import wording
 from precompute.story.slide import Bars, Leaf, Point, Slide, Tree
-from precompute.story.wording import capital, named
+from precompute.story.wording import Record, capital, named, records
 from precompute.study.reader import Study, remembered
 from precompute.survey.respondents import SIDES
 from precompute.withheld import Analysis
@@ -33,24 +34,24 @@ LEADS = {
 }
 SECTION = "The reasons"
 
-Record = dict[Any, Any]
-
 
 @remembered(12)
 def ranked(study: Study, coding: Coding, side: str = "") -> pd.DataFrame:
     """The reasons of one side or of everyone, largest first, with any "Other" last."""
     table = sides(study, coding) if side else prevalence(study, coding)
-    table = table[table["side"] == side] if side else table
-    rest = {category.id: category.rest for category in coding.categories}
-    table = table.assign(rest=table["category"].map(rest)).dropna(subset="share")
-    return table.sort_values(["rest", "share"], ascending=[True, False], kind="stable")
+    rests = {category.id for category in coding.categories if category.rest}
+    rest = np.array([id in rests for id in table["category"].tolist()], bool)
+    shares = table["share"].to_numpy()
+    told = ~np.isnan(shares) & ((table["side"] == side).to_numpy() if side else True)
+    order = np.lexsort((-shares, rest))
+    return table.assign(rest=rest).iloc[order[told[order]]]
 
 
 def _leaders(coding: Coding, table: pd.DataFrame) -> list[Record]:
     """The reason to tell first, and all that the margin of error cannot place below it."""
-    reasons = [row for row in _records(table) if not row["rest"]]
-    near_top = table["share"] >= NEARLY * max(row["share"] for row in reasons)
-    first = _records(leading(coding, table[near_top]))[0]
+    reasons = [row for row in records(table) if not row["rest"]]
+    near_top = NEARLY * reasons[0]["share"]
+    first = next(row for row in records(leading(coding, table)) if row["share"] >= near_top)
 
     def is_level(row: Record) -> bool:
         margin = np.hypot(first["share"] - first["low"], row["high"] - row["share"])
@@ -61,18 +62,16 @@ def _leaders(coding: Coding, table: pd.DataFrame) -> list[Record]:
     return [first, *filter(is_level, reasons)]
 
 
-def _records(table: pd.DataFrame) -> list[Record]:
-    """Several times quicker than `to_dict` on a table of a few rows."""
-    names = table.columns.tolist()
-    return [dict(zip(names, row, strict=True)) for row in table.to_numpy(object)]
-
-
 def own_reasons(coding: Coding, table: pd.DataFrame, side: str) -> list[Record]:
     """The sizeable reasons that this side gives clearly more than the other, steady ones first."""
     if side not in SIDES:
         return []
-    own = (table["leans"] == side) & (table["share"] >= SIZEABLE * table["share"].max())
-    return _records(leading(coding, table[own]))
+    rows, sizeable = records(leading(coding, table)), SIZEABLE * table["share"].max()
+    return [row for row in rows if row["leans"] == side and row["share"] >= sizeable]
+
+
+def _column(table: pd.DataFrame, name: str, by: str = "category") -> dict[str, Any]:
+    return dict(zip(table[by].tolist(), table[name].tolist(), strict=True))
 
 
 def _sized(row: Record) -> str:
@@ -103,7 +102,7 @@ def _gist(study: Study, coding: Coding, side: str, people: str) -> Point:
     first, *level = _leaders(coding, table)
     if own := own_reasons(coding, table, side):
         first, other = own[0], next(one for one in SIDES if one != side)
-        theirs = ranked(study, coding, other).set_index("category")["share"].get(first["category"])
+        theirs = _column(ranked(study, coding, other), "share").get(first["category"])
         sentence = capital(f"{people} stand out for {named(first['name'])}")
         more = "." if theirs is None else f", against {percent(theirs)} on the other side."
     elif level:
@@ -131,19 +130,17 @@ def ranking(study: Study, coding: Coding, side: str = "") -> Slide | None:
     if table["rest"].all():
         return None
     people = who(study, side) if side else "people"
-    others = table[table["rest"]]
-    shown = pd.concat([table[~table["rest"]].head(wording.MOST_BARS), others])
+    shown = table[table["rest"].to_numpy() | (np.arange(len(table)) < wording.MOST_BARS)]
+    names = _column(shown, "name")
     base = f"answers from {table['base'].iloc[0]:,} {people}"
     few = "A small base: read with care." * bool(table["small_base"].any())
-    rough = {one.id for one in coding.categories if is_unsteady(one)} & set(shown["category"])
-    labels = (
-        f"{name} *" if id in rough else name for id, name in shown[["category", "name"]].values
-    )
+    rough = {one.id for one in coding.categories if is_unsteady(one)} & set(names)
+    labels = (f"{name} *" if id in rough else name for id, name in names.items())
     footnotes = _smaller(len(table) - len(shown)), ROUGH * bool(rough)
     them = people if not side else "they" if coding.measure == "share" else "of them"
     reading = wording.reading(coding, them, f"each {_thing(coding)}")
     title, told = _lead(coding, table, side, people)
-    faint = ~shown["category"].isin([one["category"] for one in told])
+    faint = (all(id != one["category"] for one in told) for id in names)
     tone = side or "accent"
     return Slide(
         title,
@@ -164,16 +161,17 @@ def contrast(study: Study, coding: Coding) -> Slide | None:
     gaps = (first["share"] - second["share"])[~first["rest"].reindex(second.index, fill_value=True)]
     if gaps.empty:
         return None
-    by_size = gaps.abs().sort_values(ascending=False, kind="stable").index
-    widest = sorted(by_size, key=lambda one: not first["leans"][one])[:MOST_COMPARED]
-    clear = [category for category in widest if first["leans"][category]]
+    gap_of, leans = gaps.abs().to_dict(), first["leans"].to_dict()
+    by_size = gaps.abs().sort_values(ascending=False, kind="stable").index.tolist()
+    widest = sorted(by_size, key=lambda one: not leans[one])[:MOST_COMPARED]
+    clear = [coding.categories[coding.place(one)] for one in widest if leans[one]]
     order = gaps[widest].sort_values(ascending=False).index
     tables = dict(zip(SIDES, (first, second), strict=True))
     title = study.why_not(Analysis.SIDE_DIFFERENCES) and "The reasons that each side gives"
     title = title or "No reason clearly belongs to one side"
     if clear:
-        category = max(clear, key=lambda one: abs(gaps[one]) * steadiness(coding, one))
-        side = first["leans"][category]
+        category = max(clear, key=lambda one: gap_of[one.id] * steadiness(one)).id
+        side = leans[category]
         other = next(name for name in SIDES if name != side)
         title = (
             f"{named(first['name'][category])} sets {who(study, side)} "
@@ -200,9 +198,9 @@ def contrast(study: Study, coding: Coding) -> Slide | None:
     )
 
 
-def steadiness(coding: Coding, category: str) -> float:
+def steadiness(category: Category) -> float:
     """How well a topic survives refitting, so that a headline can prefer one that does."""
-    return float(np.nan_to_num(coding.categories[coding.place(category)].steadiness, nan=1.0))
+    return 1.0 if math.isnan(category.steadiness) else float(category.steadiness)
 
 
 def tree(study: Study, coding: Coding) -> Slide | None:
@@ -210,20 +208,21 @@ def tree(study: Study, coding: Coding) -> Slide | None:
     table = ranked(study, coding)
     if coding.kind != "topics" or table.empty:
         return None
-    topics = study.topics().set_index("topic")
+    parents, ks = (_column(study.topics(), name, by="topic") for name in ("parent", "k"))
     broader = [k for k in study.ks if k < len(coding.categories)]
     places = np.linspace(0, len(broader), min(BRANCH_LEVELS, len(broader)), endpoint=False)
     levels = {broader[int(place)] for place in places}
 
     def ancestors(code: str) -> tuple[str, ...]:
-        parent = topics["parent"][code]
-        return (*ancestors(parent), *[parent] * (topics["k"][parent] in levels)) if parent else ()
+        parent = parents[code]
+        return (*ancestors(parent), *[parent] * (ks[parent] in levels)) if parent else ()
 
-    stances, names = study.stances[coding.rows], side_names(study)
-    tones = [side for side in names if (stances[coding.counted] == side).any() and study.sided]
-    amounts = np.nan_to_num(coding.values) * (coding.weights * coding.counted)[:, None]
-    parts = {side: (stances == side) @ amounts / amounts.sum(axis=0).clip(1e-300) for side in tones}
-    shares = table.head(MOST_LEAVES).set_index("category")["share"]
+    stances, names = study.stances[coding.rows[coding.counted]], side_names(study)
+    tones = [side for side in names if (stances == side).any() and study.sided]
+    values, weights = coding.values[coding.counted].astype(float), coding.weights[coding.counted]
+    totals = (weights @ values).clip(1e-300)
+    parts = {side: (weights * (stances == side)) @ values / totals for side in tones}
+    shares = dict(list(_column(table, "share").items())[:MOST_LEAVES])
     leaves = tuple(
         Leaf(
             one.name,

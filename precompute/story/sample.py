@@ -93,7 +93,7 @@ def sides_by_group(study: Study, covariate: str) -> Slide | None:
     if len(table) < 2:
         return None
     table = table.assign(neither=(1 - table["support"] - table["oppose"]).clip(0))
-    least, most = wording.extremes(table, "support")
+    least, most = wording.extremes(wording.records(table), "support")
     lowest, highest = (wording.level_name(study, covariate, row["level"]) for row in (least, most))
     caption, names = study.caption(covariate), side_names(study)
     title = (

@@ -30,6 +30,7 @@ from precompute.study.reader import Study, remembered
 
 MOST_SUMMARISED = 5
 OF_THE_SURVEY = COVER, SUMMARY, "profile", "questions", CLOSING  # and of no one question
+OF_THE_PEOPLE = "profile", "sides", "who", "differ", "measure"  # subjects that need no coding
 
 
 @dataclass(frozen=True)
@@ -122,6 +123,8 @@ def describe(study: Study, note: SlideNote, subject: Subject | None = None) -> l
         subject = subject | {
             "category": "" if place is None else study.table("topics")["topic"][place]
         }
+    if subject["show"] in OF_THE_PEOPLE:
+        coding = None
     # What rests on other questions can change while this one's notes stay as they are.
     if subject["show"] in ("crosstab", "questions") or (
         "by" in subject and subject["by"] in code_variables(study)
@@ -133,20 +136,35 @@ def describe(study: Study, note: SlideNote, subject: Subject | None = None) -> l
 
 @remembered(128)
 def _remembered_slides(
-    study: Study, coding: Coding, subject: tuple[tuple[str, str], ...], _notes: str
+    study: Study, coding: Coding | None, subject: tuple[tuple[str, str], ...], _notes: str
 ) -> list[Slide]:
     return _slides(study, coding, dict(subject))
 
 
-def _slides(study: Study, coding: Coding, subject: Subject) -> list[Slide]:
+def _slides(study: Study, coding: Coding | None, subject: Subject) -> list[Slide]:
     try:
-        made = _make(study, coding, subject)
+        made = _of_reasons(study, coding, subject) if coding else _of_people(study, subject)
     except UserError:  # its category or covariate is no longer in the study
         return []
     return made if isinstance(made, list) else [made] if made else []
 
 
-def _make(study: Study, coding: Coding, subject: Subject) -> Slide | list[Slide] | None:
+def _of_people(study: Study, subject: Subject) -> Slide | None:
+    match subject["show"]:
+        case "profile":
+            return sample.profile(study)
+        case "sides":
+            return sample.sides(study)
+        case "who" if study.sided:
+            return sample.sides_by_group(study, subject.get("by") or telling_covariate(study))
+        case "differ":
+            return ideology.reasoning(study)
+        case "measure":
+            return ideology.measure(study, subject["of"])
+    return None
+
+
+def _of_reasons(study: Study, coding: Coding, subject: Subject) -> Slide | list[Slide] | None:
     side, by = subject.get("side", ""), subject.get("by", "")
     categories = [
         coding.categories[coding.place(subject[name])].id
@@ -156,16 +174,6 @@ def _make(study: Study, coding: Coding, subject: Subject) -> Slide | list[Slide]
     if subject.get("measure") == "main":
         coding = coding.main_reasons()
     match subject["show"], categories:
-        case "profile", _:
-            return sample.profile(study)
-        case "sides", _:
-            return sample.sides(study)
-        case "who", _ if study.sided:
-            return sample.sides_by_group(study, by or telling_covariate(study))
-        case "differ", _:
-            return ideology.reasoning(study)
-        case "measure", _:
-            return ideology.measure(study, subject["of"])
         case "tree", _:
             return _tree(study, coding, side)
         case "themes", _ if coding.kind != "themes":

@@ -2,6 +2,7 @@
 
 import re
 import textwrap
+from operator import itemgetter
 from typing import Any
 
 import pandas as pd
@@ -12,7 +13,7 @@ from precompute.errors import listed
 from precompute.prose.sentences import interval, percent
 from precompute.story.slide import Series
 from precompute.study.notes import Grouping
-from precompute.study.reader import Study
+from precompute.study.reader import Study, remembered
 from precompute.survey.covariates import MISSING
 
 MOST_BARS = 8
@@ -36,6 +37,8 @@ METHODS = {
     "taught by one. An answer can have several codes. Where a random sample was checked, a figure "
     "is corrected for the classifier's errors in that sample.",
 }
+
+Record = dict[str, Any]  # a table's row
 
 
 def capital(text: str) -> str:
@@ -112,8 +115,9 @@ def _with_interval(column: str) -> tuple[str, str, str]:
 
 def large_groups(table: pd.DataFrame) -> tuple[pd.DataFrame, str]:
     """The rows of groups that are large enough to show a room, and a note on any others."""
-    small, unknown = table["small_base"], table["level"] == MISSING
-    names = list(dict.fromkeys(table["level"][small & ~unknown]))
+    levels, small = table["level"].to_numpy(), table["small_base"].to_numpy()
+    unknown = levels == MISSING
+    names = list(dict.fromkeys(levels[small & ~unknown]))
     few = listed(names) if len(", ".join(names)) < 80 else f"{len(names)} groups"
     left_out = [
         *[f"{few} (under {limits.THIN} people)"] * bool(names),
@@ -122,10 +126,16 @@ def large_groups(table: pd.DataFrame) -> tuple[pd.DataFrame, str]:
     return table[~small & ~unknown], f"Not shown: {'; '.join(left_out)}." * bool(left_out)
 
 
-def extremes(table: pd.DataFrame, column: str) -> tuple[pd.Series, pd.Series]:
+def records(table: pd.DataFrame) -> list[Record]:
+    """Several times quicker than `to_dict` on a table of a few rows."""
+    names = table.columns.tolist()
+    return [dict(zip(names, row, strict=True)) for row in table.to_numpy(object).tolist()]
+
+
+def extremes(rows: list[Record], column: str) -> tuple[Record, Record]:
     """The rows with the lowest and the highest figure."""
-    ordered = table.dropna(subset=column).sort_values(column, kind="stable")
-    return ordered.iloc[0], ordered.iloc[-1]
+    ordered = sorted((row for row in rows if pd.notna(row[column])), key=itemgetter(column))
+    return ordered[0], ordered[-1]
 
 
 def level_name(study: Study, by: str, level: str) -> str:
@@ -136,7 +146,7 @@ def level_name(study: Study, by: str, level: str) -> str:
 def group_labels(study: Study, by: str, table: pd.DataFrame) -> tuple[str, ...]:
     return tuple(
         f"{level_name(study, by, level)} ({base:,} people)"
-        for level, base in table[["level", "base"]].to_numpy()
+        for level, base in zip(table["level"].tolist(), table["base"].tolist(), strict=True)
     )
 
 
@@ -145,9 +155,12 @@ def is_in_codes(study: Study, by: str) -> bool:
 
     Once the user has reworded a column, its numbers are taken to be meant.
     """
-    if by not in study.covariates:
-        return False
-    grouping = study.notes.groups.get(by, Grouping())
+    return by in study.covariates and _is_in_codes(study, by, study.notes.groups.get(by))
+
+
+@remembered(256)
+def _is_in_codes(study: Study, by: str, grouping: Grouping | None) -> bool:
+    grouping = grouping or Grouping()
     if not grouping.name and COLUMN_CODE.fullmatch(study.caption(by)):
         return True
     levels = study.levels(by).cat.categories.drop(MISSING, errors="ignore")

@@ -44,7 +44,7 @@ class StudyContents:
         names = {f"{side}_name": name for side, name in self.notes.sides.items() if name}
         return self.fitted_settings.model_copy(update=names) if names else self.fitted_settings
 
-    @property
+    @cached_property
     def survey(self) -> Path:
         """The folder that holds every question."""
         return survey_folder(self.folder)
@@ -78,7 +78,7 @@ class StudyContents:
     @property
     def notes(self) -> Notes:
         """What the user typed, as it stands now."""
-        return read_notes(self.folder)
+        return read_notes(self.folder, self.survey)
 
     @property
     def ks(self) -> list[int]:

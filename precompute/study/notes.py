@@ -27,6 +27,7 @@ SAME_TOPIC = 0.8  # the least cosine between top words
 LONGEST = 200
 OF_THE_SURVEY = "title", "slides", "groups", "banner", "events"  # the rest are one question's
 
+Signature = tuple[tuple[str, float], ...]  # a topic's top stems, with their probabilities
 Short = Annotated[str, StringConstraints(strip_whitespace=True, max_length=LONGEST)]
 Long = Annotated[str, StringConstraints(strip_whitespace=True, max_length=10 * LONGEST)]
 
@@ -38,7 +39,7 @@ class Frozen(BaseModel):
 class TopicNote(Frozen):
     family: str
     k: int
-    words: tuple[tuple[str, float], ...]
+    words: Signature
     name: Short = ""
     theme: Short = ""
 
@@ -94,9 +95,9 @@ def quote_key(text: str) -> str:
     return hashlib.sha256(key(text).strip(" .!").encode()).hexdigest()[:16]
 
 
-def read_notes(folder: Path) -> Notes:
-    """A question's own notes, with those that the whole survey shares."""
-    notes, survey = _read(folder), survey_folder(folder)
+def read_notes(folder: Path, survey: Path) -> Notes:
+    """A question's own notes, with those that its whole survey shares."""
+    notes = _read(folder)
     return notes if survey == folder else notes.model_copy(update=_survey_part(_read(survey)))
 
 
@@ -107,7 +108,9 @@ def _survey_part(notes: Notes) -> dict[str, object]:
 def _read(folder: Path) -> Notes:
     path = folder / files.NOTES
     try:
-        return _parse(path.read_bytes()) if path.exists() else Notes()
+        return _parse(path.read_bytes())
+    except (FileNotFoundError, NotADirectoryError):
+        return _parse(b"{}")
     except ValidationError as error:
         raise UserError(
             f"The notes in {str(path)!r} are damaged. Restore that file from a copy, or move it "
@@ -125,7 +128,7 @@ def edit_notes(folder: Path, change: Callable[[Notes], dict[str, object]]) -> No
     survey = survey_folder(folder)
     try:
         with FileLock(survey / ".notes.lock", timeout=10):
-            notes = read_notes(folder)
+            notes = read_notes(folder, survey)
             changes = change(notes)
             changed = Notes.model_validate(dict(notes) | changes)
             homes = {name: survey if name in OF_THE_SURVEY else folder for name in changes}
@@ -140,9 +143,7 @@ def edit_notes(folder: Path, change: Callable[[Notes], dict[str, object]]) -> No
         raise UserError(f"The change was not saved. {explain_system_error(error)}") from error
 
 
-def signatures(
-    topic_words: pd.DataFrame, family: str, k: int
-) -> dict[int, tuple[tuple[str, float], ...]]:
+def signatures(topic_words: pd.DataFrame, family: str, k: int) -> dict[int, Signature]:
     """Each topic's most probable stems, by its index."""
     chosen = topic_words[topic_words["k"] == k]
     chosen = chosen[(chosen["family"] == family) & (chosen["list"] == "probability")]
@@ -151,7 +152,7 @@ def signatures(
     return {int(index): tuple(words[place] for place in own) for index, own in places.items()}
 
 
-def fingerprint(words: tuple[tuple[str, float], ...]) -> str:
+def fingerprint(words: Signature) -> str:
     plain = " ".join(f"{stem} {probability:.6f}" for stem, probability in words)
     return hashlib.sha256(plain.encode()).hexdigest()[:16]
 
@@ -159,25 +160,25 @@ def fingerprint(words: tuple[tuple[str, float], ...]) -> str:
 def match_topics(
     notes: tuple[TopicNote, ...],
     topics: pd.DataFrame,
-    topic_words: pd.DataFrame,
+    signatures_at: Callable[[str, int], dict[int, Signature]],
     former: pd.DataFrame | None,
 ) -> list[int | None]:
     """Pair notes with topics of their family and K, most alike first and each at most once."""
     pairs = []
     heirs = set() if former is None else set(former.itertuples(index=False, name=None))
 
-    def likeness_of(note: TopicNote, index: int, words: tuple[tuple[str, float], ...]) -> float:
+    def likeness_of(note: TopicNote, index: int, words: Signature) -> float:
         is_heir = (note.family, note.k, index, fingerprint(note.words)) in heirs
         return is_heir + _cosine(dict(note.words), dict(words))
 
     for family, k in {(note.family, note.k) for note in notes}:
-        level = topics[(topics["family"] == family) & (topics["k"] == k)]
-        words = signatures(topic_words, family, k)
+        level = topics["index"][(topics["family"] == family).to_numpy() & (topics["k"] == k)]
+        words = signatures_at(family, k)
         pairs += [
             (likeness_of(note, index, words[index]), number, place)
             for number, note in enumerate(notes)
             if (note.family, note.k) == (family, k)
-            for place, index in zip(level.index, level["index"], strict=True)
+            for place, index in level.items()
         ]
     matched: list[int | None] = [None] * len(notes)
     for likeness, number, place in sorted(pairs, reverse=True):

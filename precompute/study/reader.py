@@ -15,7 +15,7 @@ from precompute.options import format_ks
 from precompute.study import folder as files
 from precompute.study.grouping import regroup
 from precompute.study.model import Model, model_name
-from precompute.study.notes import Grouping, TopicNote, match_topics
+from precompute.study.notes import Grouping, Signature, TopicNote, match_topics, signatures
 from precompute.study.questions import find_question
 from precompute.study.rows import StudyRows
 from precompute.survey.table import caption
@@ -149,11 +149,16 @@ class Study(StudyRows):
         )
         return topics.assign(name=names, named=named, theme=themes, steadiness=steadiness)
 
-    @remembered(2)
+    @remembered(32)
+    def signatures(self, family: str, k: int) -> dict[int, Signature]:
+        """What a note knows each topic by, by the topic's index."""
+        return signatures(self.table("topic_words"), family, k)
+
+    @remembered(32)
     def matches(self, notes: tuple[TopicNote, ...]) -> list[int | None]:
         """For each note on a topic, its row in the topics table, or None if it has no match."""
         former = self.table("former_topics") if self.has("former_topics") else None
-        return match_topics(notes, self.table("topics"), self.table("topic_words"), former)
+        return match_topics(notes, self.table("topics"), self.signatures, former)
 
     def named(self, table: pd.DataFrame) -> pd.DataFrame:
         """Replace a table's topic indexes by codes and names, in tree order."""

@@ -2,9 +2,9 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from copy import copy
 from dataclasses import dataclass
-from functools import cache
-from threading import Lock
+from functools import cache, lru_cache
 
 import Stemmer
 from py3langid.langid import MODEL_FILE, LanguageIdentifier
@@ -63,19 +63,19 @@ def negations() -> frozenset[str]:
     return frozenset(" ".join(NEGATIONS.values()).replace(",", " ").split())
 
 
-_identifying = Lock()
-
-
-@cache
-def _identifier() -> LanguageIdentifier:
-    return LanguageIdentifier.from_model_file(MODEL_FILE)
+@lru_cache(8)
+def _identifier(among: tuple[str, ...]) -> LanguageIdentifier:
+    """Of these languages or, without any, of all that it knows."""
+    if not among:
+        return LanguageIdentifier.from_model_file(MODEL_FILE)
+    narrowed = copy(_identifier(()))
+    narrowed.set_languages(among)
+    return narrowed
 
 
 def _classify(texts: Sequence[str], among: list[str] | None) -> list[str]:
-    with _identifying:
-        identifier = _identifier()
-        identifier.set_languages(among)
-        return [str(identifier.classify(text[:500].replace("İ", "i").lower())[0]) for text in texts]
+    identifier = _identifier(tuple(among or ()))
+    return [str(identifier.classify(text[:500].replace("İ", "i").lower())[0]) for text in texts]
 
 
 def parse_languages(setting: str) -> list[str]:
