@@ -7,8 +7,7 @@ import click
 
 from dashboard.report_command import report
 from precompute.commands import codebook, scaling, topics
-from precompute.commands.console import Command
-from precompute.commands.topics import PATH
+from precompute.commands.console import PATH, Command, question_option
 
 LOOPBACK = "127.0.0.1"
 
@@ -52,7 +51,7 @@ def stancetree(
 
 @stancetree.command()
 @click.argument("study", type=PATH)
-@topics.question_option
+@question_option
 @server_options
 @click.option(
     "--host",

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from precompute.commands.topics import PATH, question_option
+from precompute.commands.console import PATH, question_option
 
 
 @click.command()

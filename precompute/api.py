@@ -3,8 +3,6 @@
 docs/python.md introduces them, and docs/exports.md explains the columns of their tables.
 """
 
-from os import PathLike
-
 import pandas as pd
 
 from precompute.analysis.sample import COMBINED
@@ -17,10 +15,8 @@ from precompute.explore import trends as time_trends
 from precompute.explore.codings import coding_of, codings
 from precompute.explore.lineage import topic_index
 from precompute.prose.summary import findings_table
-from precompute.study.reader import Study
+from precompute.study.reader import Study, StudyOrPath
 from precompute.survey.respondents import NEITHER, SIDES
-
-StudyOrPath = Study | str | PathLike[str]
 
 
 def findings(study: StudyOrPath, k: int, *, kind: str | None = None) -> pd.DataFrame:

@@ -38,7 +38,7 @@ from precompute.prose.summary import findings_table
 from precompute.sharing import shared, unshared
 from precompute.spreadsheets import csv_bytes, workbook_bytes
 from precompute.study.questions import question_folders
-from precompute.study.reader import Study
+from precompute.study.reader import Study, StudyOrPath
 from precompute.withheld import Analysis
 
 Tables = Iterator[tuple[str, pd.DataFrame]]
@@ -68,7 +68,7 @@ COLUMNS = {
 
 
 def export(
-    study: Study | str | PathLike[str],
+    study: StudyOrPath,
     to: str | PathLike[str],
     k: Ks = None,
     *,
@@ -156,7 +156,7 @@ def _leading_coding(study: Study, ks: list[int] | None) -> Coding:
     return coding_of(study, ks[0] if ks else study.opening_k)
 
 
-def tables(study: Study | str | PathLike[str], ks: Ks = None) -> Tables:
+def tables(study: StudyOrPath, ks: Ks = None) -> Tables:
     """Each table that `export` writes.
 
     Parameters

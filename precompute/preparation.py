@@ -14,12 +14,12 @@ from precompute.meaning.choice import choose_reading
 from precompute.meaning.reading import EarlierReading, Meaning, read_meaning
 from precompute.settings import Settings
 from precompute.survey import covariates as cov
-from precompute.survey.codes import read_labels, read_time
 from precompute.survey.columns import Reading, read_column
 from precompute.survey.design import Design, design_matrix, design_notices
 from precompute.survey.formula import formula_columns, formula_design
 from precompute.survey.respondents import SIDES
 from precompute.survey.table import Table
+from precompute.survey.time_and_labels import read_labels, read_time
 from precompute.text.languages import NAMES
 from precompute.withheld import Withheld
 

@@ -1,7 +1,5 @@
 """Shares for new answers under a fitted model, with the study's own cleaning."""
 
-from os import PathLike
-
 import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
@@ -16,7 +14,7 @@ from precompute.models.shares import shares
 from precompute.run.progress import Listener, Progress
 from precompute.settings import Settings
 from precompute.study.meaning import with_tokens
-from precompute.study.reader import Study
+from precompute.study.reader import Study, StudyOrPath
 from precompute.survey.reading import Source, read_table
 from precompute.survey.respondents import answers
 from precompute.survey.table import Table
@@ -28,7 +26,7 @@ CLEANED = 0.6  # the part of a column's words that are the model's stems, if it 
 
 
 def score(
-    study: Study | str | PathLike[str],
+    study: StudyOrPath,
     source: Source,
     k: int,
     text: str | None = None,

@@ -23,6 +23,13 @@ UPDATABLE = (
     *("group_by", "covariate", "time", "weight", "id", *OF_COLUMNS, "caption", "sheet", "encoder"),
 )
 SHARED = "title", "keep_unfinished", "formula", *UPDATABLE
+# What has no bearing on a model that is imported from R.
+SETTLED_IN_R = (
+    *(name for name in FITTING if name != "seed"),
+    *("question", "question_stance", "formula", "read", "encoder"),
+    *("translate", "translation_model", "keep_copies", "non_answer", "keep_answer"),
+    *("drop_word", "keep_word", "merge_word", "phrase"),
+)
 NO_SIDES = {"support": (), "oppose": ()}
 
 

@@ -16,7 +16,7 @@ from precompute.errors import UserError
 from precompute.examples.catalogue import EXAMPLES
 from precompute.meaning import model
 from precompute.study.notes import edit_notes
-from precompute.survey.reading import FORMATS
+from precompute.survey.table import FORMATS
 
 
 def render(view: View) -> list[Content]:

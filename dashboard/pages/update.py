@@ -17,7 +17,7 @@ from precompute.meaning import model as language_model
 from precompute.settings import Settings
 from precompute.survey import proposal
 from precompute.survey.columns import read_column
-from precompute.survey.reading import FORMATS
+from precompute.survey.table import FORMATS
 from precompute.updating.differences import Differences, NoSharedAnswers
 
 KEPT = (

@@ -9,9 +9,10 @@ from precompute.codebook.book import UNREAD
 from precompute.codebook.coded import Coded
 from precompute.codebook.coder import likely
 from precompute.codebook.coding import code_coding
-from precompute.codebook.workspace import StudyOrPath, require_codes, workspace
+from precompute.codebook.workspace import require_codes, workspace
 from precompute.coding.estimator import estimate
 from precompute.level import Z
+from precompute.study.reader import StudyOrPath
 
 FAIR_F1 = 0.6  # below it, a code is worth more teaching
 FEWEST_CASES = 5  # checked answers that someone gave the code, to judge it by

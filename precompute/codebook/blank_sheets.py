@@ -11,10 +11,11 @@ from precompute.codebook.book import Codebook
 from precompute.codebook.names import NONE, SEPARATOR
 from precompute.codebook.steps import Step
 from precompute.codebook.teaching import next_to_teach
-from precompute.codebook.workspace import StudyOrPath, Workspace, require_codes, workspace
+from precompute.codebook.workspace import Workspace, require_codes, workspace
 from precompute.errors import UserError
 from precompute.outputs import check_output, write_output
 from precompute.spreadsheets import csv_bytes, workbook_bytes
+from precompute.study.reader import StudyOrPath
 
 KIND = "sheet to fill in"
 INSTRUCTIONS = (

@@ -9,10 +9,10 @@ from precompute.codebook.partners import described_by
 from precompute.codebook.steps import Code, Step
 from precompute.codebook.suggestions import resembling
 from precompute.codebook.teaching import readings
-from precompute.codebook.workspace import StudyOrPath, Workspace, workspace
+from precompute.codebook.workspace import Workspace, workspace
 from precompute.coding.topics import topic_coding
 from precompute.errors import UserError, quoted
-from precompute.study.reader import open_study
+from precompute.study.reader import StudyOrPath, open_study
 from precompute.survey.reading import Source, read_table
 
 SECOND_REASON = 0.3  # an answer is presumed to have its main topic, and any other of this share

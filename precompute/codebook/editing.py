@@ -13,8 +13,9 @@ from precompute.codebook.names import LONGEST_DEFINITION, checked_codes
 from precompute.codebook.partners import drafts_elsewhere
 from precompute.codebook.steps import Code, Recoding, Step
 from precompute.codebook.suggestions import resembling
-from precompute.codebook.workspace import StudyOrPath, workspace
+from precompute.codebook.workspace import workspace
 from precompute.errors import UserError, quoted
+from precompute.study.reader import StudyOrPath
 
 FEW_ANSWERS = 20  # a code made from fewer also takes in the answers that resemble them
 

@@ -15,8 +15,9 @@ from precompute.codebook.names import SEPARATOR, checked_codes
 from precompute.codebook.sheet_rows import UNCHANGED, Sheet, read_sheet
 from precompute.codebook.steps import Code, Step
 from precompute.codebook.teaching import counted_answers, readings
-from precompute.codebook.workspace import StudyOrPath, require_codes, workspace
+from precompute.codebook.workspace import require_codes, workspace
 from precompute.errors import UserError, nearest, quoted
+from precompute.study.reader import StudyOrPath
 from precompute.survey.reading import Source
 from precompute.survey.values import key
 

@@ -6,12 +6,12 @@ import numpy as np
 
 from precompute.codebook.features import Features
 from precompute.codebook.names import free_names
-from precompute.codebook.workspace import StudyOrPath, Workspace, workspace
+from precompute.codebook.workspace import Workspace, workspace
 from precompute.coding import Coding
 from precompute.coding.topics import topic_coding
 from precompute.sharing import shared_passage
 from precompute.study.meaning import can_search, embed
-from precompute.study.reader import Study
+from precompute.study.reader import Study, StudyOrPath
 
 SHORT = 70  # characters, in an answer that can serve as a name
 SMALLEST = 3  # distinct answers in a proposal

@@ -14,11 +14,11 @@ from precompute.codebook.coder import likely
 from precompute.codebook.coding import code_coding, file_rows
 from precompute.codebook.names import NONE, SEPARATOR
 from precompute.codebook.sheet_rows import MACHINE, PERSON
-from precompute.codebook.workspace import StudyOrPath, require_codes, workspace
+from precompute.codebook.workspace import require_codes, workspace
 from precompute.coding.topics import topic_coding
 from precompute.errors import UserError
 from precompute.study.meaning import answer_vectors, embed
-from precompute.study.reader import Study
+from precompute.study.reader import Study, StudyOrPath
 from precompute.survey.respondents import NEITHER, SIDES
 
 LONGEST_SPSS_LABEL = 250  # bytes

@@ -13,9 +13,9 @@ from precompute.codebook.answers import Answers
 from precompute.codebook.book import CHECKED, Codebook
 from precompute.codebook.queue import next_answers
 from precompute.codebook.steps import Reading, Recoding, Step
-from precompute.codebook.workspace import StudyOrPath, has_codebook, require_codes, workspace
+from precompute.codebook.workspace import has_codebook, require_codes, workspace
 from precompute.errors import UserError, quoted
-from precompute.study.reader import Study
+from precompute.study.reader import Study, StudyOrPath
 
 PAGE = "the page"  # the reader of checks that were not made in a sheet
 

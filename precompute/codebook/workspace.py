@@ -4,9 +4,8 @@ import threading
 from collections.abc import Iterable
 from contextlib import closing
 from functools import cached_property
-from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -20,12 +19,11 @@ from precompute.errors import UserError
 from precompute.sharing import unshared
 from precompute.study.meaning import answer_vectors
 from precompute.study.questions import survey_folder
-from precompute.study.reader import Study
+from precompute.study.reader import Study, StudyOrPath
 
 if TYPE_CHECKING:
     from precompute.codebook.describer import Describer
 
-StudyOrPath: TypeAlias = Study | str | PathLike[str]
 _opening = threading.Lock()
 
 

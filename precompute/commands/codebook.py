@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from precompute import codebook
-from precompute.commands.console import note
-from precompute.commands.topics import PATH, question_option
+from precompute.commands.console import PATH, note, question_option
 from precompute.errors import UserError
 from precompute.options import quote
 

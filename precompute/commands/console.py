@@ -1,4 +1,4 @@
-"""What all commands share: options made from settings, progress, and how errors end."""
+"""What all commands share: options, progress, and how errors end."""
 
 import os
 import sys
@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from inspect import get_annotations
 from io import TextIOWrapper
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, get_origin
 
 import click
@@ -17,6 +18,13 @@ if TYPE_CHECKING:
     from precompute.run.progress import Listener, Progress
 
 Command = Callable[..., Any]
+PATH = click.Path(path_type=Path)
+out_option = click.option(
+    "--out", type=PATH, required=True, metavar="STUDY", help="The study folder to write."
+)
+question_option = click.option(
+    "--question", metavar="COL", help="In a survey of several questions, the one to use."
+)
 
 
 def options_of(

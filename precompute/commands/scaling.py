@@ -5,8 +5,7 @@ from typing import Any
 
 import click
 
-from precompute.commands.console import given, note, options_of
-from precompute.commands.topics import PATH, out_option
+from precompute.commands.console import PATH, given, note, options_of, out_option
 from precompute.options import quote
 from precompute.scaling.settings import MODELS
 

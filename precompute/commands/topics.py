@@ -5,22 +5,24 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from precompute.commands.console import Command, given, note, options_of, showing_progress
+from precompute.commands.console import (
+    PATH,
+    Command,
+    given,
+    note,
+    options_of,
+    out_option,
+    question_option,
+    showing_progress,
+)
 from precompute.errors import quoted
 from precompute.options import quote
-from precompute.settings import FITTING, UPDATABLE, Settings
+from precompute.settings import SETTLED_IN_R, UPDATABLE, Settings
 
 if TYPE_CHECKING:
     from precompute.preparation import Prepared
     from precompute.study.reader import Study
 
-PATH = click.Path(path_type=Path)
-out_option = click.option(
-    "--out", type=PATH, required=True, metavar="STUDY", help="The study folder to write."
-)
-question_option = click.option(
-    "--question", metavar="COL", help="In a survey of several questions, the one to use."
-)
 files_argument = click.argument("files", type=PATH, nargs=-1, required=True, metavar="FILE...")
 
 
@@ -139,21 +141,6 @@ def export(study: Path, to: Path, k: tuple[str, ...], question: str | None) -> N
 
     written = write(study, to, ",".join(k) or None, question=question)
     click.echo(f"Wrote {to}" if written == [to] else f"Wrote {len(written)} tables to {to}")
-
-
-SETTLED_IN_R = (
-    *(name for name in FITTING if name != "seed"),
-    *(
-        "question",
-        "question_stance",
-        "formula",
-        "read",
-        "encoder",
-        "translate",
-        "translation_model",
-    ),
-    *("drop_word", "keep_word", "merge_word", "phrase", "non_answer", "keep_answer", "keep_copies"),
-)
 
 
 @click.command("import")

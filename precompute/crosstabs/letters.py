@@ -1,19 +1,12 @@
 """The letters that mark which columns of a crosstab differ by more than chance."""
 
-from string import ascii_uppercase
-
 import numpy as np
 from scipy.special import stdtr
+from xlsxwriter.utility import xl_col_to_name
 
 from precompute import limits
 from precompute.analysis.effects import holm
 from precompute.level import LEVEL
-
-
-def letter(place: int) -> str:
-    """A to Z, then AA, AB and so on."""
-    rounds, rest = divmod(place, len(ascii_uppercase))
-    return (letter(rounds - 1) if rounds else "") + ascii_uppercase[rest]
 
 
 def pair_tests(value: np.ndarray, se: np.ndarray, effective: np.ndarray) -> np.ndarray:
@@ -44,5 +37,5 @@ def letters(value: np.ndarray, se: np.ndarray, effective: np.ndarray) -> np.ndar
         for pair, row in np.argwhere(significant):
             lower, higher = sorted((one[pair], other[pair]), key=lambda group: value[group, row])
             lower_groups[higher][row].append(lower)
-    marks = [[" ".join(map(letter, sorted(cell))) for cell in row] for row in lower_groups]
+    marks = [[" ".join(map(xl_col_to_name, sorted(cell))) for cell in row] for row in lower_groups]
     return np.array(marks, object)

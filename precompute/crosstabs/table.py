@@ -7,12 +7,13 @@ from typing import Literal
 
 import numpy as np
 import pandas as pd
+from xlsxwriter.utility import xl_col_to_name
 
 from precompute import limits
 from precompute.codebook.coding import BY_PEOPLE, other_coding
 from precompute.coding import Category, Coding
 from precompute.coding.estimator import Estimates, NoAnswers, estimate
-from precompute.crosstabs.letters import letter, letters
+from precompute.crosstabs.letters import letters
 from precompute.errors import UserError
 from precompute.explore.codings import coding_by_key
 from precompute.explore.effects import (
@@ -88,7 +89,7 @@ class Crosstab:
     @property
     def blocks(self) -> list[range]:
         """The places of the columns under each heading."""
-        starts = [place for place, one in enumerate(self.columns) if one.letter in ("", letter(0))]
+        starts = [place for place, one in enumerate(self.columns) if one.letter in ("", "A")]
         return [range(start, stop) for start, stop in pairwise([*starts, len(self.columns)])]
 
     def long(self) -> pd.DataFrame:
@@ -238,7 +239,7 @@ def _columns(
         replace(
             heading,
             level=str(level),
-            letter=letter(place) if heading.covariate else "",
+            letter=xl_col_to_name(place) if heading.covariate else "",
             base=int(answers.base[place]),
             effective=float(answers.effective[place]),
             respondents=int(respondents[level]),

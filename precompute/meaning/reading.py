@@ -10,13 +10,13 @@ import pandas as pd
 from scipy.sparse import csr_array
 
 from precompute.errors import UserError
+from precompute.files import Arrays
 from precompute.meaning import Report, quietly
 from precompute.meaning.no_reason import give_no_reason
 from precompute.meaning.passages import as_encoded, cut
 from precompute.meaning.points import membership, unit
 from precompute.meaning.tokens import CHUNK, Quantiser
 from precompute.meaning.vectors import encode
-from precompute.models.fit import Arrays
 from precompute.settings import Cleaning, Settings
 from precompute.survey.respondents import KEPT, NO_REASON
 from precompute.text.non_answers import gist

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from precompute.analysis.chance import STANCE_SHUFFLES
 from precompute.analysis.effects import RATIO
 from precompute.analysis.measures import ANSWERS, BACKGROUND
-from precompute.codebook.progress import methods as codebook_methods
+from precompute.codebook.methods import methods as codebook_methods
 from precompute.errors import listed
 from precompute.explore.accounting import sample_facts
 from precompute.level import LEVEL

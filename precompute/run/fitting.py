@@ -11,13 +11,11 @@ from precompute.run.progress import Listener
 from precompute.run.survey_fit import Running, fill
 from precompute.settings import UPDATABLE, Settings
 from precompute.study.questions import question_folders, survey_folder
-from precompute.study.reader import Study
+from precompute.study.reader import Study, StudyOrPath
 from precompute.survey.table import Table
 from precompute.updating.differences import Differences, compare
 from precompute.updating.plan import plan_fit, plan_update
 from precompute.updating.waves import Sources, read_waves
-
-StudyOrPath = Study | str | PathLike[str]
 
 
 @with_keywords(Settings)

@@ -26,7 +26,7 @@ from precompute.run.second_step import as_model, measure_clouds
 from precompute.run.stages import Stages
 from precompute.run.survey_tables import read_groups, write_groups, write_survey
 from precompute.run.tasks import Inputs
-from precompute.settings import Settings
+from precompute.settings import SETTLED_IN_R, Settings
 from precompute.study.reader import Study
 from precompute.study.writer import writing
 from precompute.survey.design import Design
@@ -45,7 +45,7 @@ NO_TEXT = (
 )
 
 
-@with_keywords(Settings, without=("k", "engine", "joint", "splits", "shuffles", "read", "encoder"))
+@with_keywords(Settings, without=SETTLED_IN_R)
 def import_fits(
     fits: Sequence[str | PathLike[str]] | str | PathLike[str],
     data: Source,

@@ -12,8 +12,7 @@ import pandas as pd
 from pyarrow import parquet
 
 from precompute.errors import UserError, quoted
-from precompute.files import from_bytes
-from precompute.models.fit import Arrays
+from precompute.files import Arrays, from_bytes
 from precompute.settings import Settings
 from precompute.study import folder as files
 from precompute.study.model import model_name

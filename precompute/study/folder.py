@@ -12,7 +12,7 @@ from pydantic import BaseModel, Field, ValidationError
 from scipy.sparse import csr_array
 
 from precompute.errors import UserError
-from precompute.models.fit import Arrays
+from precompute.files import Arrays
 from precompute.study.migration import upgraded
 from precompute.withheld import Withheld
 

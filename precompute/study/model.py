@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from precompute.analysis.projection import Projection
-from precompute.models.fit import Arrays, Fit
+from precompute.files import Arrays
+from precompute.models.fit import Fit
 
 OWN = "rows", "words", "shares", "others", "other_shares", "other_mixtures"
 

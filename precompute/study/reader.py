@@ -60,7 +60,7 @@ class Study(StudyRows):
     """
 
     @classmethod
-    def of(cls, study: "Study | str | PathLike[str]") -> "Study":
+    def of(cls, study: "StudyOrPath") -> "Study":
         """The study in this folder, or this one: opened again if a fit has changed it since."""
         if not isinstance(study, Study):
             return cls(study)
@@ -192,6 +192,9 @@ class Study(StudyRows):
                 return int(worked_on.mode().iloc[0])
         nearest = min(self.ks, key=lambda k: abs(k - OPENING_K))
         return min(nearest, self.best_k() or nearest)
+
+
+StudyOrPath = Study | str | PathLike[str]
 
 
 def open_study(folder: Path, question: str | None = None) -> Study:

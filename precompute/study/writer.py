@@ -17,8 +17,7 @@ import pandas as pd
 from filelock import FileLock, Timeout
 
 from precompute.errors import UserError
-from precompute.files import from_bytes, to_bytes, write_atomically, write_json
-from precompute.models.fit import Arrays
+from precompute.files import Arrays, from_bytes, to_bytes, write_atomically, write_json
 from precompute.options import quote
 from precompute.study import folder as files
 from precompute.study.folder import DamagedStudy, Manifest, read_manifest

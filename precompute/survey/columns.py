@@ -95,7 +95,7 @@ def read_column(
                 return column.as_dates()
             case "ticks":
                 return column.as_ticks()
-        return column.as_categories(ordered=kind == "ordered" or role == "time" or None)
+        return column.as_categories(always_ordered=kind == "ordered" or role == "time")
 
 
 class _Column:
@@ -185,8 +185,8 @@ class _Column:
         values = self._by_row(moments, "datetime64[us]")
         return self._reading("date", values.to_frame(self.name), moments)
 
-    def as_categories(self, ordered: bool | None) -> Reading:
-        """With `ordered` None, the levels' wording decides."""
+    def as_categories(self, always_ordered: bool) -> Reading:
+        """They are ordered too if the user gave an order, or if their wording has one."""
         kept = [value for value in self.distinct if value not in self.declared]
         level_of = commonest_spellings({value: self.counts[value] for value in kept})
         order = sorted(dict.fromkeys(level_of[value] for value in kept), key=is_no_answer)
@@ -197,8 +197,8 @@ class _Column:
             by_code = codes.groupby(self._by_row(level_of, str)).min()
             order = list(by_code[order].sort_values(kind="stable").index)
         order = self._in_users_order(order if self.codes else scale or order)
-        if ordered is None:
-            ordered = bool(self.choices.order or (scale and self.choices.read_as != "category"))
+        by_wording = bool(scale) and self.choices.read_as != "category"
+        ordered = always_ordered or bool(self.choices.order) or by_wording
         blank = [MISSING] if len(kept) < len(self.counts) and MISSING not in order else []
         column = self._by_row(level_of, pd.CategoricalDtype(order + blank, ordered), MISSING)
         kind = "ordered" if ordered else "category"

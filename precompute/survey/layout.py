@@ -6,18 +6,14 @@ from collections.abc import Iterator
 from itertools import islice, zip_longest
 from statistics import median_low, mode
 
-import numpy as np
 import pandas as pd
 
 from precompute.errors import UserError, quoted
 from precompute.survey.table import Table
-from precompute.survey.values import is_no_answer, key, keys
+from precompute.survey.values import is_no_answer, squeezed
 
 Row = list[str]
 
-PREVIEW, SPAM, UNFINISHED = "survey preview", "spam", "unfinished"
-# Qualtrics' Status is a sum of flags (1 preview, 2 test, 4 imported, 8 spam, 16 offline), or words.
-NOT_RESPONSES = {SPAM: r"8|12|.*spam.*", PREVIEW: r"1|2|9|17|.*(preview|test).*"}
 LOOK_AHEAD = 60
 SURVEYMONKEY = {"Response", "Open-Ended Response"}
 QUALTRICS = {"startdate", "enddate", "responseid", "responsetype", "finished", "recordeddate"}
@@ -125,13 +121,9 @@ def _read_header(rows: list[Row]) -> tuple[Row, Row, int]:
         return names, [], 2
     if any(cell.startswith("{") and "ImportId" in cell for cell in third):
         return first, second, 3
-    if len(QUALTRICS & set(map(_plain, second))) >= 2 or _holds_questions(second, rows[2:]):
+    if len(QUALTRICS & set(map(squeezed, second))) >= 2 or _holds_questions(second, rows[2:]):
         return first, second if 2 * sum(map(bool, second)) > len(second) else [], 2
     return first, [], 1
-
-
-def _plain(name: str) -> str:
-    return re.sub(r"[\s_]", "", key(name))
 
 
 def _holds_questions(row: Row, below: list[Row]) -> bool:
@@ -189,18 +181,3 @@ def _check_widths(rows: dict[int, Row], width: int) -> None:
                 f"Line {number:,} has {len(row)} cells but the header has {width}. An answer "
                 "that contains the separator needs quotation marks: save it from a spreadsheet."
             )
-
-
-def platform_status(table: Table, keep_unfinished: bool) -> np.ndarray:
-    """For a Qualtrics export, why a row is no response; otherwise blanks."""
-    status = np.full(len(table), "", object)
-    columns = {_plain(text): name for name, text in table.questions.items()}
-    columns |= {_plain(name): name for name in table.cells}
-    if not ("finished" in columns and {"startdate", "responseid"} & set(columns)):
-        return status
-    if not keep_unfinished:
-        status[keys(table[columns["finished"]]).isin(["0", "false"])] = UNFINISHED
-    if name := columns.get("status") or columns.get("responsetype"):
-        for reason, pattern in NOT_RESPONSES.items():
-            status[keys(table[name]).str.fullmatch(pattern)] = reason
-    return status

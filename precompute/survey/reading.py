@@ -22,8 +22,6 @@ from precompute.survey import delimited, typed, workbook
 from precompute.survey.long_layout import widened
 from precompute.survey.table import FORMATS, Table
 
-__all__ = ["FORMATS", "Source", "read_table"]
-
 DAMAGE = (
     OSError,
     EOFError,

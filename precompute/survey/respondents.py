@@ -8,7 +8,7 @@ import pandas as pd
 from precompute.errors import UserError, nearest
 from precompute.settings import Settings
 from precompute.survey.columns import read_column
-from precompute.survey.layout import PREVIEW, SPAM, UNFINISHED, platform_status
+from precompute.survey.qualtrics import PREVIEW, SPAM, UNFINISHED, platform_status
 from precompute.survey.table import Table
 from precompute.survey.values import key, levels
 

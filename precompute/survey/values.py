@@ -28,6 +28,11 @@ def key(text: str) -> str:
     return text[:-1] if FULL_STOP.fullmatch(text[-3:]) else text
 
 
+def squeezed(name: str) -> str:
+    """Equal for "Start Date", "start_date" and "StartDate"."""
+    return re.sub(r"[\s_]", "", key(name))
+
+
 def is_no_answer(text: str) -> bool:
     """Whether this is blank or a phrase such as "Refused". Among words, those are still words."""
     return not text or bool(NO_ANSWER.fullmatch(key(text)))

@@ -7,11 +7,11 @@ import pandas as pd
 
 from precompute.errors import UserError
 from precompute.study.reader import Study
-from precompute.survey.codes import read_labels
 from precompute.survey.columns import read_column
-from precompute.survey.layout import platform_status
+from precompute.survey.qualtrics import platform_status
 from precompute.survey.respondents import NO_WEIGHT, NOT_RESPONDENTS, answers
 from precompute.survey.table import Table
+from precompute.survey.time_and_labels import read_labels
 from precompute.survey.values import keys
 
 STATUS = "(finished, preview or spam)"

@@ -14,7 +14,7 @@ from precompute.accounting import Accounted
 from precompute.errors import listed
 from precompute.explore.accounting import non_answers
 from precompute.settings import Cleaning
-from precompute.survey.layout import UNFINISHED
+from precompute.survey.qualtrics import UNFINISHED
 from precompute.text.campaigns import CAMPAIGN_COPY
 from precompute.text.cleaning import Cleaner
 from precompute.text.corpus import presence

@@ -8,7 +8,7 @@ from sklearn.metrics import cohen_kappa_score
 
 from precompute import UserError, codebook
 from precompute.codebook.coding import code_coding
-from precompute.codebook.progress import methods
+from precompute.codebook.methods import methods
 from precompute.codebook.tables import spss_bytes
 from precompute.codebook.workspace import has_codebook, workspace
 from precompute.commands.codebook import check, code

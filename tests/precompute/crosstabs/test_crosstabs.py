@@ -10,7 +10,7 @@ from scipy import stats
 import precompute
 from precompute import UserError, codebook
 from precompute.crosstabs import regrouping
-from precompute.crosstabs.letters import letter, letters
+from precompute.crosstabs.letters import letters
 from precompute.crosstabs.sheet import column_label, crosstab_workbook
 from precompute.crosstabs.table import cell_answers, crosstab
 from precompute.explore.codings import coding_of
@@ -135,7 +135,6 @@ def test_groups_that_do_not_differ_seldom_get_a_letter_even_for_rare_reasons():
         se = np.sqrt(share * (1 - share) / (sizes[:, None] - 1))
         false += (letters(share, se, sizes.astype(float)) != "").any()
     assert false <= 15
-    assert [letter(place) for place in (0, 25, 26, 27)] == ["A", "Z", "AA", "AB"]
 
 
 def check_codebook(study, verdict):

@@ -8,9 +8,9 @@ import pyreadstat
 import pytest
 
 from precompute import Settings, UserError, prepare, read_table
-from precompute.survey.codes import read_labels
 from precompute.survey.columns import read_column
 from precompute.survey.respondents import respondents
+from precompute.survey.time_and_labels import read_labels
 from tests.made_up import QUICK, small_survey
 
 NAN = np.nan
