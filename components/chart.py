@@ -86,12 +86,12 @@ def card(
     )
 
 
-def static_card(chart: Chart, names: Mapping[str, str] | None = None) -> Markup:
+def static_card(chart: Chart) -> Markup:
     """For the report, where no server makes the table on demand."""
     data = tag(
         "details",
         tag("summary", "Table"),
-        frame_table(chart.title, chart.table, chart.columns, names),
+        frame_table(chart.title, chart.table, chart.columns),
         class_="control",
     )
     return tag("section", heading(chart), drawing(chart), data, id=chart.id, class_="card chart")

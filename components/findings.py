@@ -11,19 +11,9 @@ from precompute.prose.sentences import Finding
 from precompute.survey.respondents import KEPT, NEITHER_SIDE
 
 
-def finding_list(findings: Iterable[Finding], linked: bool = False) -> Markup:
+def finding_list(findings: Iterable[Finding]) -> Markup:
     items = (
-        tag(
-            "li",
-            tag("strong", one.headline),
-            tag(
-                "p",
-                one.detail,
-                " ",
-                linked and one.topic and go("Read answers", page="topics", topic=one.topic),
-            ),
-            class_=one.side or None,
-        )
+        tag("li", tag("strong", one.headline), tag("p", one.detail), class_=one.side or None)
         for one in findings
     )
     return tag("ul", items, class_="findings")

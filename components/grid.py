@@ -44,3 +44,17 @@ def typed_column(field: str, heading: str, **more: Any) -> dict[str, Any]:
         "sortable": False,
         **more,
     }
+
+
+def typing_grid(
+    id: str, columns: list[dict[str, Any]], rows: list[dict[str, Any]], row_height: int = 40
+) -> Content:
+    """A grid with some `typed_column`. All its fields stay on the page, for Tab to reach."""
+    return data_grid(
+        id,
+        columns,
+        {"rowHeight": row_height, "suppressCellFocus": True, "suppressColumnVirtualisation": True},
+        rowData=rows,
+        defaultColDef={"sortable": False, "resizable": False},
+        getRowId="params.data.id",
+    )

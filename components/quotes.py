@@ -36,7 +36,6 @@ def quote_list(
     quotes: Iterable[Quote],
     names: dict[str, str] | None = None,
     notes: Notes | None = None,
-    opens: bool = True,
 ) -> Content:
     """With `names` each quote says its side, and with `notes` it can be pinned or hidden."""
 
@@ -46,7 +45,7 @@ def quote_list(
             quote.times > 1 and tag("span", f"written {quote.times:,} times"),
             notes is not None and tag("span", mark_buttons(quote.key, notes), class_="quote-tools"),
         ]
-        body = whole(quote.passage, quote.text if opens else quote.passage)
+        body = whole(quote.passage, quote.text)
         return tag(
             "blockquote", body, any(footer) and tag("div", footer, class_="by"), class_=quote.side
         )

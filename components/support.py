@@ -62,7 +62,11 @@ def support_chart(
         "support",
         f"Who is on which side, by {covariate}",
         f"Above the dashed line, {names['oppose']} outnumber {names['support']}."
-        + (f" Groups of under 30 people ({left_off}) are in the table only." if left_off else ""),
+        + (
+            f" Groups of under {limits.THIN} people ({left_off}) are in the table only."
+            if left_off
+            else ""
+        ),
         f"95% intervals. {WEIGHTED if weighted else ''}",
         figure(
             [points],

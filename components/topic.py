@@ -104,16 +104,10 @@ def codes_held(held: Iterable[tuple[str, float]]) -> Content:
     )
 
 
-def word_bars(words: pd.DataFrame, linked: bool = True) -> Content:
+def word_bars(words: pd.DataFrame) -> Content:
     most = words["probability"].max()
     items = (
-        tag(
-            "li",
-            go(word, "word", page="words", word=word)
-            if linked
-            else tag("span", word, class_="word"),
-            bar(probability / most),
-        )
+        tag("li", go(word, "word", page="words", word=word), bar(probability / most))
         for word, probability in words[["word", "probability"]].to_numpy()
     )
     return tag("ol", items, class_="words")

@@ -2,22 +2,22 @@
 
 import shutil
 from functools import lru_cache
-from pathlib import Path
 from secrets import token_hex
 from typing import IO
 
 from pydantic import BaseModel
 
+from dashboard import drafts
 from dashboard.library import Entry, Job, store_upload
 from dashboard.readiness import in_page_words
 from precompute.errors import UserError
 from precompute.files import write_json
 from precompute.study.folder import reading
 from precompute.study.reader import Study
+from precompute.survey.proposal import Column
 from precompute.survey.table import CellError, Table
 from precompute.updating.differences import Differences, compare
 from precompute.updating.plan import stored_questions
-from precompute.updating.waves import read_waves
 
 OFFER = "offer.json"
 
@@ -91,14 +91,9 @@ def explain(error: UserError) -> str:
     return in_page_words(str(error))
 
 
-def table_of(entry: Entry, files: list[str]) -> Table:
+def table_of(entry: Entry, files: list[str]) -> tuple[Table, list[Column]]:
     study = entry.study
-    return _read(entry.paths(files), study.settings.sheet if study else None)
-
-
-@lru_cache(2)
-def _read(paths: tuple[Path, ...], sheet: str | None) -> Table:
-    return read_waves(paths, sheet)
+    return drafts.read(entry.paths(files), study.settings.sheet if study else None)
 
 
 def differences_of(entry: Entry, files: list[str]) -> Differences:
@@ -108,4 +103,4 @@ def differences_of(entry: Entry, files: list[str]) -> Differences:
 @lru_cache(2)
 def _differences(entry: Entry, fitted: Study | None, files: tuple[str, ...]) -> Differences:
     """`fitted` is another object after each fit, which is when the answer may change."""
-    return compare(stored_questions(entry.folder), table_of(entry, list(files)))
+    return compare(stored_questions(entry.folder), table_of(entry, list(files))[0])

@@ -22,6 +22,7 @@ from precompute.analysis.sample import COMBINED
 from precompute.coding import Category, Coding
 from precompute.errors import UserError
 from precompute.explore.codings import codings
+from precompute.explore.effects import side_names
 from precompute.explore.lineage import follow, topic_row
 from precompute.explore.quotes import Quote
 from precompute.prose.findings import STEADY
@@ -152,7 +153,7 @@ class View:
     @property
     def groups(self) -> dict[str, str]:
         """The names of the two sides and of those on neither."""
-        return self.sides | {NEITHER: "Neither side" if self.study.sided else "Answers"}
+        return side_names(self.study) if self.study.sided else {NEITHER: "Answers"}
 
     @property
     def families(self) -> dict[str, str]:

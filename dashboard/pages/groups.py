@@ -7,7 +7,7 @@ from typing import Any
 from dash import Input, set_props
 
 from components.controls import act, action_id, address_id, select, text_field
-from components.grid import data_grid, typed_column
+from components.grid import typed_column, typing_grid
 from components.markup import Content, as_children, embed, tag
 from components.widgets import panel, table, toolbar
 from dashboard.actions import Outcome, action
@@ -127,15 +127,7 @@ def _levels(view: View, by: str) -> Content:
         {"field": "people", "headerName": "People", "width": 100, "type": "rightAligned"},
         typed_column("name", "Name", flex=1, minWidth=170),
     ]
-    options = {"rowHeight": 40, "suppressCellFocus": True, "suppressColumnVirtualisation": True}
-    return data_grid(
-        "levels",
-        columns,
-        options,
-        rowData=rows,
-        defaultColDef={"sortable": False, "resizable": False},
-        getRowId="params.data.id",
-    )
+    return typing_grid("levels", columns, rows)
 
 
 def _result(view: View, by: str) -> Content:

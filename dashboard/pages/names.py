@@ -6,7 +6,7 @@ import pandas as pd
 from dash import Input, set_props
 
 from components.controls import act, action_id, select
-from components.grid import data_grid, typed_column
+from components.grid import typed_column, typing_grid
 from components.markup import Content, as_children, embed, tag
 from components.widgets import bar, message, panel, table, toolbar
 from dashboard.actions import Outcome, action
@@ -62,15 +62,7 @@ def _grid(view: View) -> Content:
         typed_column("name", "Name", flex=6, minWidth=170),
         typed_column("theme", "Theme", flex=3, minWidth=110),
     ]
-    options = {"rowHeight": 40, "suppressCellFocus": True, "suppressColumnVirtualisation": True}
-    return data_grid(
-        "names",
-        columns,
-        options,
-        rowData=[row(topic) for _, topic in view.topics.iterrows()],
-        defaultColDef={"sortable": False, "resizable": False},
-        getRowId="params.data.id",
-    )
+    return typing_grid("names", columns, [row(topic) for _, topic in view.topics.iterrows()])
 
 
 @edit(Input("names", "cellRendererData"))

@@ -52,15 +52,9 @@ def render(view: View) -> list[Content]:
 PAGE = Page("overview", "Overview", render, Section.SEE, 10, has_coding=True)
 
 
-def _question(study: Study) -> str:
-    """The question as it was asked, where the file has more than a column's code."""
-    texts = [study.question(name) for name in study.settings.text]
-    return " / ".join(text for text in texts if " " in text)
-
-
 def _lede(view: View) -> Content:
     study = view.study
-    facts, asked = sample_facts(study), _question(study)
+    facts, asked = sample_facts(study), study.asked
     fitted = "answers from the two sides" if study.sided else "answers used"
     figures = [(f"{facts['answers']:,}", fitted)]
     if view.coding.k is None:

@@ -96,7 +96,7 @@ def _offer(view: View, offer: updates.Offer) -> Content:
 
 
 def _perhaps_a_wave(view: View, offer: updates.Offer, leave: Content) -> Content:
-    table = updates.table_of(view.entry, offer.files)
+    table = updates.table_of(view.entry, offer.files)[0]
     remedy = (
         f"If it is a further wave, its {len(table):,} rows can be added to the others."
         if offer.before
@@ -137,11 +137,11 @@ def _another_column(view: View, files: list[str]) -> Content:
     )
     if not files:
         return panel(title, f"Drop a file that has the column, and then choose it here. {about}")
-    table, study = updates.table_of(view.entry, files), view.study
+    (table, described), study = updates.table_of(view.entry, files), view.study
     used = {*study.settings.covariate, *study.settings.group_by, study.settings.id}
     columns = {
         column.name: shorten(column.label, 70)
-        for column in proposal.describe_columns(table)
+        for column in described
         if column.name not in used and column.distinct > 1
         if not (column.personal or (column.words and column.distinct > limits.LEVELS / 10))
     }
@@ -176,7 +176,7 @@ def _another_column(view: View, files: list[str]) -> Content:
 
 def _options(view: View, files: list[str], name: str) -> dict[str, list[str]]:
     """How to read a new column: numbers that look like codes are categories."""
-    columns = proposal.describe_columns(updates.table_of(view.entry, files))
+    columns = updates.table_of(view.entry, files)[1]
     coded = any(column.name == name and proposal.is_coded(column) for column in columns)
     return {"categorical": [name]} if coded else {}
 

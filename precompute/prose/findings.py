@@ -116,7 +116,7 @@ def _finding(study: Study, coding: Coding, row: Any, side: str, contrast: str = 
     base = f"Base: {row.base:,} answers{', weighted' if study.settings.weight else ''}."
     detail = " ".join(filter(None, [contrast, base, UNSTEADY if is_unsteady(category) else ""]))
     headline = statement(coding, row, who(study, side) if side else "respondents")
-    return Finding(headline, detail, side, category.topic, category.id)
+    return Finding(headline, detail, side, category.topic)
 
 
 def _records(table: pd.DataFrame) -> list[Any]:

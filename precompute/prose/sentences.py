@@ -17,7 +17,6 @@ class Finding:
     detail: str = ""
     side: str = ""  # whom it is about
     topic: str = ""  # the code of the topic that it is about, if it is about one
-    category: str = ""  # the id of its topic, theme or code
 
 
 def percent(share: float) -> str:

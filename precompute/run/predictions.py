@@ -95,7 +95,7 @@ class Predictions:
         self.writer.table("label_prediction", pd.concat(tables).dropna(subset="mean"))
 
 
-def predict_stance(inputs: Inputs, _: int, kind: str, mixtures: np.ndarray | None = None) -> Arrays:
+def predict_stance(inputs: Inputs, _: int, kind: str, mixtures: np.ndarray | None) -> Arrays:
     from precompute.analysis import prediction  # scikit-learn is slow to import
 
     sample = inputs.samples[COMBINED]

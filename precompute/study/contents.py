@@ -71,6 +71,12 @@ class StudyContents:
         return own if captions.count(own) == 1 else self.question_name
 
     @property
+    def asked(self) -> str:
+        """The question as it was put, or a blank where the file has only its column's code."""
+        wordings = map(self.question, self.settings.text)
+        return " / ".join(text for text in wordings if " " in text)
+
+    @property
     def title(self) -> str:
         return self.notes.title or self.manifest.settings.get("title") or self.manifest.source
 

@@ -14,9 +14,10 @@ from precompute.text.corpus import Corpus, presence
 FULL_DICTIONARY = {"en", "fr", "de", "it", "pt", "nl"}
 TIMES_COMMONER = 3
 FEWEST_LETTERS = 5
+MOST_OFFERED = 40
 
 
-def misspellings(corpus: Corpus, languages: list[str], most: int = 40) -> pd.DataFrame:
+def misspellings(corpus: Corpus, languages: list[str]) -> pd.DataFrame:
     """Words in no dictionary that are one slip away from a commoner word of this survey.
 
     The correction comes from the survey, since a dictionary turns "polution" into "solution".
@@ -35,7 +36,7 @@ def misspellings(corpus: Corpus, languages: list[str], most: int = 40) -> pd.Dat
             match = extractOne(word, commoner, scorer=OSA.distance, score_cutoff=1)
             if match and len(word) >= FEWEST_LETTERS and word.isalpha():
                 slips.append((word, match[0], count))
-            if len(slips) == most:
+            if len(slips) == MOST_OFFERED:
                 break
     return pd.DataFrame(slips, columns=["word", "correction", "answers"])
 

@@ -7,7 +7,7 @@ import numpy as np
 from dash import Input, State, html, set_props
 
 from components.controls import act
-from components.grid import data_grid, typed_column
+from components.grid import typed_column, typing_grid
 from components.markup import Content, as_children, embed, tag
 from components.text import shorten
 from components.widgets import go, message, panel, toolbar
@@ -97,19 +97,7 @@ def _grid(view: View, chosen: str) -> Content:
             "flex": 7,
         },
     ]
-    return data_grid(
-        "codes",
-        columns,
-        {
-            "rowHeight": 66,
-            "suppressCellFocus": True,
-            "suppressHeaderFocus": True,  # or Tab would never leave the header
-            "suppressColumnVirtualisation": True,
-        },
-        rowData=rows,
-        defaultColDef={"sortable": False, "resizable": False},
-        getRowId="params.data.id",
-    )
+    return typing_grid("codes", columns, rows, 66)
 
 
 def _texts(view: View, positions: np.ndarray) -> list[str]:

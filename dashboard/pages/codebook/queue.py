@@ -59,10 +59,8 @@ def checking(view: View) -> list[Content]:
 
 def _queue(view: View, task: dict[str, Any], first: np.ndarray) -> Content:
     study = view.study
-    asked = [study.question(name) for name in study.settings.text]
-    question = "; ".join(text for text in asked if " " in text)
     # `of` tells one question's queue from another's, so that the page starts afresh.
-    task |= {"of": [view.params.get("study"), study.question_name], "question": question}
+    task |= {"of": [view.params.get("study"), study.question_name], "question": study.asked}
     return Queue(id="queue", task=task, reply=_reply(view, task, [], first))
 
 
