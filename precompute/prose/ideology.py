@@ -175,8 +175,8 @@ def headline(study: Study, cloud: str = ANSWERS) -> Finding:
 
 def measure_findings(study: Study) -> list[Finding]:
     """Every verdict on the answers, and those on the background that are beyond chance."""
-    verdicts = verdicts_on(study, ANSWERS)
-    verdicts += tuple(one for one in verdicts_on(study, BACKGROUND) if one.beyond_chance)
+    verdicts = list(verdicts_on(study, ANSWERS))
+    verdicts += [one for one in verdicts_on(study, BACKGROUND) if one.beyond_chance]
     verdicts.sort(key=lambda verdict: STRONGEST_FIRST.index(verdict.finding))
     findings = [verdict_finding(study, verdict) for verdict in verdicts]
     return findings or [_without_verdicts(study, ANSWERS)]

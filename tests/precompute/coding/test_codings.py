@@ -83,7 +83,7 @@ def test_a_headline_prefers_steady_topics(demo_study):
     shaken = tuple(replace(c, steadiness=0.2) if c.id == largest else c for c in steady.categories)
     findings = reason_findings(demo_study, replace(coding, categories=shaken))
     opposed = [one for one in findings if one.side == "oppose"]
-    assert opposed[-1].category == largest
+    assert opposed[-1].topic == coding.categories[coding.place(largest)].topic
     assert [UNSTEADY in one.detail for one in opposed] == [False] * (len(opposed) - 1) + [True]
 
 
