@@ -51,7 +51,7 @@ def test_one_story_covers_each_question_and_is_the_same_from_either(survey):
     points = told["summary"].slides[0].body.points
     assert [point.backing.partition(":")[0] for point in points] == ["why", "worry"]
     assert ("2", "open questions") in told["question"].slides[0].body.figures
-    do(Study(survey), "rename_question", question="worry", value="Worries")
+    do(Study(survey), "save_group_field", field="question", of="worry", value="Worries")
     assert story(survey)["ranking@worry"].slides[0].question == "Worries"
 
 

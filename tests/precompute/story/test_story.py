@@ -216,7 +216,7 @@ def test_no_slide_reads_by_a_code_until_the_user_has_named_it(fit):
     do(study, "reword_slide", id="question", field="title", value="The charge")
     assert "P30" not in text_of(study, "/print")
     assert "“P30” is still in the file's codes, so a slide" in text_of(study, "/story")
-    do(study, "rename_covariate", by="P30", value="party")
+    do(study, "save_group_field", field="covariate", of="P30", value="party")
     regrouping.rename_level(study, "P30", "1", "Greens")
     (who,) = slides_by_id(study)["who"]
     assert "by party" in who.title and "file's codes" not in text_of(study, "/story")
@@ -225,8 +225,8 @@ def test_no_slide_reads_by_a_code_until_the_user_has_named_it(fit):
 
 def test_renamed_sides_hold_in_slides_crosstabs_and_exports(study):
     slides_by_id(study), text_of(study, "/crosstabs")  # nothing remembered may go stale
-    do(study, "rename_side", side="support", value="Yes")
-    do(study, "rename_side", side="oppose", value="Drivers")
+    do(study, "save_group_field", field="side", of="support", value="Yes")
+    do(study, "save_group_field", field="side", of="oppose", value="Drivers")
     exported = dict(precompute.tables(study, K))
     tables = str([list(exported[name]["level"].unique()) for name in ("crosstabs", "effects")])
     for shown in text_of(study, "/print"), text_of(study, "/crosstabs"), tables:
