@@ -20,7 +20,7 @@ from xlsxwriter.utility import xl_rowcol_to_cell
 
 FORMULA_SIGN = r"[=+\-@＝＋－＠]"
 # Where a spreadsheet could start a cell: one that expects semicolons or tabs ignores our quotes.
-FORMULA_START = rf"""(^|[;\t\r\n])([ "]*{FORMULA_SIGN})"""
+CELL_START, FORMULA = r"(^|[;\t\r\n])", f'([ "]*{FORMULA_SIGN})'
 NUMBER = r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?"
 SHEET_ROWS, CELL_CHARACTERS = 1_048_575, 32_767
 CELLS_AT_ONCE = 200_000
@@ -35,9 +35,14 @@ def _guarded(column: pd.Series) -> pa.Array:
         return pa.array(column)
     text = column.astype(str)
     if (risky := text.str.contains(FORMULA_SIGN)).any():
-        guarded = text.str.replace(FORMULA_START, r"\1'\2", regex=True)
+        guarded = text.str.replace(CELL_START + FORMULA, r"\1'\2", regex=True)
         text = text.mask(risky & ~text.str.fullmatch(NUMBER), guarded)
     return pa.array(text)
+
+
+def unguarded(column: pd.Series) -> pd.Series:
+    """Text that `csv_bytes` wrote, without the apostrophes that it added."""
+    return column.str.replace(f"{CELL_START}'{FORMULA}", r"\1\2", regex=True)
 
 
 def csv_bytes(table: pd.DataFrame) -> bytes:

@@ -10,6 +10,7 @@ from precompute.codebook.answers import hashed_wording, wording
 from precompute.codebook.names import NONE, SEPARATOR
 from precompute.codebook.workspace import Workspace
 from precompute.errors import UserError, quoted
+from precompute.spreadsheets import unguarded
 from precompute.survey.reading import Source, read_table
 from precompute.survey.table import Table
 from precompute.survey.values import key
@@ -40,7 +41,7 @@ def read_sheet(space: Workspace, source: Source, name: str | None = None) -> She
         )
     positions, labels = _positions(space, table)
     numbers = pd.Index(space.answers.positions).get_indexer(space.study.originals[positions])
-    cells, nowhere = _unguarded(table["codes"]), np.zeros(len(table), bool)
+    cells, nowhere = unguarded(table["codes"]), np.zeros(len(table), bool)
     outdated = _shows_former_words(space, table, numbers) if table.has("answer") else nowhere
     if table.has("answer"):
         _refuse_moved_answers(space, table, positions, labels, outdated)
@@ -77,17 +78,12 @@ def _shows_former_words(space: Workspace, table: Table, numbers: np.ndarray) -> 
     return np.array([row in former for row in shown], bool)
 
 
-def _unguarded(column: pd.Series) -> pd.Series:
-    """Without the apostrophe that keeps a spreadsheet from running a cell as a formula."""
-    return column.str.replace(r"(^|;)'(\s*[=+\-@])", r"\1\2", regex=True)
-
-
 def _positions(space: Workspace, table: Table) -> tuple[np.ndarray, list[str]]:
     """Each row's place in the survey file, and what to call it in a message."""
     study, blank = space.study, pd.Series("", table.cells.index)
     rows = table["row"] if table.has("row") else blank
     by_id = table.has("id") and (study.settings.id or not table.has("row"))
-    ids = _unguarded(table["id"]) if by_id else blank
+    ids = unguarded(table["id"]) if by_id else blank
     known = defaultdict(list)  # a spreadsheet drops leading zeros
     for position, id_ in enumerate(study.rows["id"]):
         for form in {id_, id_.lstrip("0")}:

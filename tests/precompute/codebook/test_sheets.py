@@ -12,6 +12,7 @@ from precompute.codebook.methods import methods
 from precompute.codebook.tables import spss_bytes
 from precompute.codebook.workspace import has_codebook, workspace
 from precompute.commands.codebook import check, code
+from precompute.spreadsheets import csv_bytes
 from tests.codebooks import decisions, saved, sheet_of
 
 
@@ -125,6 +126,16 @@ def test_names_stay_text_in_a_spreadsheet_and_come_back(study, tmp_path):
     assert sheets["Codes"]["name"].tolist() == ["=1+1"]
     codebook.read_check(study, sheets["Answers"].assign(codes="'=1+1"))
     assert set(decisions(study).values()) == {"=1+1"}
+
+
+def test_a_csv_sheet_gives_back_every_name_that_it_guarded(study, tmp_path):
+    names = ["-1 point", "＋１", '"@home" care']
+    for name in names:
+        codebook.add_code(study, name)
+    sheet = pd.DataFrame({"row": [1], "codes": ";".join(names)})
+    (tmp_path / "sheet.csv").write_bytes(csv_bytes(sheet))
+    codebook.teach(study, tmp_path / "sheet.csv")
+    assert workspace(study).book.names == names
 
 
 def test_spss_gets_a_labelled_variable_for_each_code(checked):
