@@ -9,7 +9,7 @@ from precompute.codebook.correction import Corrected, correct
 from precompute.codebook.teaching import counted_answers
 from precompute.codebook.workspace import has_codebook, workspace
 from precompute.coding import Category, Check, Coding
-from precompute.coding.types import NO_THEME, Kind
+from precompute.coding.types import Kind, themes_of
 from precompute.sharing import unshared
 from precompute.study.reader import Study, remembered
 
@@ -58,22 +58,12 @@ def _codes(study: Study, coded: Coded) -> Coding:
 
 @remembered(1)
 def _themes(study: Study, coded: Coded) -> Coding:
-    codes = coded.book.codes
-    themes = sorted(dict.fromkeys(code.theme for code in codes), key=lambda theme: not theme)
-    groups = [[n for n, code in enumerate(codes) if code.theme == theme] for theme in themes]
-    evidence = coded.evidence.any_of(groups)
-    corrected = correct(coded.book, evidence)
+    themes, holds = themes_of(_codes(study, coded).categories)
+    evidence = coded.evidence.any_of([np.flatnonzero(own).tolist() for own in holds.T])
+    corrected, members = correct(coded.book, evidence), coded.members @ holds
     categories = [
-        Category(
-            id=f"theme-{theme.casefold()}",
-            name=theme or NO_THEME,
-            definition="; ".join(codes[column].name for column in group),
-            basis=basis,
-            rest=not theme,
-        )
-        for theme, group, basis in zip(themes, groups, bases(corrected), strict=True)
+        replace(theme, basis=basis) for theme, basis in zip(themes, bases(corrected), strict=True)
     ]
-    members = np.stack([coded.members[:, group].any(axis=1) for group in groups], axis=1)
     return _coding(study, "themes", categories, evidence.values, members, corrected)
 
 

@@ -1,5 +1,6 @@
 """The `Coding` type and its parts."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
@@ -148,12 +149,8 @@ class Coding:
         """Topics summed into their themes, and the rest last. Codes overlap, so cannot be."""
         if self.kind != "topics":
             raise TypeError(f"{self.kind} cannot be summed into themes")
-        names = sorted(dict.fromkeys(one.theme for one in self.categories), key=lambda n: not n)
-        holds = np.array([[one.theme == name for name in names] for one in self.categories])
+        themes, holds = themes_of(self.categories)
         sums = holds.astype(np.float32)
-        themes = tuple(
-            _theme(name, [one for one in self.categories if one.theme == name]) for name in names
-        )
         refits = self.refits and replace(
             self.refits, values=self.refits.values @ sums, members=self.refits.members @ sums > 0
         )
@@ -163,14 +160,20 @@ class Coding:
         )
 
 
-def _theme(name: str, topics: list[Category]) -> Category:
-    return Category(
-        id=f"theme-{name.casefold()}",
-        name=name or NO_THEME,
-        definition="; ".join(topic.name for topic in topics),
-        basis=topics[0].basis,
-        rest=not name,
+def themes_of(categories: Sequence[Category]) -> tuple[tuple[Category, ...], np.ndarray]:
+    """Their themes, with those in none last, and (categories, themes) of which is in which."""
+    names = sorted(dict.fromkeys(one.theme for one in categories), key=lambda name: not name)
+    themes = tuple(
+        Category(
+            id=f"theme-{name.casefold()}",
+            name=name or NO_THEME,
+            definition="; ".join(one.name for one in categories if one.theme == name),
+            basis=categories[0].basis,
+            rest=not name,
+        )
+        for name in names
     )
+    return themes, np.array([[one.theme == name for name in names] for one in categories])
 
 
 def largest(shares: np.ndarray) -> np.ndarray:
