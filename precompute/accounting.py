@@ -19,7 +19,7 @@ from precompute.survey.respondents import (
 )
 from precompute.survey.table import Table
 from precompute.text.campaigns import CAMPAIGN_COPY, find_campaigns
-from precompute.text.cleaning import unspaced_script
+from precompute.text.cleaning import MAY_BE_UNSPACED, unspaced_script
 from precompute.text.corpus import (
     Corpus,
     Tokens,
@@ -208,7 +208,7 @@ def _in_english(texts: list[str], languages: list[str], settings: Settings) -> l
 
 
 def _unspaced(texts: pd.Series) -> pd.Series:
-    scripts = texts[~texts.str.isascii()].map(unspaced_script).reindex(texts.index)
+    scripts = texts[texts.str.contains(MAY_BE_UNSPACED)].map(unspaced_script).reindex(texts.index)
     if scripts.notna().sum() > 0.2 * (texts != "").sum():
         raise UserError(
             f"The answers are in {scripts.mode()[0]}, written without spaces between words. "

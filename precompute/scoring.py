@@ -80,11 +80,11 @@ def score(
         model.install(encoder, report)
     texts = answers(table, tuple(written or cleaned))
     if settings.clean_text and cleaned and _is_cleaned(table[cleaned[0]], study.corpus.stems):
-        counts = _count_cleaned(study, table[cleaned[0]].tolist())
+        counts, texts = _count_cleaned(study, table[cleaned[0]].tolist()), repaired(texts)
     else:
-        counts = _count_written(study, texts)
+        counts, texts = _count_written(study, texts)
     scores = study.by_code(k, _who(table, settings), _shares(study, k, counts, texts, report))
-    scores = scores.join(codes_of(study, repaired(texts).tolist()))
+    scores = scores.join(codes_of(study, texts.tolist()))
     return scores.assign(words=_words_used(study, counts)) if words else scores
 
 
@@ -97,8 +97,7 @@ def summary(scores: pd.DataFrame) -> str:
 
 def score_text(study: Study, text: str, k: int) -> tuple[np.ndarray, str]:
     """One typed answer's shares, in the fit's own order of topics, and the words counted."""
-    texts = pd.Series([text.strip()])
-    counts = _count_written(study, texts)
+    counts, texts = _count_written(study, pd.Series([text.strip()]))
     return _shares(study, k, counts, texts)[0], _words_used(study, counts)[0]
 
 
@@ -113,14 +112,16 @@ def _columns(settings: Settings) -> tuple[str, ...]:
     return settings.text or (settings.clean_text or "a column of answers",)
 
 
-def _count_written(study: Study, texts: pd.Series) -> csr_array:
-    """Counts of answers as people wrote them, on the study's vocabulary."""
+def _count_written(study: Study, texts: pd.Series) -> tuple[csr_array, pd.Series]:
+    """Counts of written answers on the study's vocabulary, and their repaired text."""
     settings, languages, corpus = study.settings, study.manifest.languages, study.corpus
     if study.manifest.imported or settings.clean_text:  # cleaned by rules that we lack
         shown = corpus.words if settings.clean_text else None
-        return count_known_words(repaired(texts).tolist(), corpus.stems, languages[0], shown)
+        texts = repaired(texts)
+        return count_known_words(texts.tolist(), corpus.stems, languages[0], shown), texts
     rows = pd.DataFrame({"text": texts, "status": ""})
-    return clean_answers(rows, texts, settings, languages)[0].on_vocabulary(corpus.stems)
+    counted = clean_answers(rows, texts, settings, languages)[0]
+    return counted.on_vocabulary(corpus.stems), rows["text"]
 
 
 def _count_cleaned(study: Study, texts: list[str]) -> csr_array:
@@ -139,7 +140,7 @@ def _is_cleaned(column: pd.Series, stems: np.ndarray) -> bool:
 def _shares(
     study: Study, k: int, counts: csr_array, texts: pd.Series, report: Report = quietly
 ) -> np.ndarray:
-    terms = with_tokens(study, counts, repaired(texts).tolist(), report)
+    terms = with_tokens(study, counts, texts.tolist(), report)
     return shares(study.model(k).common, Documents(terms))
 
 

@@ -5,14 +5,17 @@ then tried in turn, each against the answers in its buckets. A bucket is opened 
 the time is about linear in the number of words.
 """
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
-from itertools import count
+from functools import lru_cache
+from itertools import chain, count, pairwise
 
 import numpy as np
+import pandas as pd
 from rapidfuzz.distance import LCSseq
 
-from precompute.text.cleaning import split_words
+from precompute.text.cleaning import plain, words_in
+from precompute.text.pieces import split_by_piece
 
 CAMPAIGN_COPY = "campaign copy"  # the status of every sender but the one that is counted
 
@@ -32,21 +35,25 @@ def find_campaigns(texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
 
     Blank texts are ignored.
     """
-    numbers = defaultdict[str, int](count().__next__)
-    worded = {
-        text: tuple(map(numbers.__getitem__, split_words(text[:CHARACTERS_COMPARED])))
-        for text in dict.fromkeys(texts)
-    }
-    senders = Counter(worded[text] for text in texts if len(worded[text]) >= FEWEST_WORDS)
-    versions = list(senders)
-    groups = _group(versions, np.array(list(senders.values())), sum(map(bool, texts)))
-    groups.sort(key=lambda group: -sum(senders[versions[member]] for member in group))
-    campaign = {versions[one]: number for number, group in enumerate(groups, 1) for one in group}
-    letters = {versions[group[0]] for group in groups}
-    return (
-        np.array([campaign.get(worded[text], 0) for text in texts], np.int32),
-        np.array([worded[text] in letters for text in texts], bool),
-    )
+    return _campaigns(tuple(texts))
+
+
+@lru_cache(1)  # the set-up page asks again after every change of a column
+def _campaigns(texts: tuple[str, ...]) -> tuple[np.ndarray, np.ndarray]:
+    starts = [plain(text[:CHARACTERS_COMPARED]) for text in texts]
+    _, words, text_of = split_by_piece(starts, words_in)
+    numbers, ends = words.tolist(), np.searchsorted(text_of, np.arange(len(texts) + 1)).tolist()
+    places = defaultdict[tuple[int, ...], int](count().__next__)  # of each version of the words
+    version_of = np.array([places[tuple(numbers[a:b])] for a, b in pairwise(ends)], int)
+    versions = list(places)
+    long = np.flatnonzero([len(version) >= FEWEST_WORDS for version in versions])
+    senders = np.bincount(version_of)[long]
+    groups = _group([versions[one] for one in long], senders, sum(map(bool, texts)))
+    groups.sort(key=lambda group: -senders[group].sum())
+    campaign, is_letter = np.zeros(len(versions), np.int32), np.zeros(len(versions), bool)
+    for number, group in enumerate(groups, 1):
+        campaign[long[group]], is_letter[long[group[0]]] = number, True
+    return campaign[version_of], is_letter[version_of]
 
 
 def _group(versions: list[tuple[int, ...]], senders: np.ndarray, answers: int) -> list[list[int]]:
@@ -55,16 +62,18 @@ def _group(versions: list[tuple[int, ...]], senders: np.ndarray, answers: int) -
         return []
     buckets = _buckets(versions)
     in_bucket = np.bincount(buckets.ravel(), np.repeat(senders, BANDS))
+    sizes = np.bincount(buckets.ravel())
     by_bucket = np.argsort(buckets.ravel(), kind="stable") // BANDS
-    starts = np.r_[0, np.cumsum(np.bincount(buckets.ravel()))]
-    openings = np.zeros(len(in_bucket), np.int8)
-    taken = np.zeros(len(versions), bool)
+    starts = np.r_[0, np.cumsum(sizes)]
+    openings_left = np.where(sizes > 1, MOST_OPENINGS, 0).tolist()
+    taken = [False] * len(versions)
 
     def neighbours(members: list[int]) -> set[int]:
-        own = np.unique(buckets[members])
-        own = own[(openings[own] < MOST_OPENINGS) & (starts[own + 1] - starts[own] > 1)]
-        openings[own] += 1
-        return {one for at in own for one in by_bucket[starts[at] : starts[at + 1]].tolist()}
+        found = set[int]()
+        for bucket in {at for one in members for at in buckets[one].tolist() if openings_left[at]}:
+            openings_left[bucket] -= 1
+            found.update(by_bucket[starts[bucket] : starts[bucket + 1]].tolist())
+        return found
 
     # The unedited letter shares buckets with more of its copies than any edit of it does.
     company = in_bucket[buckets]
@@ -82,7 +91,8 @@ def _group(versions: list[tuple[int, ...]], senders: np.ndarray, answers: int) -
             ]
             group += joined
         if senders[group].sum() >= _fewest_senders(len(letter), answers):
-            taken[group] = True
+            for one in group:
+                taken[one] = True
             groups.append(group)
     return groups
 
@@ -98,7 +108,7 @@ def _is_copy(text: tuple[int, ...], letter: tuple[int, ...]) -> bool:
 def _buckets(versions: list[tuple[int, ...]]) -> np.ndarray:
     """(texts, BANDS) bucket numbers, from the MinHash of each text's pairs of words."""
     sizes = np.array(list(map(len, versions)))
-    words = np.fromiter((word for version in versions for word in version), np.uint64)
+    words = np.fromiter(chain.from_iterable(versions), np.uint64)
     ends = np.cumsum(sizes)
     pairs = np.delete((words[:-1] << np.uint64(32)) + words[1:], ends[:-1] - 1)
     pairs = (pairs ^ (pairs >> np.uint64(29))) * np.uint64(0xBF58476D1CE4E5B9)
@@ -110,6 +120,6 @@ def _buckets(versions: list[tuple[int, ...]]) -> np.ndarray:
         signature = np.zeros(len(versions), np.uint64)
         for factor in rng.integers(2**63, size=HASHES_PER_BAND, dtype=np.uint64) * 2 + 1:
             signature = signature * factor + np.minimum.reduceat(pairs * factor, starts)
-        distinct, bucket = np.unique(signature, return_inverse=True)
+        bucket, distinct = pd.factorize(signature)
         buckets[:, band], used = bucket + used, used + len(distinct)
     return buckets

@@ -1,6 +1,7 @@
 """Splitting an answer into words, and each word into the stem that is counted."""
 
 import unicodedata
+from collections.abc import Callable
 
 import regex
 
@@ -31,16 +32,27 @@ UNSPACED = {
     "Chinese or Japanese": regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]{7}"),
     "Thai, Lao, Khmer or Burmese": regex.compile(r"[\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]{20}"),
 }
+MAY_BE_UNSPACED = "[\u0e00-\U0010ffff]{7}"  # Arrow can look for this in a whole column
 IDEOGRAPH = regex.compile(r"[\p{Han}\p{Hangul}]")
 
 
 def split_words(text: str, code: str = OTHER) -> list[str]:
     """Lower-case words of any script, and numbers. Addresses and HTML tags are not words."""
+    return words_in(plain(text, code))
+
+
+def plain(text: str, code: str = OTHER) -> str:
+    """The first half of `split_words`, and the only one that looks across spaces."""
     if code == "tr":  # whose I is the capital of a dotless i
         text = text.replace("I", "ı")
     text = _lower(text)
     if "@" in text or "://" in text or "www." in text or "<" in text:
         text = NOT_WORDS.sub(" ", text)
+    return text
+
+
+def words_in(text: str) -> list[str]:
+    """Those of a `plain` text."""
     if DIGIT.search(text):
         return WORD_OR_NUMBER.findall(SPLIT_NAME.sub("", text))
     return WORD.findall(text)
@@ -80,6 +92,7 @@ class Cleaner:
     def __init__(self, code: str, cleaning: Cleaning, precleaned: bool = False) -> None:
         self.code, self.language, self.precleaned = code, language(code), precleaned
         self.stemmer = stemmer(code)
+        self.words_in: Callable[[str], list[str]] = str.split if precleaned else words_in
         self.content_uses = _content_uses(code)
         pairs = [merge.lower().replace(" ", "").split("=") for merge in cleaning.merge_word]
         self.merges = {form: new for old, new in pairs for form in (old, self.stem(old))}
@@ -98,13 +111,17 @@ class Cleaner:
 
     def words(self, text: str) -> list[str]:
         """An answer's words in lower case, but for function words used as content: "US"."""
+        return self.words_in(self.plain(text))
+
+    def plain(self, text: str) -> str:
+        """The answer, ready for `words_in`."""
         if self.precleaned:
-            return text.split()
+            return text
         first, *rest = self.content_uses.split(text) if self.content_uses else [text]
-        words = split_words(first, self.code)
+        parts = [plain(first, self.code)]
         for word, following in zip(rest[::2], rest[1::2], strict=True):
-            words += [word.replace(".", "").upper(), *split_words(following, self.code)]
-        return words
+            parts += [word.replace(".", "").upper(), plain(following, self.code)]
+        return " ".join(parts)
 
     def in_phrase(self, word: str) -> str:
         """The form in which one of `words` is compared with the stems of a phrase."""

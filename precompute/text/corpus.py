@@ -1,12 +1,10 @@
 """Counting words."""
 
-from array import array
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import count
 
 import numpy as np
 import pandas as pd
@@ -15,6 +13,7 @@ from scipy.sparse import csr_array
 
 from precompute.settings import Cleaning
 from precompute.text.cleaning import Cleaner, split_words
+from precompute.text.pieces import split_by_piece
 
 LONGEST_PULL = 3  # times the length that nine answers in ten stay within
 
@@ -26,7 +25,7 @@ class Tokens:
     """Texts that are split into words, and can be counted under any cleaning."""
 
     forms: list[Form]  # the distinct ones
-    form_of: np.ndarray  # for every word of every text in turn
+    form_of: np.ndarray  # for every word; those of one text follow each other
     text_of: np.ndarray  # likewise
     size: int  # the number of texts
     precleaned: bool
@@ -104,17 +103,16 @@ def count_tokens(split: Tokens, cleaning: Cleaning, chosen: np.ndarray | None = 
 
 
 def tokenize(texts: Sequence[str], languages: Sequence[str], precleaned: bool) -> Tokens:
-    cleaners = {code: Cleaner(code, Cleaning(), precleaned) for code in set(languages)}
-    fresh = count()
-    numbers = {code: defaultdict[str, int](fresh.__next__) for code in cleaners}
-    tokens, ends = array("i"), array("q", [0])
-    for text, code in zip(texts, languages, strict=True):
-        tokens.extend(map(numbers[code].__getitem__, cleaners[code].words(text)))
-        ends.append(len(tokens))
-    forms = {number: (code, word) for code in numbers for word, number in numbers[code].items()}
-    answers = np.repeat(np.arange(len(texts), dtype=np.int32), np.diff(ends))
-    in_order = [forms[number] for number in range(len(forms))]
-    return Tokens(in_order, np.array(tokens), answers, len(texts), precleaned)
+    forms, tokens, answers = list[Form](), [np.zeros(0, np.int32)], [np.zeros(0, np.int32)]
+    codes = np.array(languages, object)
+    for code in dict.fromkeys(languages):
+        cleaner, own = Cleaner(code, Cleaning(), precleaned), np.flatnonzero(codes == code)
+        plain = [cleaner.plain(texts[place]) for place in own.tolist()]
+        words, word_of, text_of = split_by_piece(plain, cleaner.words_in)
+        tokens.append(word_of + len(forms))
+        answers.append(own.astype(np.int32)[text_of])
+        forms += [(code, word) for word in words]
+    return Tokens(forms, np.concatenate(tokens), np.concatenate(answers), len(texts), precleaned)
 
 
 def _join_phrases(

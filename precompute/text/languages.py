@@ -74,8 +74,13 @@ def _identifier(among: tuple[str, ...]) -> LanguageIdentifier:
 
 
 def _classify(texts: Sequence[str], among: list[str] | None) -> list[str]:
-    identifier = _identifier(tuple(among or ()))
-    return [str(identifier.classify(text[:500].replace("İ", "i").lower())[0]) for text in texts]
+    codes = tuple(among or ())
+    return [_guess(text[:500], codes) for text in texts]
+
+
+@lru_cache(2**17)  # the set-up page asks about the same answers after every change of a column
+def _guess(text: str, among: tuple[str, ...]) -> str:
+    return str(_identifier(among).classify(text.replace("İ", "i").lower())[0])
 
 
 def parse_languages(setting: str) -> list[str]:
