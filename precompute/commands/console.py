@@ -1,5 +1,7 @@
 """What all commands share: options, progress, and how errors end."""
 
+import atexit
+import gc
 import os
 import sys
 from collections.abc import Callable, Iterator
@@ -103,6 +105,10 @@ def run(command: click.Command) -> None:
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, TextIOWrapper):
             stream.reconfigure(errors="replace")  # not every terminal has every letter
+    # Imports and tables make millions of objects and little garbage, so look for it seldom, and
+    # not at all on the way out. That saves every command half a second or more.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     try:
         command.main(prog_name="stancetree", standalone_mode=False, windows_expand_args=False)
     except click.ClickException as error:
