@@ -7,9 +7,6 @@ from collections import Counter
 from itertools import islice
 from typing import IO
 
-import chardet
-import clevercsv
-
 from precompute import limits
 from precompute.errors import UserError
 from precompute.survey.layout import Row, table_from_rows
@@ -49,9 +46,7 @@ def check_size(stream: IO[bytes]) -> None:
 
 def read_delimited(data: bytes) -> Table:
     text = _text(data)
-    sample = "".join(line[:20_000] for line in islice(io.StringIO(text[:300_000], None), 60))
-    dialect = clevercsv.Detector().detect(sample, delimiters=DELIMITERS)
-    delimiter = (dialect and dialect.delimiter) or ","
+    delimiter = _delimiter(text)
     try:
         rows = _rows(text, delimiter)
     except UserError as error:
@@ -69,7 +64,19 @@ def read_delimited(data: bytes) -> Table:
     return table_from_rows(rows, delimited=True)
 
 
+def _delimiter(text: str) -> str:
+    sample = "".join(line[:20_000] for line in islice(io.StringIO(text[:300_000], None), 60))
+    if set(sample) & set(DELIMITERS) <= {","}:
+        return ","
+    import clevercsv  # slow to import
+
+    dialect = clevercsv.Detector().detect(sample, delimiters=DELIMITERS)
+    return (dialect and dialect.delimiter) or ","
+
+
 def _text(data: bytes) -> str:
+    import chardet  # slow to import
+
     encoding = chardet.detect(data, max_bytes=len(data) + 1, prefer_superset=True)["encoding"]
     text = data.decode(encoding).lstrip("\ufeff") if encoding else "\0"
     if 100 * text.count("\0") > len(text) or text.lstrip()[:5].lower().startswith(NOT_TABLES):
@@ -95,7 +102,7 @@ def _refuse_mixed_encodings(data: bytes) -> None:
 def _rows(text: str, delimiter: str) -> dict[int, Row]:
     """The rows that are not empty, by the line on which each starts."""
     csv.field_size_limit(limits.CELL_CHARACTERS)
-    lines = (match[0] for match in re.finditer(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", text))
+    lines = io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8", newline="")
     reader = csv.reader(lines, delimiter=delimiter, strict=True, skipinitialspace=delimiter != "\t")
     rows: dict[int, Row] = {}
     start, widest = 1, 0

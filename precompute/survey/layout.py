@@ -63,7 +63,7 @@ def unique_names(names: list[str]) -> list[str]:
 
 
 def _content(lines: dict[int, Row]) -> Iterator[tuple[int, Row]]:
-    trimmed = ((number, [cell.strip() for cell in row]) for number, row in lines.items())
+    trimmed = ((number, list(map(str.strip, row))) for number, row in lines.items())
     return ((number, row) for number, row in trimmed if _has_content(row))
 
 
@@ -76,7 +76,7 @@ def header_line(lines: dict[int, Row]) -> int:
 
 def _has_content(row: Row) -> bool:
     """Neither empty nor a rule of dashes. A lone dash may be somebody's answer."""
-    return any(cell.strip("-–—=_") for cell in row) or sum(map(bool, row)) == 1
+    return bool("".join(row).strip("-–—=_")) or sum(map(bool, row)) == 1
 
 
 def _is_footer(row: Row) -> bool:
@@ -150,8 +150,8 @@ def _lined_up(rows: dict[int, Row], header: list[Row]) -> list[Row]:
     names = [cell.casefold() for cell in header[0]]
     known, places, body = set(names) - {""}, None, []
     for number, row in rows.items():
-        if len(known) > 1 and sum(cell.casefold() in known for cell in row) > len(known) / 2:
-            again = [cell.casefold() for cell in row]
+        again = list(map(str.casefold, row))
+        if len(known) > 1 and sum(map(known.__contains__, again)) > len(known) / 2:
             places = None if again == names else _places(again, names, number)
             continue
         if places:

@@ -42,7 +42,9 @@ def answers(table: Table, columns: tuple[str, ...]) -> pd.Series:
     first, *others = (table[name] for name in dict.fromkeys(map(table.column, columns)))
     for other in others:
         first = (first + "\n" + other).str.strip()
-    return first.str.replace(r"(_x000D_|\r)\n?", "\n", regex=True).str.normalize("NFC")
+    text = first.str.replace(r"(_x000D_|\r)\n?", "\n", regex=True)
+    accented = ~text.str.isascii()
+    return text.mask(accented, text[accented].str.normalize("NFC"))
 
 
 def _was_cut(column: pd.Series) -> np.ndarray:

@@ -50,7 +50,9 @@ def as_text(value: Any) -> str:
 
 
 def keys(column: pd.Series) -> pd.Series:
-    return column.map({value: key(value) for value in column.unique()})
+    places, distinct = pd.factorize(column)
+    keyed = pd.array(list(map(key, distinct.tolist())), dtype="str")
+    return pd.Series(keyed.take(places), column.index, name=column.name)
 
 
 def commonest_spellings(counts: Mapping[str, int]) -> dict[str, str]:

@@ -118,7 +118,8 @@ def _check_related(old: Records, new: Records, earlier_file: str, file: str) -> 
     """By the answers, since the ids of two unrelated surveys may well both run from 1."""
     common = possible = 0
     for question in old.answers:
-        before, after = (set(keys(one.answers[question])) - {""} for one in (old, new))
+        both = keys(pd.concat([old.answers[question], new.answers[question]]))
+        before, after = (set(part.tolist()) - {""} for part in (both[: len(old)], both[len(old) :]))
         common += len(before & after)
         possible += min(len(before), len(after))
     if not possible:
@@ -139,11 +140,9 @@ def _changes(old: Records, new: Records, earlier: np.ndarray) -> pd.DataFrame:
     """For each person in both files, whether each column differs."""
     now = np.flatnonzero(earlier != NOBODY)
     before = earlier[now]
-    changes = {"(id)": old.ids.to_numpy()[before] != new.ids.to_numpy()[now]}
+    changes = {"(id)": _differs(old.ids, before, new.ids, now)}
     for was, is_now in (old.answers, new.answers), (old.background, new.background):
-        changes |= {
-            name: was[name].to_numpy()[before] != is_now[name].to_numpy()[now] for name in was
-        }
+        changes |= {name: _differs(was[name], before, is_now[name], now) for name in was}
     for name in old.weights:
         was_weight = np.nan_to_num(old.weights[name].to_numpy()[before])
         weight = np.nan_to_num(new.weights[name].to_numpy()[now])
@@ -153,12 +152,16 @@ def _changes(old: Records, new: Records, earlier: np.ndarray) -> pd.DataFrame:
     return pd.DataFrame(changes)
 
 
+def _differs(old: pd.Series, before: np.ndarray, new: pd.Series, now: np.ndarray) -> np.ndarray:
+    return np.asarray(old.array[before] != new.array[now])
+
+
 def _new_stances(questions: list[Study], table: Table) -> dict[str, list[str]]:
     new = {}
     for study in questions:
         settings = study.settings
         if (column := settings.stance) and table.has(column):
-            cells, known = table[column], {"", *keys(study.rows["stance_value"])}
+            cells, known = table[column], {"", *keys(study.rows["stance_value"]).unique()}
             for value in *settings.support, *settings.oppose:
                 cells = cells.mask(
                     rows_with_stance(table, table.column(column), value, settings), ""

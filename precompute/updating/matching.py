@@ -21,6 +21,8 @@ def match_rows(old: Records, new: Records) -> np.ndarray:
     """
     earlier = np.full(len(new), NOBODY)
     for before, after in zip(_evidence(old), _evidence(new), strict=True):
+        if (earlier != NOBODY).sum() == min(len(old), len(new)):  # nobody is left to match
+            return earlier
         free = after[earlier[after.index] == NOBODY], before[~before.index.isin(earlier)]
         pairs = pd.merge(*map(_numbered, free), on=["key", "repeat"], suffixes=("", "_before"))
         earlier[pairs["position"]] = pairs["position_before"]
@@ -62,20 +64,25 @@ def _by_background(records: Records, free: np.ndarray) -> dict[int, dict[str, in
 
 def _evidence(records: Records) -> Iterator[pd.Series]:
     """Each kind of evidence, as a key for each row that has it."""
-    ids, answers = records.ids, records.answers
-    has_id = ids != ""
-    telling = pd.DataFrame({name: _is_telling(answers[name]) for name in answers}, ids.index)
-    yield _keys(ids, answers, records.background)
+    has_id, ids = records.ids != "", _keys(records.ids)  # texts are slow to hash, so only once
+    answers, background = (
+        pd.DataFrame({name: _keys(texts[name]) for name in texts}, ids.index)
+        for texts in (records.answers, records.background)
+    )
+    yield _keys(ids, answers, background)
     yield _keys(ids, answers)[has_id]
+    telling = pd.DataFrame(
+        {name: _is_telling(records.answers[name]) for name in answers}, ids.index
+    )
     # Before the id alone, because some tools number the rows afresh in every export.
-    yield _keys(answers, records.background)[telling.any(axis=1)]
-    yield _keys(ids)[has_id]
+    yield _keys(answers, background)[telling.any(axis=1)]
+    yield ids[has_id]
     for question in answers:
-        yield _keys(answers[question])[telling[question] & ~has_id]
+        yield answers[question][telling[question] & ~has_id]
     # Lastly, rows that differ in one cell of their background. Hashes add up, so that is quick.
-    background = [_keys(f"{name}=" + column) for name, column in records.background.items()]
-    whole = sum(background, _keys(ids, answers))
-    for one in background:
+    cells = [_keys(background[name] + place) for place, name in enumerate(background)]
+    whole = sum(cells, _keys(ids, answers))
+    for one in cells:
         yield (whole - one)[~has_id]
 
 
