@@ -9,6 +9,7 @@ import pandas as pd
 from components.markup import Content, tag
 from components.tree_marks import lean, steadiness_bars, steadiness_grade
 from components.widgets import bar, go, side_mark
+from precompute.coding.records import records
 from precompute.prose.sentences import percent
 
 WORD_LISTS = {"probability": "Common", "frex": "Distinctive", "score": "Telling", "lift": "Rare"}
@@ -68,7 +69,7 @@ def more_figures(topic: pd.Series, by_side: pd.DataFrame | None, names: dict[str
     """Intervals and the topic's other percentages, on request."""
     facts = []
     if by_side is not None:
-        for row in by_side.dropna(subset="share").to_dict("records"):
+        for row in records(by_side.dropna(subset="share")):
             share, main = (
                 f"{percent(row[value])}"
                 + (f" ({row[low]:.0%} to {row[high]:.0%})" if pd.notna(row[low]) else "")

@@ -24,6 +24,17 @@ def compare(
     names the two sides' levels: the larger of them is the reference, and each other level's
     comparisons are adjusted apart, so that the undecided do not change which side a reason is on.
     """
+    return long_table(coding, **_compared(coding, groups, controls, tested, sides))
+
+
+def _compared(
+    coding: Coding,
+    groups: pd.Series,
+    controls: np.ndarray | None,
+    tested: bool,
+    sides: Collection[str],
+) -> dict[str, np.ndarray]:
+    """The columns of `compare`, as arrays that broadcast to (levels, categories)."""
     means = estimate(coding, groups, controls)
     eligible = np.isin(means.levels, list(sides)) if sides else True
     reference = int(np.argmax(means.effective * eligible))
@@ -38,8 +49,7 @@ def compare(
     if coding.measure == "share":
         people = estimate(coding.main_reasons(), groups)
         main = {"main": people.value, "main_low": people.low, "main_high": people.high}
-    return long_table(
-        coding,
+    return dict(
         level=np.array(means.levels, object)[:, None],
         share=means.value,
         low=means.low,
@@ -63,12 +73,13 @@ def compare_sides(coding: Coding, stances: pd.Series, tested: bool = True) -> pd
     On the two sides' rows, p tests one side against the other. On the row of those on neither side,
     it tests them against the larger side.
     """
-    table = compare(coding, stances, tested=tested, sides=SIDES).rename(columns={"level": "side"})
-    between = table[table["side"].isin(SIDES) & (table["side"] != table["reference"])]
-    higher = between["side"].where(between["difference"] > 0, between["reference"])
-    verdicts = between.assign(leans=higher.where(between["clear"], "")).set_index("category")
-    verdicts = verdicts.reindex(table["category"])
-    return table.assign(
-        p=np.where(table["side"].isin(SIDES), verdicts["p"], table["p"]),
-        leans=verdicts["leans"].fillna("").to_numpy(),
-    ).drop(columns=["reference", "difference", "difference_low", "difference_high", "clear"])
+    columns = _compared(coding, stances, None, tested, SIDES)
+    columns = {"side": columns.pop("level"), **columns}
+    side, reference = columns["side"][:, 0], columns.pop("reference")
+    difference, clear = columns.pop("difference"), columns.pop("clear")
+    del columns["difference_low"], columns["difference_high"]
+    on_a_side, leans = np.isin(side, SIDES), np.array("", object)
+    for other in np.flatnonzero(on_a_side & (side != reference)):  # if both sides have answers
+        columns["p"][on_a_side] = columns["p"][other]
+        leans = np.where(clear[other], np.where(difference[other] > 0, side[other], reference), "")
+    return long_table(coding, **columns, leans=leans)

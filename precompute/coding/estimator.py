@@ -7,11 +7,12 @@ compares groups on the topic as it was fitted.
 """
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
 import scipy
-from scipy.sparse import csr_array
+from scipy.sparse import csc_array, csr_array
 
 from precompute import limits
 from precompute.analysis.effects import Estimate, Regression, wilson
@@ -21,6 +22,7 @@ from precompute.level import Z
 
 CURVE_POINTS = 40
 MOST_KNOTS = 5
+RECENT_CODINGS = 2  # a page compares one coding, and its main reasons, by one group after another
 
 
 @dataclass(frozen=True)
@@ -154,8 +156,22 @@ def _regression(
         dense = design.toarray() if isinstance(design, csr_array) else design
         design = np.hstack([dense, own])
     miss = coding.check.miss[used] if coding.check else None
-    outcomes = coding.outcomes.compress(used, axis=0).astype(float, copy=False)
+    outcomes, kept = _counted_outcomes(coding), used[coding.counted]
+    outcomes = outcomes if kept.all() else outcomes.compress(kept, axis=0)
     return Regression(design, outcomes, weights, miss)
+
+
+@lru_cache(RECENT_CODINGS)
+def _counted_outcomes(coding: Coding) -> np.ndarray:
+    return coding.outcomes.compress(coding.counted, axis=0).astype(float, copy=False)
+
+
+@lru_cache(RECENT_CODINGS)
+def _refit_shifts(coding: Coding) -> np.ndarray:
+    """(answers, refits, categories): how far each refit's value is from the coding's."""
+    assert coding.refits
+    shifts = coding.refits.values - coding.values[coding.refits.answers].astype(np.float32)
+    return np.ascontiguousarray(shifts.swapaxes(0, 1), float)
 
 
 def _refit_variance(coding: Coding, used: np.ndarray, members: csr_array) -> np.ndarray | float:
@@ -165,12 +181,13 @@ def _refit_variance(coding: Coding, used: np.ndarray, members: csr_array) -> np.
     """
     if not coding.refits:
         return 0.0
-    answers = coding.refits.answers
-    shifts = (coding.refits.values - coding.values[answers].astype(np.float32)).swapaxes(0, 1)
-    flat, inside = shifts.reshape(len(answers), -1), used[answers]
-    weights = coding.weights[answers]
-    own = members[(np.cumsum(used) - 1)[answers[inside]]] * weights[inside, None]
-    totals = own.sum(axis=0)[:, None]
-    by_group = own.T @ flat[inside] / np.maximum(totals, 1e-300)
-    means = np.where(totals > 0, by_group, weights @ flat / weights.sum())
-    return np.asarray((means.reshape(len(totals), *shifts.shape[1:]) ** 2).mean(axis=1))
+    answers, shifts = coding.refits.answers, _refit_shifts(coding)
+    flat, weights, inside = shifts.reshape(len(answers), -1), coding.weights[answers], used[answers]
+    level = members.indices[(np.cumsum(used) - 1)[answers[inside]]]
+    firsts, levels = np.r_[0, np.cumsum(inside)], members.shape[1]
+    own = csc_array((weights[inside], level, firsts), (levels, len(answers)))
+    totals = np.bincount(level, weights[inside], levels)
+    means = own @ flat / np.maximum(totals, 1e-300)[:, None]
+    if not totals.all():
+        means[totals == 0] = weights @ flat / weights.sum()
+    return np.asarray((means.reshape(levels, *shifts.shape[1:]) ** 2).mean(axis=1))

@@ -5,6 +5,7 @@ import hashlib
 import numpy as np
 import pandas as pd
 
+from precompute.coding.records import records
 from precompute.coding.types import Category, Coding, Refits, largest
 from precompute.study.reader import Naming, Study, remembered
 
@@ -48,7 +49,9 @@ def _topics(study: Study, k: int, naming: Naming) -> Coding:
 
 def _categories(topics: pd.DataFrame, basis: str) -> tuple[Category, ...]:
     """A topic's id comes from its top words, so a refit that finds it again gives it the same."""
-    repeats = topics.groupby("top_words").cumcount()
+    rows = records(topics)
+    words = [topic["top_words"] for topic in rows]
+    repeats = (words[:place].count(own) for place, own in enumerate(words))
     return tuple(
         Category(
             id="topic-" + hashlib.sha256(f"{topic['top_words']}{repeat}".encode()).hexdigest()[:10],
@@ -60,7 +63,7 @@ def _categories(topics: pd.DataFrame, basis: str) -> tuple[Category, ...]:
             named=topic["named"],
             steadiness=topic["steadiness"],
         )
-        for topic, repeat in zip(topics.to_dict("records"), repeats, strict=True)
+        for topic, repeat in zip(rows, repeats, strict=True)
     )
 
 

@@ -102,13 +102,19 @@ def _effects(
     _check_shares(study)
     table = compare(
         coding,
-        groups_of(study, by).where(_among(study, among)),
+        _groups_among(study, by, among, version),
         _controls(study, by) if adjusted else None,
         tested=not untested(study, by),
         sides=study.settings.side_names.values() if by == STANCE and not among else (),
     )
     table.insert(len(coding.table.columns), "covariate", by)
-    return without_small_groups(study, table.assign(adjusted=adjusted, among=among))
+    table["adjusted"], table["among"] = adjusted, among
+    return without_small_groups(study, table)
+
+
+@remembered(32)
+def _groups_among(study: Study, by: str, among: str, version: object) -> pd.Series:
+    return groups_of(study, by).where(_among(study, among))
 
 
 def _check_shares(study: Study) -> None:

@@ -152,8 +152,15 @@ def _clarity(study: Study, rows: np.ndarray, values: np.ndarray) -> np.ndarray:
 
 
 def _best_first(study: Study, rows: np.ndarray, score: np.ndarray, side: str | None) -> np.ndarray:
-    ordered = rows[np.argsort(-score, kind="stable")]
-    return ordered[study.stances[ordered] == side] if side else ordered
+    if side:
+        on_side = _on_side(unshared(study), side)[rows]
+        rows, score = rows[on_side], score[on_side]
+    return rows[np.argsort(-score, kind="stable")]
+
+
+@remembered(3)
+def _on_side(study: Study, side: str) -> np.ndarray:
+    return np.asarray(study.stances == side)
 
 
 def pinned(study: Study, k: int, index: int | None = None) -> list[Quote]:

@@ -7,6 +7,7 @@ import pandas as pd
 
 from precompute import limits
 from precompute.coding import Coding
+from precompute.coding.records import Record, records
 from precompute.errors import listed
 from precompute.explore import trends
 from precompute.explore.effects import STANCE, all_variables, effects, side_names
@@ -14,8 +15,8 @@ from precompute.prose.sentences import percent, who
 from precompute.story import wording
 from precompute.story.reasons import steadiness
 from precompute.story.slide import Bars, Plot, Point, Slide, Statements
-from precompute.story.wording import Record, named
-from precompute.study.reader import Study
+from precompute.story.wording import named
+from precompute.study.reader import Study, remembered
 from precompute.survey.covariates import MISSING
 from precompute.withheld import Analysis
 
@@ -30,6 +31,11 @@ CLEAR = (
 
 def _comparable(study: Study) -> list[str]:
     """The covariates whose large groups are few enough to chart."""
+    return _comparable_under(study, tuple(study.notes.groups.items()))
+
+
+@remembered(1)
+def _comparable_under(study: Study, _groupings: object) -> list[str]:
     sizes = {by: study.levels(by).value_counts() for by in study.covariates}
     return [
         by
@@ -48,7 +54,7 @@ def sharpest_differences(study: Study, coding: Coding) -> list[tuple[str, str]]:
     reasons = {one.id: steadiness(one) for one in coding.categories if not one.rest}
     gaps, groups = dict[tuple[str, str], float](), defaultdict(list)
     for by in _comparable(study):
-        for row in wording.records(wording.large_groups(effects(study, coding, by))[0]):
+        for row in records(wording.large_groups(effects(study, coding, by))[0]):
             key = by, row["category"]
             groups[key].append(row)
             if row["clear"] and row["category"] in reasons and row["reference"] != MISSING:
@@ -101,7 +107,7 @@ def by_group(
     table = effects(study, coding, by, adjusted, among)
     table, left_out = wording.large_groups(table[table["category"] == category])
     table = table[table["share"].notna()]
-    if not (rows := wording.records(table)):
+    if not (rows := records(table)):
         return None
     name, caption = named(rows[0]["name"]), all_variables(study)[by]
     least, most = wording.extremes(rows, "share")

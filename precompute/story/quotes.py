@@ -10,6 +10,7 @@ import regex
 from rapidfuzz.fuzz import token_set_ratio
 
 from precompute.coding import Coding
+from precompute.coding.records import records
 from precompute.errors import UserError, listed
 from precompute.explore.effects import side_names
 from precompute.explore.quotes import Quote, clearest_first, pinned, quotes_at
@@ -191,7 +192,7 @@ def own_words(study: Study, coding: Coding, side: str = "") -> Slide | None:
     """
     table, pins = ranked(study, coding, side), _pins(study, coding, side)
     people, reasons = who(study, side) if side else "people", list[Reason]()
-    rows = wording.records(table)
+    rows = records(table)
     own = {row["category"] for row in own_reasons(coding, table, side)}
     for row in sorted(
         rows, key=lambda row: (row["category"] not in pins, row["category"] not in own)

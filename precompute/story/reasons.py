@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from precompute.coding import Category, Coding
+from precompute.coding.records import Record, records
 from precompute.errors import listed
 from precompute.explore.effects import side_names
 from precompute.explore.sides import prevalence, sides
@@ -14,7 +15,7 @@ from precompute.prose.findings import is_unsteady, leading
 from precompute.prose.sentences import interval, percent, who
 from precompute.story import wording
 from precompute.story.slide import Bars, Leaf, Point, Slide, Tree
-from precompute.story.wording import Record, capital, named, records
+from precompute.story.wording import capital, named
 from precompute.study.reader import Study, remembered
 from precompute.survey.respondents import SIDES
 from precompute.withheld import Analysis

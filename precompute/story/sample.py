@@ -5,6 +5,7 @@ import pandas as pd
 
 from precompute import limits
 from precompute.analysis.effects import proportion
+from precompute.coding.records import records
 from precompute.explore.effects import side_names
 from precompute.explore.support import support
 from precompute.prose.sentences import percent, who
@@ -93,7 +94,7 @@ def sides_by_group(study: Study, covariate: str) -> Slide | None:
     if len(table) < 2:
         return None
     table = table.assign(neither=(1 - table["support"] - table["oppose"]).clip(0))
-    least, most = wording.extremes(wording.records(table), "support")
+    least, most = wording.extremes(records(table), "support")
     lowest, highest = (wording.level_name(study, covariate, row["level"]) for row in (least, most))
     caption, names = study.caption(covariate), side_names(study)
     title = (

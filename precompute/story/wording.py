@@ -9,6 +9,7 @@ import pandas as pd
 
 from precompute import limits
 from precompute.coding import Coding
+from precompute.coding.records import Record
 from precompute.errors import listed
 from precompute.prose.sentences import interval, percent
 from precompute.story.slide import Series
@@ -37,8 +38,6 @@ METHODS = {
     "taught by one. An answer can have several codes. Where a random sample was checked, a figure "
     "is corrected for the classifier's errors in that sample.",
 }
-
-Record = dict[str, Any]  # a table's row
 
 
 def capital(text: str) -> str:
@@ -124,12 +123,6 @@ def large_groups(table: pd.DataFrame) -> tuple[pd.DataFrame, str]:
         *["those who did not say"] * bool(unknown.any()),
     ]
     return table[~small & ~unknown], f"Not shown: {'; '.join(left_out)}." * bool(left_out)
-
-
-def records(table: pd.DataFrame) -> list[Record]:
-    """Several times quicker than `to_dict` on a table of a few rows."""
-    names = table.columns.tolist()
-    return [dict(zip(names, row, strict=True)) for row in table.to_numpy(object).tolist()]
 
 
 def extremes(rows: list[Record], column: str) -> tuple[Record, Record]:
