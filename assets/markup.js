@@ -14,6 +14,13 @@
     return React.createElement(node.localName, props, ...Array.from(node.childNodes, toReact));
   };
 
+  // Plotly is slower to start than all the other scripts together, so the first page does not wait for it.
+  const loadPlotly = () => {
+    if (document.getElementById("plotly")) return;
+    const script = Object.assign(document.createElement("script"), { id: "plotly", src: "/plotly.js", onload: app.drawPlots, onerror: () => script.remove() });
+    document.head.append(script);
+  };
+
   // Lights the selected topic and draws the figures, once for all that React has just changed.
   let due = false;
   app.decorate = () => {
@@ -22,7 +29,8 @@
     queueMicrotask(() => {
       due = false;
       for (const tree of document.querySelectorAll(".tree")) app.highlight(tree, tree.closest("[data-topic-shown]")?.dataset.topicShown ?? app.selectedTopic());
-      app.drawPlots();
+      if (window.Plotly) app.drawPlots();
+      else loadPlotly();
     });
   };
 

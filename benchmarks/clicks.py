@@ -64,6 +64,8 @@ class Dashboard:
         self.page.goto(self.base)
         self.page.wait_for_selector(".tree .selected", timeout=120_000)
         self.ready, self.ready_processor = time.perf_counter() - start, self.server_seconds()
+        self.page.wait_for_function("() => window.Plotly", timeout=120_000)
+        self.charts_ready = time.perf_counter() - start
         self.tools = self.page.context.new_cdp_session(self.page)
         self.tools.send("Performance.enable", {"timeDomain": "threadTicks"})
 
@@ -130,6 +132,7 @@ def main():
         row("medians", (f"{one.name:39}" for one in checkouts))
         starts = (f"{one.ready:5.1f} s (server: {one.ready_processor:.1f} s)" for one in boards)
         row("serve to a drawn tree", (start.ljust(39) for start in starts))
+        row("and to Plotly loaded", (f"{one.charts_ready:5.1f} s".ljust(39) for one in boards))
         time.sleep(4)  # the servers finish importing
         row("topic click", (one.open("/topics") or summary(one.pick_topics()) for one in boards))
         for view in arguments.views:

@@ -64,7 +64,6 @@ def create_app(site: Site, host: str = "127.0.0.1", token: str | None = None) ->
         update_title="",
         assets_folder=str(ROOT / "assets"),
         assets_path_ignore=["report"],
-        external_scripts=["/plotly.js"],  # with the page: loading it later would hold up a click
         index_string=INDEX.replace("{icon}", _icon()),
         suppress_callback_exceptions=True,  # a page's controls exist only while it is shown
         hooks={"request_post": "stancetree.keepUnchanged"},  # in assets/unchanged.js
