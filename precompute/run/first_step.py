@@ -14,6 +14,8 @@ from precompute.run.training import StartAtK, Training
 from precompute.study.model import without_tokens
 from precompute.text.corpus import lengths
 
+MOST_ETA_KEPT = 100_000  # numbers in one varied fit, of which a verdict holds some 200 in memory
+
 
 def fit_cost(sample: Sample, k: int) -> float:
     """About proportional to the time of one fit. Every task's cost is in these units."""
@@ -33,8 +35,9 @@ def varied_start(training: Training, k: int, number: int) -> StartAtK:
 
 
 def fit_varied(training: Training, threads: int, k: int, number: int) -> Arrays:
-    """One of the many fits behind a verdict."""
-    return _parameters(training.fit(k, varied_start(training, k, number), threads))
+    """One of the many fits behind a verdict. Where its eta is too large to keep, it is inferred."""
+    fit = training.fit(k, varied_start(training, k, number), threads)
+    return _parameters(fit) | ({"eta": fit.eta} if fit.eta.size <= MOST_ETA_KEPT else {})
 
 
 @dataclass(frozen=True)

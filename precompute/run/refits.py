@@ -1,5 +1,6 @@
 """Refits on nine answers in ten. They score each K, and show how far its topics can move."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -23,10 +24,15 @@ from precompute.run.tasks import Inputs, Task, TopicTask
 from precompute.study.model import Model
 
 
+def split_count(inputs: Inputs, family: str) -> int:
+    """The two sides share the splits between them: no interval or verdict rests on theirs."""
+    return math.ceil(inputs.settings.splits / (1 if family == COMBINED else 2))
+
+
 def refits_cost(inputs: Inputs, family: str) -> float:
     each = 1 + INFERENCE_COST + (0 if family == COMBINED else COVARIATES_COST)
     sweep = sum(fit_cost(inputs.samples[family], k) for k in inputs.settings.k)
-    return each * inputs.settings.splits * sweep
+    return each * split_count(inputs, family) * sweep
 
 
 @dataclass(frozen=True)
@@ -40,7 +46,8 @@ class Refits:
     @classmethod
     def run(cls, executor: Executor, family: str) -> "Refits":
         settings, sample = executor.inputs.settings, executor.inputs.samples[family]
-        names = [(split, k) for split in range(settings.splits) for k in settings.k]
+        splits = range(split_count(executor.inputs, family))
+        names = [(split, k) for split in splits for k in settings.k]
         costs = {k: fit_cost(sample, k) for k in settings.k}
         fitting = (
             TopicTask(fit_split, (split, k), costs[k], family, varied_fit=split)
@@ -90,7 +97,7 @@ class Refits:
                 COVARIATES_COST * fit_cost(sample, k),
                 varied_fit=split,
             )
-            for split in range(executor.inputs.settings.splits)
+            for split in range(split_count(executor.inputs, self.family))
             for k, fits in self.fits.items()
         }
         return dict(zip(tasks, executor.run(tasks.values(), len(tasks)), strict=True))

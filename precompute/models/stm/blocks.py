@@ -1,6 +1,5 @@
 """Documents sorted by length and packed LANES to a block, the layout that the kernels read."""
 
-import itertools
 import math
 from dataclasses import dataclass
 
@@ -54,21 +53,21 @@ class Blocks:
     def longest(self) -> int:
         return int(self.starts[1])
 
-    def chunks(self, k: int) -> list[tuple[int, int]]:
-        """Runs of blocks of about equal work, for threads to share out.
+    def chunks(self, k: int) -> np.ndarray:
+        """The edges of runs of blocks of about equal work, for threads to share out.
 
         They depend on the data and K alone. Their number doubles as the work quadruples.
         """
         work = k * (self.starts + k * np.arange(len(self.starts)))  # the words, and the matrices
         count = min(MOST_CHUNKS, 2 ** int(math.log(1 + work[-1] / WORK_TO_SHARE, 4)))
         cuts = np.searchsorted(work, np.linspace(0, work[-1], count + 1)[1:-1])
-        return list(itertools.pairwise(np.unique(np.r_[0, cuts, len(self)]).tolist()))
+        return np.unique([0, *cuts, len(self)])
 
     def pack(self, values: np.ndarray) -> np.ndarray:
         """From (documents, columns) to (blocks, columns, LANES), with zeros in spare lanes."""
         columns = values.shape[1]
         padded = np.zeros((len(self) * LANES, columns), np.float32)
-        padded[: len(values)] = values[self.order]
+        padded[: len(values)] = values.take(self.order, axis=0)
         packed = aligned(len(self), columns, LANES)
         packed[:] = padded.reshape(len(self), LANES, columns).transpose(0, 2, 1)
         return packed

@@ -18,19 +18,20 @@ from precompute.models.stm.mstep import (
 from precompute.models.stm.newton import workspace
 
 STEADY_STEPS = 3
-# EM moves the topics the same way for many steps, so each step goes further by this part of the
-# last one. The first steps go without: they decide which topic gets which words.
-MOMENTUM = 0.7
+# EM moves the same way for many steps, so each step goes further by this part of the last one.
+# The topics' first steps go without: they decide which topic gets which words.
+TOPIC_MOMENTUM, GAMMA_MOMENTUM = 0.8, 0.5
 PLAIN_STEPS = 6
 
 
 class State:
     """A model in the kernels' layout, with the buffers that every step reuses."""
 
-    def __init__(self, blocks: Blocks, design: np.ndarray, start: Fit) -> None:
+    def __init__(self, blocks: Blocks, design: np.ndarray, start: Fit, hold_topics: bool) -> None:
         topics, words = start.beta.shape
         n, columns = topics - 1, design.shape[1]
         self.blocks, self.chunks = blocks, blocks.chunks(topics)
+        chunks = len(self.chunks) - 1
         self.means = design[:, 1:].mean(axis=0)
         centred = design[:, 1:] - self.means
         spread, self.rotation = np.linalg.eigh(centred.T @ centred)
@@ -38,7 +39,7 @@ class State:
         self.design = blocks.pack(np.c_[design[:, 0], centred @ self.rotation])
         intercept, slopes = start.gamma[0], start.gamma[1:]
         rotated = np.vstack([intercept + self.means @ slopes, self.rotation.T @ slopes])
-        self.coefficients = _in_tiles(rotated)
+        self.coefficients, self.coefficients_ahead = _in_tiles(rotated), _in_tiles(rotated)
         self.beta, self.beta_ahead = aligned(2, words, round_up(topics))
         self.beta[:, :topics] = self.beta_ahead[:, :topics] = start.beta.T.clip(
             SMALLEST_PROBABILITY
@@ -48,65 +49,72 @@ class State:
         self.log_determinant = np.linalg.slogdet(self.sigma)[1]
         self.eta = blocks.pack(start.eta)
         self.used = aligned(len(blocks), topics, self.eta.shape[2])
-        self.word_sums = aligned(len(self.chunks), *self.beta.shape)
-        self.second = np.zeros((len(self.chunks), n, n))
-        self.cross = np.zeros((len(self.chunks), columns, n))
+        self.word_sums = aligned(chunks, 0 if hold_topics else words, round_up(topics))
+        self.second = np.zeros((chunks, n, n))
+        self.cross = np.zeros((chunks, columns, n))
+        self.bounds = np.zeros(chunks)
         self.spare_memory: list[np.ndarray] = []
 
-    def expect(self, chunk: int, exact: bool) -> float:
-        """The E-step for one chunk. Chunks share no output, so threads may run them at once."""
+    def expect(self, first: int, last: int, exact: bool) -> None:
+        """The E-step for these chunks. Chunks share no output, so threads may run them at once."""
         blocks = self.blocks
         try:
             memory = self.spare_memory.pop()
         except IndexError:
             memory = workspace(len(self.sigma) + 1, len(self.spread), blocks.longest)
-        bound: float = expect(
-            *self.chunks[chunk],
+        expect(
+            first,
+            last,
+            self.chunks,
             blocks.starts,
             blocks.words,
             blocks.counts,
             self.design,
             self.beta_ahead,
-            self.coefficients,
+            self.coefficients_ahead,
             self.sigma,
             self.precision,
             exact,
             self.eta,
             self.used,
-            self.word_sums[chunk],
-            self.second[chunk],
-            self.cross[chunk],
+            self.word_sums,
+            self.second,
+            self.cross,
+            self.bounds,
             memory,
         )
         self.spare_memory.append(memory)
-        return bound
 
     def expect_all(self, pool: ThreadPoolExecutor, threads: int, exact: bool) -> float:
         """The E-step's bound. This thread works too, since waking another takes a while."""
-        parts = [0.0] * len(self.chunks)
-        waiting = iter(range(len(parts)))
+        chunks = len(self.bounds)
+        at_once = chunks if threads == 1 else 1  # after each call, a thread may wait for the GIL
+        waiting = iter(range(0, chunks, at_once))
 
         def work() -> None:
             for chunk in waiting:
-                parts[chunk] = self.expect(chunk, exact)
+                self.expect(chunk, chunk + at_once, exact)
 
-        others = [pool.submit(work) for _ in range(min(threads, len(parts)) - 1)]
+        others = [pool.submit(work) for _ in range(min(threads, chunks) - 1)]
         work()
         for other in others:
             other.result()
-        return float(sum(parts) - len(self.blocks.order) * self.log_determinant / 2)
+        return float(self.bounds.sum() - len(self.blocks.order) * self.log_determinant / 2)
 
-    def maximise_prior(self, sigma_prior: float) -> None:
+    def maximise_prior(self, sigma_prior: float, momentum: float) -> None:
         self.log_determinant = update_prior(
             self.second.sum(axis=0),
             self.cross.sum(axis=0),
             self.spread,
             self.eta,
             float(sigma_prior),
-            self.coefficients,
+            self.coefficients_ahead,
             self.sigma,
             self.precision,
         )
+        change = self.coefficients_ahead - self.coefficients
+        self.coefficients += change
+        self.coefficients_ahead += momentum * change
 
     def result(self, bound: float, steps: int, converged: bool) -> Fit:
         n = len(self.sigma)
@@ -149,24 +157,28 @@ def run_em(
 ) -> Fit:
     """Step until the bound's relative change, up or down, stays under `tolerance` three times.
 
-    The design's first column is the intercept. The result does not depend on `threads`.
+    That is the change in a plain step, and a step with momentum m goes as far as 1 / (1 - m) of
+    those. The design's first column is the intercept. The result does not depend on `threads`.
     `exact` takes R's steps, with every mode found exactly and no momentum. Either way, EM has the
     same fixed points.
     """
-    state = State(blocks, design, start)
+    state = State(blocks, design, start, hold_topics)
     bound, steady, steps = -np.inf, 0, 0
     with ThreadPoolExecutor(threads) as pool:
         while steps < max_steps and steady < STEADY_STEPS:
             previous, bound = bound, state.expect_all(pool, threads, exact)
             if not np.isfinite(bound):
                 raise FloatingPointError(f"The fit at K={start.k} broke down in step {steps + 1}.")
-            steady = steady + 1 if abs(bound - previous) < tolerance * abs(bound) else 0
+            plain = exact or (steps < PLAIN_STEPS and not hold_topics)
+            momentum = 0.0 if plain else GAMMA_MOMENTUM if hold_topics else TOPIC_MOMENTUM
+            change = (1 - momentum) * abs(bound - previous)
+            steady = steady + 1 if change < tolerance * abs(bound) else 0
             if not hold_topics:
                 if word_groups is not None:
-                    balance_groups(state.word_sums, state.beta_ahead, word_groups)
-                momentum = 0.0 if exact or steps < PLAIN_STEPS else MOMENTUM
+                    scratch = aligned(word_groups.max() + 1, round_up(start.k))
+                    balance_groups(state.word_sums, state.beta_ahead, word_groups, scratch)
                 update_topics(state.word_sums, momentum, state.beta, state.beta_ahead)
-            state.maximise_prior(sigma_prior)
+            state.maximise_prior(sigma_prior, 0.0 if plain else GAMMA_MOMENTUM)
             steps += 1
     return state.result(bound, steps, steady == STEADY_STEPS)
 
@@ -176,7 +188,6 @@ def infer(blocks: Blocks, design: np.ndarray, fit: Fit) -> tuple[np.ndarray, np.
 
     A document's result does not depend on the others beside it.
     """
-    state = State(blocks, design, replace(fit, eta=design @ fit.gamma))
-    for chunk in range(len(state.chunks)):
-        state.expect(chunk, exact=True)
+    state = State(blocks, design, replace(fit, eta=design @ fit.gamma), hold_topics=True)
+    state.expect(0, len(state.bounds), exact=True)
     return blocks.unpack(state.eta), blocks.unpack(state.used)

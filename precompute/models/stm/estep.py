@@ -61,6 +61,7 @@ def _scatter_words(work: Work, word_sums: Rows, word: Numbers, words: int, tiles
 def expect(
     first: int,
     last: int,
+    chunks: np.ndarray,
     starts: np.ndarray,
     word: np.ndarray,
     counts: np.ndarray,
@@ -75,52 +76,59 @@ def expect(
     word_sums: np.ndarray,
     second: np.ndarray,
     cross: np.ndarray,
+    bounds: np.ndarray,
     memory: np.ndarray,
-) -> float:
-    """Update `etas` and `used` for blocks first..last, and return their part of the bound.
+) -> None:
+    """Update `etas` and `used` for chunks first..last, and give each of those its own sums.
 
+    chunks: each one's first block, and then the number of blocks.
     design: (blocks, columns, LANES); its first column is 1 for a document, 0 for a spare lane.
     beta: (vocabulary, K rounded up to LANES).
     coefficients: (columns, stride). precision: (n, stride). Both are zero past column n.
-    word_sums, shaped like beta: times beta, each word's expected count from each topic.
-    second, (n, n): the summed posterior covariance plus the outer products of eta - mu.
-    cross, (columns, n): the design's transpose times eta - mu.
+    word_sums, (chunks, *beta.shape): times beta, each word's expected count from each topic.
+    It has no rows where the topics are held.
+    second, (chunks, n, n): the summed posterior covariance plus the outer products of eta - mu.
+    cross, (chunks, columns, n): the design's transpose times eta - mu.
+    bounds, (chunks,): their parts of the bound.
     """
     n, (columns, stride), wide = len(sigma), coefficients.shape, beta.shape[1]
-    work = divide_memory(as_rows(memory), wide, stride, columns, starts[1])
-    clear(as_rows(word_sums), word_sums.size // LANES)
-    for k in range(n):
-        work.floor[k] = fill(0.02 / sigma[k, k])  # the prior alone gives 1 / sigma or more
-    bound = 0.0
-    for block in range(first, last):
-        start, words = starts[block], starts[block + 1] - starts[block]
-        x, eta = skip(as_rows(design), block * columns), skip(as_rows(etas), block * n)
-        count, block_words = skip(as_rows(counts), start), skip(as_numbers(word), start * LANES)
-        _gather_beta(work, as_rows(beta), block_words, words, wide // LANES, stride)
-        for k in range(0, n, TILE):
-            mu = zero_four()
-            for c in range(columns):
-                mu = add_multiple(mu, x[c], spread_four(as_numbers(coefficients), c * stride + k))
-            write_four(skip(work.mu, k), mu)
-        value = find_mode(work, eta, count, as_numbers(precision), words, n, stride, exact)
-        inverse_root(work.factored, work.inverse, x[0], n, stride)
-        offset = skip(work.inverse, n * stride)  # one more vector, after the inverse's rows
+    for chunk in range(first, last):
+        work = divide_memory(as_rows(memory), wide, stride, columns, starts[1])
+        own_sums = as_rows(word_sums[chunk])
+        clear(own_sums, word_sums[chunk].size // LANES)
         for k in range(n):
-            value -= 0.5 * log(work.factored[k * stride + k])
-            offset[k] = work.offset[k]
-        bound -= total(value * x[0])
-        add_products(work.second, work.inverse, n + 1, n, stride, True)
-        for k in range(0, n, TILE):
-            offsets = read_four(skip(offset, k))
+            work.floor[k] = fill(0.02 / sigma[k, k])  # the prior alone gives 1 / sigma or more
+        bounds[chunk] = 0.0
+        for block in range(chunks[chunk], chunks[chunk + 1]):
+            start, words = starts[block], starts[block + 1] - starts[block]
+            x, eta = skip(as_rows(design), block * columns), skip(as_rows(etas), block * n)
+            count, block_words = skip(as_rows(counts), start), skip(as_numbers(word), start * LANES)
+            _gather_beta(work, as_rows(beta), block_words, words, wide // LANES, stride)
+            for k in range(0, n, TILE):
+                mu = zero_four()
+                for c in range(columns):
+                    gamma = spread_four(as_numbers(coefficients), c * stride + k)
+                    mu = add_multiple(mu, x[c], gamma)
+                write_four(skip(work.mu, k), mu)
+            value = find_mode(work, eta, count, as_numbers(precision), words, n, stride, exact)
+            inverse_root(work.factored, work.inverse, x[0], n, stride)
+            offset = skip(work.inverse, n * stride)  # one more vector, after the inverse's rows
+            for k in range(n):
+                value -= 0.5 * log(work.factored[k * stride + k])
+                offset[k] = work.offset[k]
+            bounds[chunk] -= total(value * x[0])
+            add_products(work.second, work.inverse, n + 1, n, stride, True)
+            for k in range(0, n, TILE):
+                offsets = read_four(skip(offset, k))
+                for c in range(columns):
+                    sums = skip(work.cross, c * stride + k)
+                    write_four(sums, add_multiple(read_four(sums), x[c], offsets))
+            for k in range(n + 1):
+                as_rows(used)[block * (n + 1) + k] = work.used[k]
+            if word_sums.size:
+                _scatter_words(work, own_sums, block_words, words, wide // LANES)
+        for k in range(n):
+            for j in range(k + 1):
+                second[chunk, k, j] = second[chunk, j, k] = total(work.second[j * stride + k])
             for c in range(columns):
-                sums = skip(work.cross, c * stride + k)
-                write_four(sums, add_multiple(read_four(sums), x[c], offsets))
-        for k in range(n + 1):
-            as_rows(used)[block * (n + 1) + k] = work.used[k]
-        _scatter_words(work, as_rows(word_sums), block_words, words, wide // LANES)
-    for k in range(n):
-        for j in range(k + 1):
-            second[k, j] = second[j, k] = total(work.second[j * stride + k])
-        for c in range(columns):
-            cross[c, k] = total(work.cross[c * stride + k])
-    return bound
+                cross[chunk, c, k] = total(work.cross[c * stride + k])

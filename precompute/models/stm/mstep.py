@@ -29,25 +29,27 @@ def _normalise(rows: Rows, first: int, end: int, step: int) -> None:
 
 
 @kernel
-def balance_groups(word_sums: np.ndarray, ahead: np.ndarray, groups: np.ndarray) -> None:
+def balance_groups(
+    word_sums: np.ndarray, ahead: np.ndarray, groups: np.ndarray, scratch: np.ndarray
+) -> None:
     """Rescale the E-step's sums, so that all topics give each group of words the same probability.
 
-    With `update_topics`, this is the M-step under that constraint.
+    With `update_topics`, this is the M-step under that constraint. `scratch` is (groups, wide).
     """
     chunks, words, wide = word_sums.shape
-    used = np.zeros((groups.max() + 1, wide))
+    tiles, sums, beta, used = wide // LANES, as_rows(word_sums), as_rows(ahead), as_rows(scratch)
+    scratch[:] = 0
     for chunk in range(chunks):
         for word in range(words):
-            for k in range(wide):
-                used[groups[word], k] += word_sums[chunk, word, k] * ahead[word, k]
-    for group in range(len(used)):
-        whole = used[group].sum()
-        for k in range(wide):
-            used[group, k] = whole / max(used[group, k], 1e-12)
+            for t in range(tiles):
+                place = word * tiles + t
+                used[groups[word] * tiles + t] += sums[chunk * words * tiles + place] * beta[place]
+    for group in scratch:
+        group[:] = group.sum() / np.maximum(group, 1e-12)
     for chunk in range(chunks):
         for word in range(words):
-            for k in range(wide):
-                word_sums[chunk, word, k] *= used[groups[word], k]
+            for t in range(tiles):
+                sums[(chunk * words + word) * tiles + t] *= used[groups[word] * tiles + t]
 
 
 @kernel

@@ -49,7 +49,7 @@ MOST_NEWTON_STEPS = 100
 MOST_HALVINGS = 8
 LONGEST_STEP = 2.0
 WORDS_AT_ONCE = 32  # keeps the Hessian's operands in the processor's cache
-VECTORS, MATRICES = 8, 4
+VECTORS, MATRICES = 8, 5
 LEAST_DAMPING = 0.02
 
 
@@ -65,6 +65,7 @@ class Work(NamedTuple):
     offset: Rows  # eta - mu
     floor: Rows  # the least pivot of a Hessian that counts as positive definite
     hessian: Rows
+    products: Rows  # the summed outer products of `share`
     factored: Rows
     inverse: Rows
     second: Rows  # running sum of the posterior's second moment about mu
@@ -102,6 +103,7 @@ def divide_memory(memory: Rows, wide: int, stride: int, columns: int, longest: i
         skip(hessian, square),
         skip(hessian, 2 * square),
         skip(hessian, 3 * square),
+        skip(hessian, 4 * square),
         cross,
         share,
         ratio,
@@ -158,6 +160,18 @@ def _factor_hessian(
     theta, length = work.theta, fill(0.0)
     for w in range(words):
         length += count[w]
+    for i in range(n + 1):
+        for j in range(i & -TILE, n, TILE):
+            write_four(skip(work.products, i * stride + j), zero_four())
+    for first in range(0, words, WORDS_AT_ONCE):
+        some = min(WORDS_AT_ONCE, words - first)
+        for w in range(some):
+            scale = work.ratio[first + w] / sqrt(larger(count[first + w], 1e-6))
+            beta, share = skip(work.beta, (first + w) * stride), skip(work.share, w * stride)
+            for k in range(0, n, TILE):
+                for i in range(k, k + TILE):
+                    share[i] = scale * theta[i] * beta[i]
+        add_products(work.products, work.share, some, n, stride, False)
     damping = fill(0.0)
     while True:
         kept = 1.0 - damping
@@ -165,17 +179,10 @@ def _factor_hessian(
             row, expected = skip(work.hessian, i * stride), length * theta[i]
             for j in range(i & -TILE, n, TILE):
                 prior, thetas = spread_four(precision, i * stride + j), read_four(skip(theta, j))
-                write_four(skip(row, j), add_multiple(prior, 0.0 - expected, thetas))
+                products = read_four(skip(work.products, i * stride + j))
+                part = add_multiple(prior, 0.0 - expected, thetas)
+                write_four(skip(row, j), add_multiple(part, kept, products))
             row[i] += expected - kept * work.used[i]
-        for first in range(0, words, WORDS_AT_ONCE):
-            some = min(WORDS_AT_ONCE, words - first)
-            for w in range(some):
-                scale = work.ratio[first + w] * sqrt(kept / larger(count[first + w], 1e-6))
-                beta, share = skip(work.beta, (first + w) * stride), skip(work.share, w * stride)
-                for k in range(0, n, TILE):
-                    for i in range(k, k + TILE):
-                        share[i] = scale * theta[i] * beta[i]
-            add_products(work.hessian, work.share, some, n, stride, False)
         failed = factor(work.hessian, work.factored, work.floor, n, stride) * exceeds(1.0, damping)
         if largest(failed) == 0:
             break
