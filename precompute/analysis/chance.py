@@ -8,7 +8,6 @@ import math
 import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -20,8 +19,7 @@ FEWEST_SHUFFLES = 19  # with fewer, p cannot reach the level
 STANCE_SHUFFLES = 999
 GROUP_SIZE = 20
 FITS_PER_ROUND = 45  # a round is added only while a verdict could still turn
-ERRORS_FROM_CHANCE = 3  # standard errors over fits, from the middle of the range of chance
-ERRORS_FROM_EDGE = 2  # and from its edge, on either side
+ERRORS_FROM_EDGE = 3  # within so many standard errors of chance's edge, other fits could turn it
 ROUNDING = 1e-5  # differences are summed in single precision, so a smaller spread is not real
 
 BEYOND, TOO_CLOSE, UNCLEAR = "beyond chance", "too close to call", "no clear difference"
@@ -80,21 +78,24 @@ def max_t(real: np.ndarray, shuffled: np.ndarray) -> ShuffleTest:
     return ShuffleTest(p, mean, mean - reach, mean + reach)
 
 
-def margin(se: Any, low: Any, high: Any) -> Any:
-    """How far outside the range of chance, low to high, a mean with this standard error must lie.
-
-    Nearer to the range's edge than this, on either side, other fits could turn the verdict.
-    """
-    return np.maximum(ERRORS_FROM_EDGE * se, ERRORS_FROM_CHANCE * se - (high - low) / 2)
+def standard_error(values: np.ndarray, clusters: np.ndarray) -> np.ndarray:
+    """Of the mean of (fits, measures), where the fits of one cluster share some of their luck."""
+    residuals = pd.DataFrame(values - mean_over_fits(values))
+    sums = residuals.groupby(clusters).sum(min_count=1)
+    return np.asarray(sums.sem() * sums.count() / residuals.count())
 
 
 def verdicts(
-    real: np.ndarray, stance_shuffled: np.ndarray, answers_shuffled: np.ndarray | None = None
+    real: np.ndarray,
+    clusters: np.ndarray,
+    stance_shuffled: np.ndarray,
+    answers_shuffled: np.ndarray | None = None,
 ) -> pd.DataFrame:
-    """A row for each measure of one cloud. Every argument holds oppose minus support.
+    """A row for each measure of one cloud, from values of oppose minus support.
 
     `real` is (fits, measures) and `stance_shuffled` is (fits, shuffles, measures), with the same
     shuffles in every fit. The background cloud also needs `answers_shuffled`, (shuffles, measures).
+    `clusters` has each fit's draw of the meaning tokens.
     """
     difference = mean_over_fits(real)
     by_stance = max_t(difference, mean_over_fits(stance_shuffled))
@@ -103,9 +104,9 @@ def verdicts(
     low, high = np.min([t.low for t in tests], axis=0), np.max([t.high for t in tests], axis=0)
     gaps = difference - np.array([test.mean for test in tests])
     one_way = np.ptp(np.sign(gaps), axis=0) == 0
-    se = pd.DataFrame(real - stance_shuffled.mean(axis=1)).sem().to_numpy()
+    se = standard_error(real - stance_shuffled.mean(axis=1), clusters)
     outside_by = np.maximum(difference - high, low - difference)
-    could_turn = np.abs(outside_by) < margin(se, low, high)
+    could_turn = np.abs(outside_by) < ERRORS_FROM_EDGE * se
     finding = np.select([could_turn, outside_by > 0], [TOO_CLOSE, BEYOND], UNCLEAR)
     table = pd.DataFrame(
         {

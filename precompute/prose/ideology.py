@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from precompute.analysis.chance import BEYOND, DEPENDS, TOO_CLOSE, UNCLEAR, margin
+from precompute.analysis.chance import BEYOND, DEPENDS, ERRORS_FROM_EDGE, TOO_CLOSE, UNCLEAR
 from precompute.analysis.measures import ANSWERS, BACKGROUND
 from precompute.errors import listed
 from precompute.options import format_ks, parse_ks
@@ -75,7 +75,7 @@ def has_range(verdict: Any) -> bool:
 
 def whisker(verdicts: pd.DataFrame) -> pd.Series:
     """How far each difference must lie from its range of chance, to count as beyond it."""
-    return pd.Series(margin(verdicts["se"], verdicts["chance_low"], verdicts["chance_high"]))
+    return ERRORS_FROM_EDGE * verdicts["se"]
 
 
 def tested_span(verdict: Any) -> str:

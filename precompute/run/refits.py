@@ -50,12 +50,12 @@ class Refits:
         names = [(split, k) for split in splits for k in settings.k]
         costs = {k: fit_cost(sample, k) for k in settings.k}
         fitting = (
-            TopicTask(fit_split, (split, k), costs[k], family, varied_fit=split)
+            TopicTask(fit_split, (split, k), costs[k], family, token_draw=split)
             for split, k in names
         )
         fits = list(executor.run(fitting, len(names)))
         scoring = (
-            Task(score_refit, (family, fit), INFERENCE_COST * costs[k], varied_fit=split)
+            Task(score_refit, (family, fit), INFERENCE_COST * costs[k], token_draw=split)
             for (split, k), fit in zip(names, fits, strict=True)
         )
         scored = list(executor.run(scoring, len(names)))
@@ -95,7 +95,7 @@ class Refits:
                 measure_refit,
                 (self.family, fits[split], split),
                 COVARIATES_COST * fit_cost(sample, k),
-                varied_fit=split,
+                token_draw=split,
             )
             for split in range(split_count(executor.inputs, self.family))
             for k, fits in self.fits.items()

@@ -114,8 +114,8 @@ def compare_sides(
         points = _background(inputs, first, number, sample.design, threads)
     result = {"sides": measure_sides(points, sample.weights, sample.opposes)}
     if tested:
-        shuffled = differences(points, sample.weights, inputs.shared(_shuffled_stances))
-        result["stance_shuffled"] = shuffled.astype(np.float32)
+        stances = (inputs.original or inputs).shared(_shuffled_stances)
+        result["stance_shuffled"] = differences(points, sample.weights, stances).astype(np.float32)
     return result
 
 

@@ -15,8 +15,7 @@ from precompute.meaning.reading import Meaning
 from precompute.run.training import TaskInput, Training
 from precompute.settings import Settings
 
-TOKEN_DRAWS = 10  # other sets of meaning tokens, which the varied fits take in turn
-MOST_COUNTS_KEPT = 2_000_000  # over all the draws that stay in memory
+MOST_COUNTS_KEPT = 3_000_000  # over all the draws that stay in memory
 
 
 class Inputs(TaskInput):
@@ -28,10 +27,14 @@ class Inputs(TaskInput):
         settings: Settings,
         others: Sample | None = None,
         meaning: Meaning | None = None,
+        original: "Inputs | None" = None,
     ) -> None:
-        """`samples` has one for each family. `others` are on neither side: scored, not fitted."""
+        """`samples` has one for each family. `others` are on neither side: scored, not fitted.
+
+        `original` has the study's own tokens, where these have another draw of them.
+        """
         super().__init__(settings)
-        self.samples, self.meaning = samples, meaning
+        self.samples, self.meaning, self.original = samples, meaning, original
         self.others = others or samples[COMBINED].take(samples[COMBINED].rows[:0])
         self.has_covariates = samples[COMBINED].design.shape[1] > 1 and settings.engine != "lda"
         self.joint = settings.joint and self.has_covariates
@@ -43,15 +46,15 @@ class Inputs(TaskInput):
     def __reduce__(self) -> tuple[Any, ...]:
         return Inputs, (self.samples, self.settings, self.others, self.meaning)
 
-    def redrawn(self, number: int) -> "Inputs":
-        """The same respondents with other meaning tokens, for the varied fit of this number.
+    def redrawn(self, draw: int) -> "Inputs":
+        """The same respondents with another draw of the meaning tokens.
 
         The tokens come from random partitions, so they are part of a fit's luck, as its start is.
         """
         if self.meaning is None:
             return self
         with self._redrawing:
-            if (draw := number % TOKEN_DRAWS) not in self._redrawn:
+            if draw not in self._redrawn:
                 kept = self.samples[COMBINED].rows
                 tokens = self.meaning.other_tokens(kept, self.rng("tokens", draw))
                 samples = {
@@ -59,7 +62,7 @@ class Inputs(TaskInput):
                     for family, sample in self.samples.items()
                 }
                 others = replace(self.others, tokens=tokens[self.others.rows])
-                self._redrawn[draw] = Inputs(samples, self.settings, others)
+                self._redrawn[draw] = Inputs(samples, self.settings, others, original=self)
             return self._redrawn[draw]
 
     def training(self, family: str, text_only: bool = False) -> Training:
@@ -87,19 +90,19 @@ class Task:
     function: Callable[..., Arrays]  # of what it reads, a number of threads, and `args`
     args: tuple[Any, ...]
     cost: float  # roughly proportional to its time
-    varied_fit: int | None = field(default=None, kw_only=True)  # its number, if it is about one
+    token_draw: int | None = field(default=None, kw_only=True)  # None for the study's own tokens
 
     def reads(self, inputs: Inputs) -> Inputs | Training:
         return inputs
 
     def key(self, inputs: Inputs) -> str:
         return digest(
-            self.reads(inputs).digest, self.function.__name__, self.varied_fit, *self.args
+            self.reads(inputs).digest, self.function.__name__, self.token_draw, *self.args
         )
 
     def __call__(self, inputs: Inputs, threads: int) -> Arrays:
-        if self.varied_fit is not None:
-            inputs = inputs.redrawn(self.varied_fit)
+        if self.token_draw is not None:
+            inputs = inputs.redrawn(self.token_draw)
         return self.function(self.reads(inputs), threads, *self.args)
 
 

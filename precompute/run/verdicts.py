@@ -25,6 +25,7 @@ from precompute.settings import Settings
 UNTESTED_FITS = 3  # at each K outside the tested ones, so that a curve covers every K
 FITS_PER_SHUFFLE = 3  # fewer than the real mean has, which errs toward caution
 SHUFFLES_PER_TASK = 10
+TOKEN_DRAWS = 30
 COSTS = {ANSWERS: INFERENCE_COST + SHUFFLES_COST, BACKGROUND: COVARIATES_COST + SHUFFLES_COST}
 
 FitName = tuple[int, int]  # its K, and its number among the fits at that K
@@ -46,9 +47,15 @@ def verdicts_cost(inputs: Inputs) -> float:
     return one * (most * (1 + COSTS[ANSWERS]) + background)
 
 
+def token_draw(name: FitName) -> int:
+    """Which draw of the meaning tokens a varied fit takes. One costs as much as a few fits."""
+    k, number = name
+    return (2 * number + k % 2) % TOKEN_DRAWS
+
+
 def _lacking(names: list[FitName], done: dict[FitName, Arrays]) -> list[FitName]:
-    """By number, since fits of one number share their meaning tokens."""
-    return sorted((name for name in names if name not in done), key=lambda name: name[1])
+    """By draw, since a large survey keeps only one in memory."""
+    return sorted((name for name in names if name not in done), key=token_draw)
 
 
 class ManyFits:
@@ -68,10 +75,13 @@ class ManyFits:
         answers_shuffled = self._answers_shuffled() if cloud == BACKGROUND else None
         most = most_fits(self.inputs.settings)
         for count in *range(chance.FITS_PER_ROUND, most, chance.FITS_PER_ROUND), most:
-            results = self._compare(cloud, self._tested_fits(count))
+            results = self._compare(cloud, names := self._tested_fits(count))
+            draws = np.array([token_draw(name) for name in names])
             sides = np.array([result["sides"] for result in results])
             stance_shuffled = np.array([result["stance_shuffled"] for result in results])
-            table = chance.verdicts(sides[:, 1] - sides[:, 0], stance_shuffled, answers_shuffled)
+            table = chance.verdicts(
+                sides[:, 1] - sides[:, 0], draws, stance_shuffled, answers_shuffled
+            )
             if chance.TOO_CLOSE not in set(table["finding"]):
                 break
         ks = self.tested_ks
@@ -101,7 +111,9 @@ class ManyFits:
     def _fit(self, names: list[FitName]) -> None:
         new = _lacking(names, self.topics)
         tasks = (
-            TopicTask(fit_varied, name, self._cost(name), text_only=True, varied_fit=name[1])
+            TopicTask(
+                fit_varied, name, self._cost(name), text_only=True, token_draw=token_draw(name)
+            )
             for name in new
         )
         self.topics.update(zip(new, self.executor.run(tasks, len(new)), strict=True))
@@ -115,7 +127,7 @@ class ManyFits:
                 compare_sides,
                 (cloud, self.topics[k, number], number, k in self.tested_ks),
                 COSTS[cloud] * self._cost((k, number)),
-                varied_fit=number,
+                token_draw=token_draw((k, number)),
             )
             for k, number in new
         )
@@ -133,6 +145,6 @@ class ManyFits:
                 name, batch = names[rng.choice(part)], shuffles[first : first + SHUFFLES_PER_TASK]
                 cost = len(batch) * COVARIATES_COST * self._cost(name)
                 arguments = self.topics[name], name[1], batch
-                tasks.append(Task(shuffle_answers, arguments, cost, varied_fit=name[1]))
+                tasks.append(Task(shuffle_answers, arguments, cost, token_draw=token_draw(name)))
         results = np.concatenate([r["differences"] for r in self.executor.run(tasks, len(tasks))])
         return chance.mean_over_fits(results.reshape(FITS_PER_SHUFFLE, len(shuffles), -1))

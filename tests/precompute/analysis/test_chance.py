@@ -54,7 +54,7 @@ def test_a_measure_that_no_shuffle_moves_is_no_finding():
         (8, 1, 0, 16, chance.UNCLEAR),  # the two tests point opposite ways
         (3, 3, 0, None, chance.TOO_CLOSE),  # just outside the range
         (2.2, 3, 0, None, chance.TOO_CLOSE),  # just inside it
-        (10, 24, 0, None, chance.TOO_CLOSE),  # clear of it, but under three errors from its middle
+        (10, 24, 0, None, chance.TOO_CLOSE),  # well outside it, but by under three errors
     ],
 )
 def test_the_rule_for_a_verdict(difference, scatter, stance_mean, answers_mean, expected):
@@ -63,11 +63,20 @@ def test_the_rule_for_a_verdict(difference, scatter, stance_mean, answers_mean, 
     real = (difference + scatter * np.tile([-1, 1], 23)[:, None]) * first
     stance = np.tile(rng.normal(size=(999, 5)) + stance_mean * first, (46, 1, 1))
     answers = None if answers_mean is None else rng.normal(size=(99, 5)) + answers_mean * first
-    table = chance.verdicts(real, stance, answers)
+    table = chance.verdicts(real, np.arange(46), stance, answers)
     assert list(table["finding"]) == [expected] + [chance.UNCLEAR] * 4
     outside = ~table["difference"].between(table["chance_low"], table["chance_high"])
     assert (outside == (table["p"] <= 0.05)).all()
     assert table["splits_agreeing"][0] == (46 if difference > scatter else 23)
+
+
+def test_the_standard_error_allows_for_luck_that_fits_share():
+    rng, clusters = np.random.default_rng(0), np.arange(180) % 30
+    studies = rng.normal(size=(180, 500)) + rng.normal(size=(30, 500))[clusters]
+    studies[::7] = np.nan  # as at K=2
+    spread = np.nanmean(studies, axis=0).std()
+    assert chance.standard_error(studies, clusters).mean() == pytest.approx(spread, rel=0.1)
+    assert chance.standard_error(studies, np.arange(180)).mean() < 0.7 * spread
 
 
 def test_topics_are_matched_one_to_one_by_their_answers():

@@ -65,7 +65,7 @@ def test_each_refit_draws_its_own_tokens_and_is_scored_on_them():
 def test_the_tasks_of_a_study_by_meaning_give_the_same_on_another_computer():
     """A cluster's workers get the inputs as a pickle."""
     inputs = by_meaning()
-    task = TopicTask(fit_split, (0, 4), 1.0, varied_fit=0)
+    task = TopicTask(fit_split, (0, 4), 1.0, token_draw=0)
     travelled = pickle.loads(pickle.dumps(inputs))
     assert task.key(travelled) == task.key(inputs)
     assert (task(travelled, 1)["beta"] == task(inputs, 1)["beta"]).all()
