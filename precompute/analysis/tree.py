@@ -10,7 +10,7 @@ from scipy.spatial.distance import cdist
 
 from precompute.models.fit import Fit
 
-CELLS_AT_ONCE = 100_000
+CELLS_AT_ONCE = 5_000  # few enough to stay in the processor's cache
 
 
 @dataclass(frozen=True)
@@ -53,8 +53,8 @@ def word_flows(counts: csr_array, weights: np.ndarray, fit: Fit, above: Fit) -> 
         mixtures = model.mixtures.astype(np.float32)
         beta = np.ascontiguousarray(model.beta.T, np.float32)
         for span in spans:
-            joint = mixtures[cells.row[span]] * beta[cells.col[span]]
-            yield joint / (joint.sum(axis=1, keepdims=True) + 1e-30)
+            joint = mixtures.take(cells.row[span], 0) * beta.take(cells.col[span], 0)
+            yield joint / (joint @ np.ones((model.k, 1), np.float32) + 1e-30)
 
     flows = np.zeros((fit.k, above.k))
     for span, here, before in zip(spans, origins(fit), origins(above), strict=True):
