@@ -46,7 +46,8 @@ def write_outputs(
     with TemporaryDirectory(prefix=".partial-", dir=folder) as temporary:
         new = []
         for name, content in files:
-            new.append(Written(name=name, checksum=_checksum(content), kind=kind, fit=fit))
+            checksum = hashlib.sha256(content).hexdigest()
+            new.append(Written(name=name, checksum=checksum, kind=kind, fit=fit))
             _check_replaceable(folder / name, kind, [*earlier, new[-1]])
             Path(temporary, name).write_bytes(content)
         # Recorded first, so that a run that is killed halfway leaves no file unaccounted for.
@@ -80,11 +81,11 @@ def _check_replaceable(path: Path, kind: str, written: list[Written]) -> None:
 
 
 def _is_unedited(path: Path, written: list[Written]) -> bool:
-    return path.is_file() and _checksum(path.read_bytes()) in {file.checksum for file in written}
-
-
-def _checksum(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()
+    if not path.is_file():
+        return False
+    with path.open("rb") as content:
+        checksum = hashlib.file_digest(content, "sha256").hexdigest()
+    return checksum in {file.checksum for file in written}
 
 
 def _read_record(folder: Path) -> list[Written]:

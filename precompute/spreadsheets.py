@@ -24,6 +24,8 @@ CELL_START, FORMULA = r"(^|[;\t\r\n])", f'([ "]*{FORMULA_SIGN})'
 NUMBER = r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?"
 SHEET_ROWS, CELL_CHARACTERS = 1_048_575, 32_767
 CELLS_AT_ONCE = 200_000
+TEXT_START, TEXT_END = '<c t="inlineStr"><is><t xml:space="preserve">', "</t></is></c>"
+PLAIN = "[^\x00-\x1f&<>_\ufffe\uffff]+"  # a text that needs no escape
 # What Excel writes as _x0001_: the characters that XML forbids, and the start of such an escape.
 NOT_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 
@@ -112,6 +114,9 @@ def _cells(column: pd.Series) -> pa.Array:
     if column.dtype.kind in "iuf":
         values = pa.array(column.replace([np.inf, -np.inf], np.nan), from_pandas=True)
         return _joined("<c><v>", values.cast(pa.string()), "</v></c>").fill_null("<c/>")
+    if column.dtype == "str" and column.str.fullmatch(PLAIN).all():  # such as ids and words
+        text = pa.array(column.str[:CELL_CHARACTERS]).cast(pa.string())
+        return _joined(TEXT_START, text, TEXT_END)
     places, distinct = pd.factorize(column)
     return pa.array([*map(_cell, distinct.tolist()), "<c/>"]).take(places % (len(distinct) + 1))
 
@@ -123,7 +128,7 @@ def _cell(value: Any) -> str:
         return f"<c><v>{value}</v></c>"
     text = escape(str(value)[:CELL_CHARACTERS], quote=False)
     text = NOT_XML.sub(lambda character: f"_x{ord(character[0]):04X}_", text)
-    return f'<c t="inlineStr"><is><t xml:space="preserve">{text}</t></is></c>' if text else "<c/>"
+    return TEXT_START + text + TEXT_END if text else "<c/>"
 
 
 def _joined(*parts: pa.Array | str) -> pa.Array:

@@ -33,10 +33,11 @@ def _newton(
     counts: csr_array, own: np.ndarray, other: np.ndarray, precision: float, dispersion: float
 ) -> np.ndarray:
     """Step every row's (intercept, slope), given the columns'. Returns the slopes' variances."""
-    powers = other[1][:, None] ** np.arange(3)
+    powers = np.vander(other[1], 3, increasing=True)
+    terms = np.array([powers[:, 0], other[1], other[0]])
     gradient, hessian = np.empty((counts.shape[0], 2)), np.empty((counts.shape[0], 3))
     for rows, block in dense_blocks(counts):
-        log_mean = own[0, rows, None] + other[0] + own[1, rows, None] * other[1]
+        log_mean = np.c_[own[:, rows].T, np.ones(len(block))] @ terms
         residual, curvature = cell_terms(block, log_mean, dispersion)
         gradient[rows], hessian[rows] = residual @ powers[:, :2], curvature @ powers
     (first, second), (a, b, c) = gradient.T, hessian.T
