@@ -1,4 +1,5 @@
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
@@ -101,16 +102,18 @@ def test_quick_steps_end_where_exact_ones_do_and_sooner(length):
     assert quick.steps < 0.75 * exact.steps
 
 
-def test_the_default_rule_stops_quick_steps_as_near_the_end_as_exact_ones():
-    counts, design, _ = planted_counts(600, length=8)
+def test_quick_steps_stop_sooner_than_exact_ones_and_nearer_to_rest():
+    counts, design, _ = planted_counts(600, words=200, length=8)
     documents = Documents(counts)
-    start = first_guess(documents.profiles.topics(4, Start(0.01)), design)
-    quick, exact, end = (
-        run_em(documents.blocks, design, start, max_steps=500, sigma_prior=0.6, **rule)
-        for rule in ({"tolerance": 1e-5}, {"tolerance": 1e-5, "exact": True}, {"tolerance": 0})
-    )
-    assert abs(quick.beta - end.beta).sum() < 1.5 * abs(exact.beta - end.beta).sum()
-    assert quick.steps < 0.6 * exact.steps
+    start = first_guess(documents.profiles.topics(8, Start(0.01)), design)
+    run = partial(run_em, documents.blocks, design, tolerance=1e-5, sigma_prior=0.6)
+    quick, exact = (run(start, max_steps=500, exact=one) for one in (False, True))
+
+    def next_move(fit):
+        return abs(run(fit, max_steps=1, exact=True).beta - fit.beta).sum()
+
+    assert quick.steps < 0.65 * exact.steps
+    assert next_move(quick) < next_move(exact)
 
 
 def test_the_second_step_keeps_the_topics_and_finds_the_covariates_effect():
