@@ -86,7 +86,7 @@ def serve(
 
 
 for batch_command in (
-    *(topics.fit, topics.update, topics.export, topics.score, topics.import_),
+    *(topics.fit, topics.update, topics.remove, topics.export, topics.score, topics.import_),
     *(codebook.code, codebook.check, scaling.scale, report),
 ):
     stancetree.add_command(batch_command)

@@ -6,6 +6,7 @@ from .api import label_topic as label_topic
 from .api import reasons as reasons
 from .api import responses as responses
 from .api import trends as trends
+from .edits.questions import remove_question as remove_question
 from .errors import UserError as UserError
 from .examples.demo import demo_survey as demo_survey
 from .exports import export as export

@@ -42,7 +42,9 @@ class SharedStudy(Study):
         )
 
     def table(self, name: str, /, **equal: Any) -> pd.DataFrame:
-        return (super() if name == "rows" else self.original).table(name, **equal)
+        if name == "rows":
+            return super().table(name, **equal)
+        return self.original.table(name, **equal)
 
     def model(self, k: int, family: str = COMBINED) -> Model:
         return self.original.model(k, family)

@@ -88,6 +88,17 @@ def update(study: Path, files: tuple[Path, ...], dry_run: bool, **options: Any) 
     _conclude(updated)
 
 
+@click.command()
+@click.argument("study", type=PATH)
+@click.option("--question", required=True, metavar="COL", help="The question to remove.")
+def remove(study: Path, question: str) -> None:
+    """Take a question out of a survey, unless it is the first or holds any of your work."""
+    from precompute.edits.questions import remove_question
+
+    remove_question(study, question)
+    click.echo(f"Removed the question {question!r}. `fit` with --question adds it again.")
+
+
 def _announce(prepared: "Prepared") -> None:
     kept, settings = prepared.kept, prepared.settings
     note(

@@ -33,7 +33,7 @@ LEFT_BY_SYSTEMS = {".DS_Store", "Thumbs.db", "desktop.ini"}
 class Writer:
     def __init__(self, folder: Path, manifest: Manifest, previous: Manifest | None) -> None:
         self.folder, self.manifest, self.previous = folder, manifest, previous
-        manifest.results = f"results-{token_hex(4)}"
+        manifest.results = _new_results()
         manifest.versions = {name: version(name) for name in LIBRARIES}
         self.results = folder / manifest.results
         self.turns_survey = previous is not None and previous.edition != manifest.edition
@@ -153,6 +153,18 @@ def _tidy(survey: Path) -> None:
             in_force = folder / read_manifest(folder).results
             for path in set(filter(_is_results, folder.glob("results-*"))) - {in_force}:
                 shutil.rmtree(path, ignore_errors=True)
+
+
+def discard(question: Path) -> None:
+    """Take a further question away in one step, while `holding` its survey.
+
+    Its folder becomes results that no manifest names, which are cleared away even after a crash.
+    """
+    question.rename(survey_folder(question) / _new_results())
+
+
+def _new_results() -> str:
+    return f"results-{token_hex(4)}"
 
 
 def _is_results(path: Path) -> bool:

@@ -271,3 +271,18 @@ def test_a_stopped_update_is_not_mistaken_for_the_next(worked, survey, monkeypat
     )
     killed = precompute.update(survey.with_name("killed"), FILE.assign(pets=0)).folder
     assert [len(study.rows) for study in questions(killed)] == [len(FILE)] * 2
+
+
+def test_a_question_is_removed_only_if_no_work_goes_with_it(worked, survey):
+    first, further = questions(survey)
+    with pytest.raises(UserError, match="first question"):
+        precompute.remove_question(survey, first.question_name)
+    with pytest.raises(UserError, match=r"codebook, names of topics.*quotes"):
+        precompute.remove_question(survey, further.question_name)
+    assert work_in(survey) == work_in(worked)
+    for path in survey / "codebook.jsonl", further.folder / "notes.json":
+        path.unlink()
+    notes = first.notes
+    precompute.remove_question(survey, further.question_name)
+    assert (first.questions, first.notes) == ([first.question_name], notes)
+    assert list(survey.rglob("rows.parquet")) == [survey / first.manifest.results / "rows.parquet"]
