@@ -75,27 +75,33 @@
     set("k-slider", { min, max, marks: marks.map(({ value }) => ({ value, hidden: true })) });
     const numbers = marks.map(({ value, label }) => {
       const style = `left: ${(100 * (value - min)) / (max - min || 1)}%`;
-      return Object.assign(document.createElement("span"), { textContent: label, style, onmousedown: (event) => pressMark(event, value) });
+      return Object.assign(document.createElement("span"), { textContent: label, style });
     });
     document.getElementById("k-marks").replaceChildren(...numbers);
   };
 
-  const pressMark = (event, k) => {
-    if (event.button) return;
-    event.preventDefault();
-    slide(k);
-    // Once the request is on its way, the thumb follows, and the arrow keys go on from there.
-    setTimeout(() => {
-      set("k-slider", { value: sliderK });
-      document.querySelector("#k-slider [role=slider]").focus({ focusVisible: false });
-    });
-  };
-
   const slide = (k) => {
     if (k === sliderK) return;
-    document.getElementById("k-value").textContent = sliderK = k;
+    sliderK = k;
     app.go({ k, topic: new URLSearchParams(location.search).get("topic") ?? drawn.topic ?? null }, "k");
+    // The request goes first: anything that needs painting would hold it back for a frame.
+    setTimeout(() => (document.getElementById("k-value").textContent = sliderK));
   };
+
+  // A press on the track or on a number asks for the nearest K at once. Mantine reports it only a frame later.
+  document.addEventListener("mousedown", (event) => {
+    if (event.button || !event.target.closest(".k-scale") || event.target.closest("[role=slider]")) return;
+    const ks = drawn.marks.map(({ value }) => value);
+    const { left, width } = document.getElementById("k-marks").getBoundingClientRect();
+    const pressed = ks[0] + ((ks.at(-1) - ks[0]) * (event.clientX - left)) / width;
+    slide(ks.reduce((best, k) => (Math.abs(k - pressed) < Math.abs(best - pressed) ? k : best)));
+    if (event.target.closest("#k-slider")) return;
+    event.preventDefault();
+    setTimeout(() => {
+      set("k-slider", { value: sliderK });
+      document.querySelector("#k-slider [role=slider]").focus({ focusVisible: false }); // for the arrow keys
+    });
+  }, { capture: true });
 
   const showSlider = ({ k, marks }, before) => {
     if (JSON.stringify(marks) !== JSON.stringify(before.marks)) {

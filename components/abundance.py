@@ -9,20 +9,18 @@ from components.axes import axis
 from components.chart import Chart
 from components.text import safe
 from components.theme import figure
+from components.traces import broken_line
 
 
 def _bundle(
     table: pd.DataFrame, by: str, value: str, chosen: str, names: tuple[str, str]
 ) -> list[dict[str, Any]]:
     """Faint lines by rank, and the chosen one in colour."""
-    faint: dict[str, list[Any]] = {"x": [], "y": []}
-    for _, line in table[table[by] != chosen].groupby(by):
-        faint["x"] += [*line["rank"], None]
-        faint["y"] += [*line[value], None]
-    own = table[table[by] == chosen]
+    own, others = table[table[by] == chosen], table[table[by] != chosen]
     return [
-        faint
-        | {
+        {
+            "x": broken_line(others, by, "rank"),
+            "y": broken_line(others, by, value),
             "mode": "lines",
             "line": {"color": "rgba(134,140,150,0.5)", "width": 1},
             "name": names[1],

@@ -9,7 +9,7 @@ from components.axes import FULL_HEIGHT, axis
 from components.chart import Chart
 from components.tables import Column, Columns
 from components.theme import figure
-from components.traces import band, hover
+from components.traces import band, broken_line, hover
 
 BASELINES = {
     "majority": ("Always the larger side", "dot"),
@@ -69,18 +69,17 @@ def _curve(curve: pd.DataFrame, name: str, what: str) -> list[dict[str, Any]]:
 
 def topic_accuracy_chart(accuracy: pd.DataFrame, k: int) -> Chart:
     topics = accuracy[accuracy["features"] == "topics"]
-    others: dict[str, list[Any]] = {"x": [], "y": [], "customdata": []}
-    for other, curve in topics[topics["k"] != k].groupby("k"):
-        others["x"] += [*curve["n"], None]
-        others["y"] += [*curve["mean"], None]
-        others["customdata"] += [other] * (len(curve) + 1)
-    faint = others | {
+    others = topics[topics["k"] != k]
+    faint: dict[str, Any] = {
+        "x": broken_line(others, "k", "n"),
+        "y": broken_line(others, "k", "mean"),
+        "customdata": broken_line(others, "k", "k"),
         "mode": "lines",
         "line": {"color": theme.BAND, "width": 1.2},
         "name": "Other K",
         "meta": {"param": "k"},
     }
-    faint |= hover(f"K = {other}" for other in others["customdata"])
+    faint |= hover(f"K = {other}" for other in faint["customdata"])
     own = topics[topics["k"] == k]
     traces = [
         *_curve(own, f"Topics at K = {k}: {own['mean'].iloc[-1]:.0%}", "topics"),

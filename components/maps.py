@@ -116,12 +116,14 @@ def map_chart(
 def density_chart(
     grid: pd.DataFrame, explained: np.ndarray, poles: list[tuple[str, str]], names: dict[str, str]
 ) -> Chart:
+    """`grid` has every cell for each side, by x and then by y."""
+    x, y = grid["x"].unique(), grid["y"].unique()
     traces = [
         {
             "type": "contour",
-            "x": own["x"].tolist(),
-            "y": own["y"].tolist(),
-            "z": np.sqrt(own["share"] / own["share"].max()).round(3).tolist(),
+            "x": x.tolist(),
+            "y": y.tolist(),
+            "z": np.sqrt(shares / shares.max()).to_numpy().reshape(len(x), -1).T.round(3).tolist(),
             "name": safe(names[str(side)]),
             "showlegend": True,
             "showscale": False,
@@ -130,7 +132,7 @@ def density_chart(
             "line": theme.side_line(str(side)) | {"width": 1.5, "smoothing": 1},
             "hoverinfo": "skip",
         }
-        for side, own in grid.groupby("side")
+        for side, shares in grid.groupby("side")["share"]
     ]
     return Chart(
         "density",

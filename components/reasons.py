@@ -1,7 +1,5 @@
 """Whose reason each category is: as a chart of all sides, and as one group's ranking."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 
@@ -14,9 +12,8 @@ from components.theme import figure, side_marker
 from components.traces import dots
 from components.widgets import go
 from precompute.coding import Coding
+from precompute.coding.records import Record
 from precompute.prose.sentences import interval, percent
-
-RANKED = ["name", "share", "low", "high", "note", "link", "rough"]
 
 
 def reasons_chart(
@@ -68,7 +65,7 @@ def reasons_chart(
     )
 
 
-def ranking(rows: pd.DataFrame, side: str, widest: float) -> Content:
+def ranking(rows: list[Record], side: str, widest: float) -> Content:
     """One group's categories as bars, on a scale that ends at `widest`.
 
     Each row has a `note` to show beneath its name, the address `link` that opens it, and
@@ -78,7 +75,7 @@ def ranking(rows: pd.DataFrame, side: str, widest: float) -> Content:
     def along(share: float) -> str:
         return f"{100 * share / widest:.1f}%"
 
-    def item(row: Any) -> Content:
+    def item(row: Record) -> Content:
         share, low, high = (float(row[name]) for name in ("share", "low", "high"))
         span = interval(low, high)
         whisker = span and tag("u", style=f"left:{along(low)};width:{along(high - low)}")
@@ -95,4 +92,4 @@ def ranking(rows: pd.DataFrame, side: str, widest: float) -> Content:
             row["note"] and tag("p", row["note"]),
         )
 
-    return tag("ol", map(item, rows[RANKED].to_dict("records")), class_=f"ranking {side}")
+    return tag("ol", map(item, rows), class_=f"ranking {side}")

@@ -126,6 +126,13 @@ def hover(texts: Any) -> dict[str, Any]:
     return {"hovertext": list(texts), "hoverinfo": "text"}
 
 
+def broken_line(table: pd.DataFrame, by: str, column: str) -> list[Any]:
+    """A column's values for one trace that draws a line for each group: None lifts the pen."""
+    values = table[column].to_numpy()
+    groups = table.groupby(by).indices.values()
+    return [value for rows in groups for value in (*values[rows].tolist(), None)]
+
+
 def band(x: Any, low: Any, high: Any, name: str, colour: str = BAND) -> dict[str, Any]:
     """A shaded range. At a single x it is a thick bar."""
     x, single = list(x), len(x) == 1

@@ -16,6 +16,7 @@ from dashboard.page import Page, Section
 from dashboard.pages.answer_list import answer_list, lists
 from dashboard.pages.shared import beside, controls, not_ready, side_card
 from dashboard.view import View
+from precompute.coding.records import records
 from precompute.explore import maps, quotes, segments
 from precompute.prose.sentences import percent
 from precompute.study.reader import Study, remembered
@@ -225,13 +226,12 @@ def _segments(view: View) -> tuple[Any, Any]:
 def _prediction(view: View) -> tuple[Any, Any]:
     if not view.study.has("accuracy"):
         return "", embed(not_ready(view, Analysis.STANCE_PREDICTION, "Prediction of the stance"))
-    effects = view.topics.merge(view.study.table("predictive_topics")).sort_values(
-        "effect", key=abs, ascending=False
-    )
-    sides = np.where(effects["effect"] > 0, "oppose", "support")
+    effects = view.study.table("predictive_topics", k=view.k)
+    names = dict(zip(view.topics["index"], view.topics["name"], strict=True))
+    marks = {side: side_mark(side, name) for side, name in view.sides.items()}
     rows = (
-        [name, side_mark(side, view.sides[side])]
-        for name, side in zip(effects["name"], sides, strict=True)
+        [names[row["index"]], marks["oppose" if row["effect"] > 0 else "support"]]
+        for row in sorted(records(effects), key=lambda row: -abs(row["effect"]))
     )
     ranking = side_card(
         "Best topics",

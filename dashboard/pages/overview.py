@@ -16,6 +16,7 @@ from dashboard.pages.codebook.steps import invitation
 from dashboard.pages.shared import as_command, grid
 from dashboard.view import View
 from precompute.coding import Category
+from precompute.coding.records import records
 from precompute.edits.topics import unmatched
 from precompute.errors import listed
 from precompute.explore.accounting import accounting, sample_facts, study_non_answers
@@ -118,16 +119,14 @@ def _group(view: View, table: pd.DataFrame, side: str, widest: float) -> Content
     if own["small_base"].iloc[0]:
         base += "; too few to conclude from" + (", once weighted" if study.settings.weight else "")
     categories = {category.id: category for category in coding.categories}
-    rest = own["category"].map(lambda id: categories[id].rest)
-    ranked = own.assign(rest=rest).sort_values(["rest", "share"], ascending=[True, False])
+    ranked = records(own.sort_values("share", ascending=False, kind="stable"))
+    ranked.sort(key=lambda row: categories[row["category"]].rest)
     headline = findings.group_headline(study, coding, own, side)
     everything = view.params.get("reasons") == "all"
-    shown = ranked if everything else ranked.head(FIRST_REASONS)
-    rows = shown.assign(
-        note=shown["category"].map(_notes(view, table, side)),
-        rough=[findings.is_unsteady(categories[id]) for id in shown["category"]],
-        link=[_link(view, categories[id]) for id in shown["category"]],
-    )
+    rows, notes = ranked if everything else ranked[:FIRST_REASONS], _notes(view, table, side)
+    for row in rows:
+        one = categories[row["category"]]
+        row |= {"note": notes[one.id], "rough": findings.is_unsteady(one), "link": _link(view, one)}
     more = len(ranked) > FIRST_REASONS and go(
         "Show fewer" if everything else f"Show all {len(ranked)}",
         "button small",
@@ -144,13 +143,11 @@ def _notes(view: View, table: pd.DataFrame, side: str) -> dict[str, str]:
     contrasts = {}
     if side in SIDES:
         other = SIDES[1 - SIDES.index(side)]
-        theirs, people = (
-            table[(table["side"] == other) & (table["leans"] == side)],
-            who(view.study, other),
-        )
+        people = who(view.study, other)
         contrasts = {
-            id: f"Clearly more than {people} ({percent(share)})."
-            for id, share in zip(theirs["category"], theirs["share"], strict=True)
+            row["category"]: f"Clearly more than {people} ({percent(row['share'])})."
+            for row in records(table)
+            if row["side"] == other and row["leans"] == side
         }
     categories = view.coding.categories
     bases_differ = len({one.basis for one in categories}) > 1

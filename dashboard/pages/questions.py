@@ -17,6 +17,7 @@ from dashboard.pages.shared import grid
 from dashboard.view import View
 from precompute.coding import Coding
 from precompute.coding.estimator import NoAnswers
+from precompute.coding.records import records
 from precompute.explore.codings import coding_of
 from precompute.explore.effects import effects
 from precompute.explore.questions import code_variables, fitted_questions, with_same_codes
@@ -82,7 +83,7 @@ def _question(study: Study, coding: Coding, table: pd.DataFrame, widest: float) 
     ]
     content = [
         study.sided and tag("p", findings.sample_finding(study).headline),
-        ranking(rows, "", widest) if len(rows) else message("Too few people to show"),
+        ranking(records(rows), "", widest) if len(rows) else message("Too few people to show"),
         tag("p", " ".join(filter(None, about)), class_="small"),
         toolbar(
             go("Its overview", page="overview", **there),

@@ -1,8 +1,8 @@
 """Texts as points of length one, so that a product of two is their likeness."""
 
 import numpy as np
+import scipy
 from scipy.sparse import csr_array, diags_array
-from scipy.sparse.linalg import norm
 
 from precompute.text.corpus import presence
 
@@ -15,7 +15,7 @@ def unit(vectors: np.ndarray) -> np.ndarray:
 
 
 def unit_sparse(matrix: csr_array) -> csr_array:
-    return csr_array(diags_array(1 / norm(matrix, axis=1).clip(1e-12)) @ matrix)
+    return csr_array(diags_array(1 / scipy.sparse.linalg.norm(matrix, axis=1).clip(1e-12)) @ matrix)
 
 
 def word_points(counts: csr_array, survey: csr_array) -> csr_array:

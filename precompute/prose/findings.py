@@ -1,10 +1,12 @@
 """The study's findings as plain sentences. Each says no more than its numbers bear."""
 
+from types import SimpleNamespace
 from typing import Any
 
 import pandas as pd
 
 from precompute.coding import Category, Coding
+from precompute.coding.records import records
 from precompute.errors import listed
 from precompute.explore.accounting import sample_facts
 from precompute.explore.sides import prevalence, sides
@@ -69,11 +71,10 @@ def statement(coding: Coding, row: Any, group: str) -> str:
 
 def group_headline(study: Study, coding: Coding, rows: pd.DataFrame, side: str) -> str:
     """One group's first finding: its leading reason, among those that are its own if any are."""
-    rows = leading(coding, rows[~rows["small_base"]])
-    if side in SIDES and (rows["leans"] == side).any():
-        rows = rows[rows["leans"] == side]
+    told = [row for row in _records(leading(coding, rows)) if not row.small_base]
+    own = [row for row in told if side in SIDES and row.leans == side]
     group = who(study, side) if side else "respondents"
-    return statement(coding, _records(rows.head(1))[0], group) if len(rows) else ""
+    return statement(coding, (own or told)[0], group) if told else ""
 
 
 def reason_findings(study: Study, coding: Coding) -> list[Finding]:
@@ -120,7 +121,7 @@ def _finding(study: Study, coding: Coding, row: Any, side: str, contrast: str = 
 
 
 def _records(table: pd.DataFrame) -> list[Any]:
-    return list(table.itertuples(index=False))
+    return [SimpleNamespace(**row) for row in records(table)]
 
 
 def weighting(study: Study) -> str:
