@@ -7,7 +7,7 @@ import dash_mantine_components as dmc
 import numpy as np
 
 from components.controls import action_id, choice, select
-from components.crosstabs import cell_name, crosstab_table
+from components.crosstabs import cell_name, crosstab_tables
 from components.markup import Content, tag
 from components.widgets import go, message, panel
 from dashboard.actions import action
@@ -34,7 +34,7 @@ def render(view: View) -> list[Content]:
         " Click a figure to read its answers. ",
         tag("a", "Download for Excel", href=link, download="crosstabs.xlsx"),
     ]
-    cells = crosstab_table(table, view.params.get("item", ""))
+    cells = crosstab_tables(table, view.params.get("item", ""))
     notes = tag("p", " ".join(footnotes(view.study, table)), class_="small")
     card = panel("Who gives which reason", reading, cells, notes)
     return [choices, tag("div", card, _answers(view), class_="crosstab-page")]

@@ -9,16 +9,14 @@ from tests.browser.steps import go, settle, visit
 from tests.made_up import small_survey
 from tests.pages import addresses
 
-# Numbers that the window, or an element around them, cuts off at the side. A crosstab may have
-# any number of columns, and scrolls sideways.
+# Numbers that the window, or an element around them, cuts off at the side.
 CLIPPED_NUMBERS = r"""() => {
   const clipped = [], range = document.createRange();
   const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
   for (let text; (text = texts.nextNode()); ) {
     if (!/\d%|\d,\d{3}|^[\d.,\s+−-]*\d\s*$/.test(text.data)) continue;
     const element = text.parentElement;
-    const exempt = "#js-plotly-tester, .unseen, .crosstab";
-    if (!element.checkVisibility() || element.closest(exempt)) continue;
+    if (!element.checkVisibility() || element.closest("#js-plotly-tester, .unseen")) continue;
     for (const number of text.data.matchAll(/\d[\d.,]*%?/g)) {
       range.setStart(text, number.index);
       range.setEnd(text, number.index + number[0].length);
@@ -71,7 +69,13 @@ def test_no_number_is_clipped_on_any_page(host, page, demo_study, views):
     visit(page, host(demo_study) + "/home")
     page.add_style_tag(content=WIDE_FONT)
     clipped, widths = {}, [1280, 1920]
-    for address in ["/home", *views, "/topics?k=12", "/topics?table=tree"]:
+    for address in [
+        "/home",
+        *views,
+        "/topics?k=12",
+        "/topics?table=tree",
+        "/crosstabs?item=1-no-answer",
+    ]:
         go(page, address)
         widths.reverse()  # so that the window changes once for each page
         for width in widths:

@@ -86,7 +86,7 @@ def test_from_a_fitted_study_to_a_deck_a_workbook_a_pdf_and_a_report(host, new_p
 
     press(page, "Crosstabs", "link")
     choose(page, "Also show", "where they live")
-    expect(page.locator(".crosstab")).to_contain_text("Where they live (Opponents)")
+    expect(page.locator(".crosstab-page")).to_contain_text("Where they live (Opponents)")
     page.keyboard.press("Escape")
     page.locator(".crosstab tbody button").nth(1).click()
     expect(page.locator(".cell-answers blockquote.support")).to_have_count(10)

@@ -1,9 +1,16 @@
+import re
+from string import ascii_uppercase
+
 import numpy as np
 import pandas as pd
 
 from components.controls import address_id, checkbox, choice, select, text_field
+from components.crosstabs import crosstab_tables
 from components.tables import Column, points, readable
 from components.text import lines_within, shorten_apart
+from precompute.coding import Coding
+from precompute.crosstabs.table import Column as CrosstabColumn
+from precompute.crosstabs.table import Crosstab, Row
 
 TABLE = pd.DataFrame(
     {
@@ -48,3 +55,26 @@ def test_a_control_counts_as_true():
     options, id = {"a": "A"}, address_id("x")
     assert choice("X", "x", options, "a") and select("X", options, "a", id=id)
     assert text_field("X", "", id=id) and checkbox("X", False, id=id)
+
+
+def test_a_wide_crosstab_continues_below_and_divides_only_a_block_that_cannot_fit():
+    sizes = {"Total": 1, "Age": 6, "Party": 9, "Region": 20, "Sex": 2}
+    columns = tuple(
+        CrosstabColumn(heading, str(place), ascii_uppercase[place], heading, "", "", 50, 50.0, 50)
+        for heading, size in sizes.items()
+        for place in range(size)
+    )
+    coding = Coding.of_shares(np.ones((1, 1)), np.ones(1))
+    values = np.arange(len(columns))[:, None] / 100
+    row = Row("reason", coding.categories[0], coding)
+    table = Crosstab(coding, (row,), columns, values, values, values, np.full(values.shape, ""))
+
+    tables = crosstab_tables(table)
+    headings = [re.findall(r'colspan="(\d+)"[^>]*><span>(\w+)', one) for one in tables]
+    assert headings == [
+        [("1", "Total"), ("6", "Age")],
+        [("9", "Party")],
+        [("14", "Region")],
+        [("6", "Region"), ("2", "Sex")],
+    ]
+    assert re.findall(r">(\d+)%<", "".join(tables)) == list(map(str, range(len(columns))))
