@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import expit, logit
+from threadpoolctl import threadpool_limits
 
 from precompute.codebook.book import TAUGHT, Codebook
 from precompute.codebook.features import Features
@@ -92,6 +93,7 @@ class Draft:
         same_folds = np.array_equal(self.later, book.is_presumed_since_draw)
         return same_folds and np.array_equal(self.presumed, book.presumed)
 
+    @threadpool_limits.wrap(1)  # the sample is too small to gain from threads
     def _learn(self, features: Features, lots: np.ndarray) -> CrossFit:
         members = self.presumed[:, self.used]
         order = np.unique(lots, return_index=True)[1]  # one answer of each wording, shuffled

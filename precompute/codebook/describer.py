@@ -7,6 +7,7 @@ from scipy import sparse
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd, row_norms
+from threadpoolctl import threadpool_limits
 
 from precompute.codebook.features import Features
 from precompute.codebook.vocabulary import Vocabulary, Words
@@ -22,6 +23,7 @@ SAMPLE = 8000  # answers that those are learnt from
 class Describer:
     """Learns a survey's vocabulary from its own answers, and then describes any answer by it."""
 
+    @threadpool_limits.wrap(1)  # NumPy's and SciPy's threads would only wait for each other
     def __init__(self, texts: Sequence[str], vectors: np.ndarray | None) -> None:
         self.vocabulary = Vocabulary(written := Words.of(texts))
         words, pairs = self.vocabulary.present(written)
