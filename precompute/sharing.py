@@ -16,8 +16,7 @@ from precompute.study.model import Model
 from precompute.study.notes import quote_key
 from precompute.study.reader import Study, remembered
 from precompute.text.masking import mask
-from precompute.text.screening import WITHHELD as WITHHELD
-from precompute.text.screening import screener
+from precompute.text.screening import WITHHELD, screener
 
 HIDDEN = "[hidden]"
 FEWEST_PEOPLE = 10  # in a group whose figures are shown

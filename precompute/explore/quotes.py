@@ -1,7 +1,7 @@
 """Answers as people read them: top responses, typical ones, and those that the user pinned."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import islice
 
 import numpy as np
@@ -10,10 +10,10 @@ import pandas as pd
 from precompute.analysis.sample import COMBINED
 from precompute.coding import Coding
 from precompute.explore.passages import passage, topic_weights
-from precompute.sharing import HIDDEN, WITHHELD, marked, quote_keys, shared, unshared
+from precompute.sharing import HIDDEN, marked, quote_keys, shared, unshared
 from precompute.study.reader import Study, remembered
 from precompute.survey.respondents import NEITHER
-from precompute.text.masking import mask
+from precompute.text.screening import WITHHELD
 
 SURE_ENOUGH_TO_QUOTE = 0.8  # the least chance that an answer has the code that it illustrates
 LONGEST_RETYPED = 500  # characters; longer answers count as the same only if they are identical
@@ -27,9 +27,6 @@ class Quote:
     side: str
     times: int  # how many on its side wrote the same
     key: str
-
-    def masked(self) -> "Quote":
-        return replace(self, text=mask(self.text), passage=mask(self.passage))
 
 
 @remembered(1)

@@ -7,9 +7,10 @@ import pandas as pd
 
 from precompute.coding import Coding
 from precompute.explore.quotes import texts
-from precompute.sharing import HIDDEN, WITHHELD, marked
+from precompute.sharing import HIDDEN, marked
 from precompute.study.reader import Study, remembered
 from precompute.text.campaigns import CAMPAIGN_COPY
+from precompute.text.screening import WITHHELD
 from precompute.text.search import folded, matches
 
 NO_CATEGORY = -1

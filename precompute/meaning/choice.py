@@ -13,6 +13,7 @@ from precompute.survey.table import Table
 
 Reading = Literal["meaning", "words"]
 LONG_DOCUMENT = 1_000  # characters, on average: about 170 words
+AS_BEFORE = "The study in this folder was read by words, so its refit is too."
 
 
 def default_reading(
@@ -28,7 +29,7 @@ def default_reading(
         if lengths[lengths > 0].mean() > LONG_DOCUMENT:
             return "words", "Long documents have words enough to show their topics."
     if out is not None and not settings.encoder and _was_read_by_words(Path(out)):
-        return "words", "The study in this folder was read by words, so its refit is too."
+        return "words", AS_BEFORE
     return "meaning", ""
 
 
@@ -49,7 +50,7 @@ def choose_reading(
 ) -> tuple[Settings, list[str]]:
     """The settings with `read` filled in, and any notice of why. This gets the model if needed."""
     reading, why = (settings.read, "") if settings.read else default_reading(table, settings, out)
-    notices = [f"{why} Use --read meaning to change that."] if "refit" in why else []
+    notices = [f"{why} Use --read meaning to change that."] if why == AS_BEFORE else []
     if reading == "meaning" and settings.text:
         try:
             model.install(settings.encoder, report)

@@ -37,8 +37,7 @@ def cover(told: Told) -> Slide:
     study, coding = told[0]
     reasons = sum(not category.rest for category in coding.categories)
     scope = f"{reasons}", "themes" if coding.kind == "themes" else "kinds of reason"
-    questions = [study.question(name) for name in study.settings.text]
-    asked = " / ".join(text for text in questions if " " in text)  # more than a column's code
+    asked = study.asked
     if len(told) > 1:
         scope, asked = (f"{len(told)}", "open questions"), ""
     figures = (

@@ -93,7 +93,8 @@ def method(coding: Coding, *more: str) -> str:
 
 def spelled_out(table: pd.DataFrame, label: str, column: str = "share") -> str:
     """Each row's figure with its interval, for the speaker's notes."""
-    columns = (table[name].tolist() for name in (label, *_with_interval(column)))
+    prefix = "" if column == "share" else f"{column}_"
+    columns = (table[name].tolist() for name in (label, column, f"{prefix}low", f"{prefix}high"))
     lines = [
         f"{name}: {percent(value)} ({interval(low, high) or 'no interval'})"
         for name, value, low, high in zip(*columns, strict=True)
@@ -102,14 +103,9 @@ def spelled_out(table: pd.DataFrame, label: str, column: str = "share") -> str:
     return "\n".join(["Figures, with 95% intervals:", *lines])
 
 
-def series(name: str, table: pd.DataFrame, tone: str = "accent", column: str = "share") -> Series:
-    value, low, high = (tuple(map(float, table[part])) for part in _with_interval(column))
+def series(name: str, table: pd.DataFrame, tone: str = "accent") -> Series:
+    value, low, high = (tuple(map(float, table[part])) for part in ("share", "low", "high"))
     return Series(name, value, tone, low, high)
-
-
-def _with_interval(column: str) -> tuple[str, str, str]:
-    prefix = "" if column == "share" else f"{column}_"
-    return column, f"{prefix}low", f"{prefix}high"
 
 
 def large_groups(table: pd.DataFrame) -> tuple[pd.DataFrame, str]:

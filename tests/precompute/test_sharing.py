@@ -6,11 +6,11 @@ from precompute.edits.quotes import mark_quote
 from precompute.explore import quotes
 from precompute.explore.accounting import study_non_answers
 from precompute.explore.support import support
-from precompute.sharing import HIDDEN, WITHHELD, quote_keys, shared, shared_passage
+from precompute.sharing import HIDDEN, quote_keys, shared, shared_passage
 from precompute.study.notes import quote_key
 from precompute.text.masking import mask
 from precompute.text.people import NameFinder
-from precompute.text.screening import screener
+from precompute.text.screening import WITHHELD, screener
 from tests.made_up import QUICK, small_survey
 
 PRIVATE = [
