@@ -65,11 +65,9 @@ def read_delimited(data: bytes) -> Table:
 
 
 def _delimiter(text: str) -> str:
-    sample = "".join(line[:20_000] for line in islice(io.StringIO(text[:300_000], None), 60))
-    if set(sample) & set(DELIMITERS) <= {","}:
-        return ","
     import clevercsv  # slow to import
 
+    sample = "".join(line[:20_000] for line in islice(io.StringIO(text[:300_000], None), 60))
     dialect = clevercsv.Detector().detect(sample, delimiters=DELIMITERS)
     return (dialect and dialect.delimiter) or ","
 
