@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
-import pyarrow.compute as pc
 import regex
 from scipy.sparse import csr_array
+
+from precompute.text.pieces import split_by_piece
 
 WORD = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]|[\p{L}\p{M}\p{N}]+|[^\s\w]")
 
@@ -25,15 +25,12 @@ class Words(NamedTuple):
 
     @classmethod
     def of(cls, texts: Sequence[str]) -> "Words":
-        """Arrow cuts the texts at their spaces, so that Python sees each distinct piece once."""
-        by_text = pc.utf8_split_whitespace(pa.array(texts, pa.large_string()))
-        pieces = by_text.flatten().dictionary_encode()
-        plain = (piece.casefold().replace("’", "'") for piece in pieces.dictionary.to_pylist())
-        by_piece = pa.array(map(WORD.findall, plain), pa.list_(pa.string())).take(pieces.indices)
-        words = by_piece.flatten().dictionary_encode()
-        text_of = by_text.value_parent_indices().take(by_piece.value_parent_indices())
-        sizes = np.bincount(text_of, minlength=len(texts))
-        return cls(words.dictionary.to_pylist(), words.indices.to_numpy(), sizes)
+        distinct, in_turn, text_of = split_by_piece(texts, _words_in)
+        return cls(distinct, in_turn, np.bincount(text_of, minlength=len(texts)))
+
+
+def _words_in(piece: str) -> list[str]:
+    return WORD.findall(piece.casefold().replace("’", "'"))
 
 
 class Vocabulary:
