@@ -1,6 +1,6 @@
 """The four measures of ideology (alignment has two parts), on clouds of one point per answer."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import pandas as pd
@@ -26,33 +26,37 @@ def measure_sides(log_ratios: np.ndarray, weights: np.ndarray, opposes: np.ndarr
     """(sides, measures) of a cloud, supporters first. A side with nobody on it is blank."""
     cloud = centred(log_ratios)
     origin = cloud.mean(axis=0)
-    sums = _moment_sums(cloud - origin, weights, np.array([~opposes, opposes]))
+    sums = _moment_sums(cloud - origin, weights, np.array([~opposes, opposes]), np.matmul)
     return _from_moment_sums(sums, origin)
 
 
 def differences(log_ratios: np.ndarray, weights: np.ndarray, stances: np.ndarray) -> np.ndarray:
     """Oppose minus support, (stances, measures), for each row of `stances`: who opposes."""
+    from precompute.analysis.subset_sums import subset_sums  # numba is slow to import
+
     cloud = centred(log_ratios)
     origin = cloud.mean(axis=0)
     points = (cloud - origin).astype(np.float32)  # twice as fast, and good to six digits
     everyone = np.ones((1, len(points)), bool)
-    sums = _moment_sums(points, weights, np.concatenate([everyone, stances]))
+    sums = _moment_sums(points, weights, np.concatenate([everyone, stances]), subset_sums)
     oppose, support = sums[1:], sums[0] - sums[1:]
     return np.asarray(_from_moment_sums(oppose, origin) - _from_moment_sums(support, origin))
 
 
-def _moment_sums(points: np.ndarray, weights: np.ndarray, members: np.ndarray) -> np.ndarray:
+def _moment_sums(
+    points: np.ndarray, weights: np.ndarray, members: np.ndarray, product: Callable[..., np.ndarray]
+) -> np.ndarray:
     """Each group's weighted sums of: 1, the weight, the coordinates, and their pairs' products."""
     k = points.shape[1]
     first, second = np.triu_indices(k)
-    sums = np.zeros((len(members), 2 + k + len(first)))
+    sums = np.zeros((len(members), 2 + k + len(first)), points.dtype)
     step = max(1, CELLS_AT_ONCE // max(sums.shape))
     for start in range(0, len(points), step):
         part = slice(start, start + step)
         columns, weight = points[part].T.copy(), weights[part].astype(points.dtype)
         weighted = columns * weight
         terms = np.vstack([weight, weight**2, weighted, weighted[first] * columns[second]])
-        sums += members[:, part].astype(points.dtype) @ terms.T
+        sums += product(members[:, part], terms.T)
     return sums
 
 

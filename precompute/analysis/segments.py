@@ -5,6 +5,7 @@ import warnings
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.mixture import BayesianGaussianMixture
+from threadpoolctl import threadpool_limits
 
 MOST_SEGMENTS = 8
 MOST_ANSWERS = 3000
@@ -24,7 +25,8 @@ def segment(mixtures: np.ndarray, weights: np.ndarray, rng: np.random.Generator)
         tol=1e-4 * min(len(points), MOST_ANSWERS),  # its bound is a sum over answers
         random_state=int(rng.integers(2**32)),
     )
-    component = model.fit(points[rng.permutation(len(points))[:MOST_ANSWERS]]).predict(points)
+    with threadpool_limits(1, "openmp"):  # every K is a task, and tasks already share the cores
+        component = model.fit(points[rng.permutation(len(points))[:MOST_ANSWERS]]).predict(points)
     return (
         np.argsort(np.argsort(-np.bincount(component, weights), kind="stable"))[component] + 1
     ).astype(np.int8)

@@ -6,8 +6,9 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from precompute.analysis.sample import Sample
+from precompute.files import Arrays
 from precompute.models.documents import Documents
-from precompute.models.fit import Arrays, Fit
+from precompute.models.fit import Fit
 from precompute.models.heldout import heldout_score, hide_words
 from precompute.models.shares import new_mixtures
 from precompute.run.training import StartAtK, Training
@@ -24,8 +25,17 @@ def fit_cost(sample: Sample, k: int) -> float:
 
 
 def fit_topics(training: Training, threads: int, k: int, anchor_floor: float) -> Arrays:
-    """The topics that people read. Eta is kept where it is another engine's, or a joint fit's."""
-    fit = training.fit(k, training.standard_start(anchor_floor), threads)
+    """The topics that people read."""
+    return _for_the_tree(training, training.fit(k, training.standard_start(anchor_floor), threads))
+
+
+def continue_topics(training: Training, threads: int, start: np.ndarray) -> Arrays:
+    """As `fit_topics`, but from these (K, terms) topics."""
+    return _for_the_tree(training, training.fit(len(start), lambda _: start, threads))
+
+
+def _for_the_tree(training: Training, fit: Fit) -> Arrays:
+    """Eta is kept where it is another engine's, or a joint fit's."""
     can_be_inferred = training.settings.engine == "native" and len(fit.gamma) == 1
     return (replace(fit, eta=fit.eta[:0]) if can_be_inferred else fit).arrays()
 

@@ -9,8 +9,9 @@ from precompute.analysis.measures import ANSWERS, BACKGROUND, differences, measu
 from precompute.analysis.projection import principal_plane
 from precompute.analysis.sample import COMBINED, Sample
 from precompute.analysis.steadiness import MOST_STORED_ANSWERS, SHARE_STEPS
+from precompute.files import Arrays
 from precompute.models.documents import Documents
-from precompute.models.fit import Arrays, Fit
+from precompute.models.fit import Fit
 from precompute.models.shares import new_mixtures, shares, without_covariates
 from precompute.models.stm.em import infer
 from precompute.models.stm.engine import fit_covariates

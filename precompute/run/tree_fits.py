@@ -7,15 +7,12 @@ covariate leaves the tree as it is, on any computer and with an empty cache.
 from collections.abc import Iterator
 from dataclasses import replace
 
-import numpy as np
-
 from precompute.analysis.sample import COMBINED
 from precompute.errors import UserError
 from precompute.files import Arrays
 from precompute.run.executor import Executor
-from precompute.run.first_step import fit_cost, fit_topics
+from precompute.run.first_step import continue_topics, fit_cost, fit_topics
 from precompute.run.tasks import TopicTask
-from precompute.run.training import Training
 from precompute.study.writer import Writer
 from precompute.updating.earlier import Earlier
 
@@ -50,12 +47,6 @@ def tree_fits(
             topics = next(fitted)
         writer.arrays(names[k], topics)
         yield topics
-
-
-def continue_topics(training: Training, threads: int, start: np.ndarray) -> Arrays:
-    """As `fit_topics`, but from these (K, terms) topics."""
-    fit = training.fit(len(start), lambda _: start, threads)
-    return (replace(fit, eta=fit.eta[:0]) if len(fit.gamma) == 1 else fit).arrays()
 
 
 def _kept_topics(earlier: Earlier | None, name: str) -> Arrays | None:

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from precompute.analysis.measures import background_check, centred, differences, measure_sides
+from precompute.analysis.subset_sums import subset_sums
 
 
 def of(cloud, weights=None):
@@ -50,6 +51,13 @@ def test_weights_and_many_groups_agree_with_numpy():
         oppose, support = of(cloud[group], weights[group]), of(cloud[~group], weights[~group])
         assert oppose[1] == pytest.approx(np.sqrt(np.trace(covariance)) / 3)
         assert gap == pytest.approx(oppose - support, abs=2e-6)
+
+
+@pytest.mark.parametrize(("rows", "columns"), [(1, 1), (32, 64), (203, 70)])
+def test_subset_sums_are_a_matrix_product(rows, columns):
+    rng = np.random.default_rng(0)
+    members, values = rng.random((9, rows)) < 0.5, rng.normal(size=(rows, columns))
+    assert subset_sums(members, values) == pytest.approx(members @ values, abs=1e-4)
 
 
 def test_the_background_check_on_two_groups():
