@@ -17,14 +17,16 @@ def compare(
     controls: np.ndarray | None = None,
     tested: bool = True,
     sides: Collection[str] = (),
+    with_main: bool = True,
 ) -> pd.DataFrame:
     """A row for each category and level: its percentage, and its difference from the largest level.
 
     p is adjusted for all the comparisons in the table. Where the groups are the stance, `sides`
     names the two sides' levels: the larger of them is the reference, and each other level's
     comparisons are adjusted apart, so that the undecided do not change which side a reason is on.
+    `with_main` adds, to shares, the percentage whose main reason it is.
     """
-    return long_table(coding, **_compared(coding, groups, controls, tested, sides))
+    return long_table(coding, **_compared(coding, groups, controls, tested, sides, with_main))
 
 
 def _compared(
@@ -33,6 +35,7 @@ def _compared(
     controls: np.ndarray | None,
     tested: bool,
     sides: Collection[str],
+    with_main: bool,
 ) -> dict[str, np.ndarray]:
     """The columns of `compare`, as arrays that broadcast to (levels, categories)."""
     means = estimate(coding, groups, controls)
@@ -46,7 +49,7 @@ def _compared(
     unsure = np.isnan(means.value) | (means.effective[:, None] < 2)
     margin = np.where(unsure, np.nan, gaps.margin)
     main = {}
-    if coding.measure == "share":
+    if with_main and coding.measure == "share":
         people = estimate(coding.main_reasons(), groups)
         main = {"main": people.value, "main_low": people.low, "main_high": people.high}
     return dict(
@@ -73,7 +76,7 @@ def compare_sides(coding: Coding, stances: pd.Series, tested: bool = True) -> pd
     On the two sides' rows, p tests one side against the other. On the row of those on neither side,
     it tests them against the larger side.
     """
-    columns = _compared(coding, stances, None, tested, SIDES)
+    columns = _compared(coding, stances, None, tested, SIDES, with_main=True)
     columns = {"side": columns.pop("level"), **columns}
     side, reference = columns["side"][:, 0], columns.pop("reference")
     difference, clear = columns.pop("difference"), columns.pop("clear")

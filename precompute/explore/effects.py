@@ -85,19 +85,30 @@ def untested(study: Study, by: str) -> str | None:
 
 
 def effects(
-    study: Study, coding: Coding, by: str, adjusted: bool = False, among: str = ""
+    study: Study,
+    coding: Coding,
+    by: str,
+    adjusted: bool = False,
+    among: str = "",
+    with_main: bool = True,
 ) -> pd.DataFrame:
     """A row for each category and level: its percentage, and its difference from the largest level.
 
     `by` is one of `all_variables`. `adjusted` holds the other covariates equal. `among` keeps
-    to one stance: "support", "oppose" or "neither".
+    to one stance: "support", "oppose" or "neither". `with_main` is as for `compare`.
     """
-    return _effects(study, coding, by, adjusted, among, groups_version(study, by))
+    return _effects(study, coding, by, adjusted, among, with_main, groups_version(study, by))
 
 
 @remembered(32)
 def _effects(
-    study: Study, coding: Coding, by: str, adjusted: bool, among: str, version: object
+    study: Study,
+    coding: Coding,
+    by: str,
+    adjusted: bool,
+    among: str,
+    with_main: bool,
+    version: object,
 ) -> pd.DataFrame:
     _check_shares(study)
     table = compare(
@@ -106,6 +117,7 @@ def _effects(
         _controls(study, by) if adjusted else None,
         tested=not untested(study, by),
         sides=study.settings.side_names.values() if by == STANCE and not among else (),
+        with_main=with_main,
     )
     table.insert(len(coding.table.columns), "covariate", by)
     table["adjusted"], table["among"] = adjusted, among

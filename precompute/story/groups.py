@@ -54,7 +54,8 @@ def sharpest_differences(study: Study, coding: Coding) -> list[tuple[str, str]]:
     reasons = {one.id: steadiness(one) for one in coding.categories if not one.rest}
     gaps, groups = dict[tuple[str, str], float](), defaultdict(list)
     for by in _comparable(study):
-        for row in records(wording.large_groups(effects(study, coding, by))[0]):
+        table = effects(study, coding, by, with_main=False)
+        for row in records(wording.large_groups(table)[0]) if table["clear"].any() else ():
             key = by, row["category"]
             groups[key].append(row)
             if row["clear"] and row["category"] in reasons and row["reference"] != MISSING:
@@ -104,7 +105,7 @@ def by_group(
     study: Study, coding: Coding, category: str, by: str, adjusted: bool = False, among: str = ""
 ) -> Slide | None:
     """One reason's figure in each group."""
-    table = effects(study, coding, by, adjusted, among)
+    table = effects(study, coding, by, adjusted, among, with_main=False)
     table, left_out = wording.large_groups(table[table["category"] == category])
     table = table[table["share"].notna()]
     if not (rows := records(table)):

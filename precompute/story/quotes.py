@@ -193,7 +193,7 @@ def own_words(study: Study, coding: Coding, side: str = "") -> Slide | None:
     table, pins = ranked(study, coding, side), _pins(study, coding, side)
     people, reasons = who(study, side) if side else "people", list[Reason]()
     rows = records(table)
-    own = {row["category"] for row in own_reasons(coding, table, side)}
+    own = {row["category"] for row in own_reasons(study, coding, side)}
     for row in sorted(
         rows, key=lambda row: (row["category"] not in pins, row["category"] not in own)
     ):

@@ -48,11 +48,16 @@ def ranked(study: Study, coding: Coding, side: str = "") -> pd.DataFrame:
     return table.assign(rest=rest).iloc[order[told[order]]]
 
 
-def _leaders(coding: Coding, table: pd.DataFrame) -> list[Record]:
+@remembered(12)
+def _in_telling_order(study: Study, coding: Coding, side: str) -> list[Record]:
+    return records(leading(coding, ranked(study, coding, side)))
+
+
+def _leaders(study: Study, coding: Coding, side: str) -> list[Record]:
     """The reason to tell first, and all that the margin of error cannot place below it."""
-    reasons = [row for row in records(table) if not row["rest"]]
-    near_top = NEARLY * reasons[0]["share"]
-    first = next(row for row in records(leading(coding, table)) if row["share"] >= near_top)
+    told = _in_telling_order(study, coding, side)
+    reasons = sorted(told, key=lambda row: -row["share"])
+    first = next(row for row in told if row["share"] >= NEARLY * reasons[0]["share"])
 
     def is_level(row: Record) -> bool:
         margin = np.hypot(first["share"] - first["low"], row["high"] - row["share"])
@@ -63,11 +68,12 @@ def _leaders(coding: Coding, table: pd.DataFrame) -> list[Record]:
     return [first, *filter(is_level, reasons)]
 
 
-def own_reasons(coding: Coding, table: pd.DataFrame, side: str) -> list[Record]:
+def own_reasons(study: Study, coding: Coding, side: str) -> list[Record]:
     """The sizeable reasons that this side gives clearly more than the other, steady ones first."""
     if side not in SIDES:
         return []
-    rows, sizeable = records(leading(coding, table)), SIZEABLE * table["share"].max()
+    rows = _in_telling_order(study, coding, side)
+    sizeable = SIZEABLE * ranked(study, coding, side)["share"].max()
     return [row for row in rows if row["leans"] == side and row["share"] >= sizeable]
 
 
@@ -83,25 +89,24 @@ def _thing(coding: Coding) -> str:
     return "theme" if coding.kind == "themes" else "reason"
 
 
-def _lead(coding: Coding, table: pd.DataFrame, side: str, people: str) -> tuple[str, list[Record]]:
+def _lead(study: Study, coding: Coding, side: str, people: str) -> tuple[str, list[Record]]:
     """A title that claims no more of a lead than there is, and the reasons that it names."""
-    leaders, leads = _leaders(coding, table), capital(f"{people} {LEADS[coding.measure]}")
+    leaders, leads = _leaders(study, coding, side), capital(f"{people} {LEADS[coding.measure]}")
     first, among = leaders[0], f" among {people}" * bool(side)
     if len(leaders) == 1:
         return f"{leads} {named(first['name'])}: {wording.figure(first)}", leaders
     if len(leaders) <= MOST_LEADERS and len(listed(map(_sized, leaders))) <= LONGEST_LEADERS:
         return f"{leads} {listed(map(_sized, leaders))}", leaders
     undecided = f"No {_thing(coding)} clearly leads{among}"
-    if own := own_reasons(coding, table, side):
+    if own := own_reasons(study, coding, side):
         return f"{undecided}, but they stand out for {_sized(own[0])}", own[:1]
     return f"{undecided}, but {_sized(first)} is one of the largest", [first]
 
 
 def _gist(study: Study, coding: Coding, side: str, people: str) -> Point:
     """The reason that a side stands out for, or else the largest."""
-    table = ranked(study, coding, side)
-    first, *level = _leaders(coding, table)
-    if own := own_reasons(coding, table, side):
+    first, *level = _leaders(study, coding, side)
+    if own := own_reasons(study, coding, side):
         first, other = own[0], next(one for one in SIDES if one != side)
         theirs = _column(ranked(study, coding, other), "share").get(first["category"])
         sentence = capital(f"{people} stand out for {named(first['name'])}")
@@ -140,7 +145,7 @@ def ranking(study: Study, coding: Coding, side: str = "") -> Slide | None:
     footnotes = _smaller(len(table) - len(shown)), ROUGH * bool(rough)
     them = people if not side else "they" if coding.measure == "share" else "of them"
     reading = wording.reading(coding, them, f"each {_thing(coding)}")
-    title, told = _lead(coding, table, side, people)
+    title, told = _lead(study, coding, side, people)
     faint = (all(id != one["category"] for one in told) for id in names)
     tone = side or "accent"
     return Slide(
@@ -206,7 +211,7 @@ def steadiness(category: Category) -> float:
 
 def tree(study: Study, coding: Coding) -> Slide | None:
     """The topics at one K, joined by the broader topics that they come from."""
-    table = ranked(study, coding)
+    table = ranked(study, coding, "")
     if coding.kind != "topics" or table.empty:
         return None
     parents, ks = (_column(study.topics(), name, by="topic") for name in ("parent", "k"))
@@ -235,7 +240,7 @@ def tree(study: Study, coding: Coding) -> Slide | None:
         if one.id in shares
     )
     whose = ", and its slices show who writes it" * study.sided
-    first, *level = _leaders(coding, table)
+    first, *level = _leaders(study, coding, "")
     return Slide(
         f"People give {wording.in_words(len(table))} kinds of reason; {_sized(first)} is "
         f"{'one of ' * bool(level)}the largest",
