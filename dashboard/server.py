@@ -18,6 +18,7 @@ from urllib.parse import quote, urlencode
 import click
 import waitress
 from dash import Dash, _dash_renderer
+from threadpoolctl import threadpool_limits
 
 from dashboard import access, callbacks, frame, routing, transfers
 from dashboard.jobs import ROOT
@@ -125,5 +126,6 @@ def serve(
     gc.freeze()  # later collections pass over all that was imported
     gc.enable()
     sys.setswitchinterval(SWITCH_SECONDS)
+    threadpool_limits(1, "blas")  # its threads spin after a product, and slow the browser down
     Thread(target=_warm_up, args=(site,), daemon=True).start()
     server.run()

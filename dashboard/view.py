@@ -176,10 +176,11 @@ class View:
 
     def topic_select(self, label: str, name: str, chosen: pd.Series, **also: Any) -> Content:
         """A menu of the topics at K, for the address's parameter `name`."""
-        options = {
-            code: f"{code}  {text}" for code, text in self.topics[["topic", "name"]].to_numpy()
-        }
-        return select(label, options, chosen["topic"], id=address_id(name, **also), wide=True)
+        codes, names = self.topics["topic"].tolist(), self.topics["name"].tolist()
+        options = {code: f"{code}  {text}" for code, text in zip(codes, names, strict=True)}
+        # K in its id makes it a new menu at each K, which Mantine draws sooner than a changed one.
+        id = address_id(name, **also, k=self.k)
+        return select(label, options, chosen["topic"], id=id, wide=True)
 
     def category_select(self, **also: Any) -> Content:
         """A menu for `category`."""

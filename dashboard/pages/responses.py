@@ -17,6 +17,7 @@ from dashboard.view import View
 from precompute.explore.quotes import texts
 from precompute.explore.responses import NO_CATEGORY, Filter, filter_rows, readable, values_by_row
 from precompute.study.meaning import can_search, search
+from precompute.study.reader import Study, remembered
 from precompute.survey.respondents import KEPT, NEITHER_SIDE
 
 PAGE_ROWS = 25
@@ -67,12 +68,12 @@ def _search_by_meaning(view: View) -> tuple[bool, Content]:
     return way == "meaning", buttons
 
 
-def _menus(view: View, by_likeness: bool) -> dict[str, tuple[str, Mapping[str, str]]]:
-    """By the address's parameter: each menu's label and options."""
-    rows, coding = view.study.rows, view.coding
+@remembered(1)
+def _statuses(study: Study) -> dict[str, str]:
+    rows = study.rows
     left_out = [status for status in rows["status"].unique() if status not in (KEPT, NEITHER_SIDE)]
     campaigns = sorted(rows["campaign"][rows["campaign"] > 0].unique())
-    statuses = {
+    return {
         "": "Any",
         KEPT: "Used in the fit",
         **({NEITHER_SIDE: "On neither side"} if (rows["status"] == NEITHER_SIDE).any() else {}),
@@ -81,6 +82,11 @@ def _menus(view: View, by_likeness: bool) -> dict[str, tuple[str, Mapping[str, s
         "pinned": "Pinned",
         "hidden": "Hidden",
     }
+
+
+def _menus(view: View, by_likeness: bool) -> dict[str, tuple[str, Mapping[str, str]]]:
+    """By the address's parameter: each menu's label and options."""
+    coding = view.coding
     orders = {
         **({"likeness": "Closest first"} if by_likeness else {}),
         "row": "As in the file",
@@ -95,7 +101,7 @@ def _menus(view: View, by_likeness: bool) -> dict[str, tuple[str, Mapping[str, s
     return {
         "main": ("List", {"": "All answers", **listed_under}),
         "side": ("Side", {"": "Any", **(view.groups if view.sides else {})}),
-        "status": ("Status", statuses),
+        "status": ("Status", _statuses(view.study)),
         "order": ("Order", orders),
         "near": ("Likeness", CLOSENESS if by_likeness else {"": ""}),
     }
