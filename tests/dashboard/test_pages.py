@@ -103,5 +103,5 @@ def test_a_strange_address_falls_back(demo_study, address):
 def test_a_damaged_study_gives_a_message_in_the_page(own_study):
     next(own_study.folder.glob("results-*/topic_words.parquet")).write_bytes(b"")
     assert "topic_words.parquet" in to_html(
-        draw_safely(View(Site(Library(None, own_study.folder)), "/topics")).page
+        draw_safely(View(Site(Library(None, own_study.folder)), "/topics?about=words")).page
     )
