@@ -5,13 +5,11 @@ from collections.abc import Callable, Sequence
 from copy import copy
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from unicodedata import normalize
 
 import Stemmer
 from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
 from precompute.errors import UserError, quoted
-from precompute.text.classifying import classify
 from precompute.text.word_lists import ALSO_DROPPED, KEPT, NEGATIONS
 
 NAMES = {
@@ -76,9 +74,13 @@ def _identifier(among: tuple[str, ...]) -> LanguageIdentifier:
 
 
 def _classify(texts: Sequence[str], among: list[str] | None) -> list[str]:
-    identifier = _identifier(tuple(among or ()))
-    starts = (text[:500].replace("İ", "i").lower() for text in texts)
-    return classify(identifier, [normalize("NFC", start).encode() for start in starts])
+    codes = tuple(among or ())
+    return [_guess(text[:500], codes) for text in texts]
+
+
+@lru_cache(2**17)  # the set-up page asks about the same answers after every change of a column
+def _guess(text: str, among: tuple[str, ...]) -> str:
+    return str(_identifier(among).classify(text.replace("İ", "i").lower())[0])
 
 
 def parse_languages(setting: str) -> list[str]:
