@@ -2,7 +2,7 @@
 
 import numpy as np
 import scipy
-from scipy.sparse import csr_array, diags_array
+from scipy.sparse import csc_array, csr_array, diags_array
 
 from precompute.text.corpus import presence
 
@@ -25,6 +25,5 @@ def word_points(counts: csr_array, survey: csr_array) -> csr_array:
 
 def membership(groups: np.ndarray, count: int) -> csr_array:
     """(groups, members), whose product with the members' rows sums them by group."""
-    members = np.arange(len(groups), dtype=np.int32)
-    ones = np.ones(len(groups), np.float32)
-    return csr_array((ones, (groups.astype(np.int32), members)), (count, len(groups)))
+    ones, starts = np.ones(len(groups), np.float32), np.arange(len(groups) + 1, dtype=np.int32)
+    return csc_array((ones, groups.astype(np.int32), starts), (count, len(groups))).tocsr()

@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 from threadpoolctl import threadpool_limits
 
 from precompute.meaning.axes import learn_axes
-from precompute.meaning.points import unit
+from precompute.meaning.points import membership, unit
 
 PARTITIONS = 16
 FEWEST_CELLS, MOST_CELLS = 8, 64
@@ -82,7 +82,6 @@ def _k_means(points: np.ndarray, size: int, rng: np.random.Generator) -> np.ndar
     """On the sphere, from random points. Rough partitions serve best, since they differ more."""
     cells = points[rng.choice(len(points), size, replace=False)]
     for _ in range(STEPS):
-        closeness = cells @ points.T
-        sums = (closeness == closeness.max(axis=0)).astype(np.float32) @ points
+        sums = membership((points @ cells.T).argmax(axis=1), size) @ points
         cells = np.where(sums.any(axis=1, keepdims=True), unit(sums), cells)
     return np.asarray(cells)
