@@ -56,7 +56,8 @@ def with_room_for_rows(figure: Figure) -> Figure:
     lines = (unescape(line) for label in rows["ticktext"] for line in label.split("<br>"))
     room = round(max(width_of(line, FONT_SIZE) for line in lines)) + LABEL_GAP
     margin = layout.get("margin", {}) | {"l": room}
-    return figure | {"layout": layout | {"yaxis": rows | {"automargin": False}, "margin": margin}}
+    unmeasured = rows | {"automargin": False, "ticklabeloverflow": "allow"}
+    return figure | {"layout": layout | {"yaxis": unmeasured, "margin": margin}}
 
 
 ROW_PIXELS, LABEL_GAP = 26, 24

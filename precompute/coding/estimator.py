@@ -156,14 +156,17 @@ def _regression(
         dense = design.toarray() if isinstance(design, csr_array) else design
         design = np.hstack([dense, own])
     miss = coding.check.miss[used] if coding.check else None
-    outcomes, kept = _counted_outcomes(coding), used[coding.counted]
-    outcomes = outcomes if kept.all() else outcomes.compress(kept, axis=0)
+    outcomes = _rows_where(used[coding.counted], _counted_outcomes(coding))
     return Regression(design, outcomes, weights, miss)
+
+
+def _rows_where(kept: np.ndarray, values: np.ndarray) -> np.ndarray:
+    return values if kept.all() else values.compress(kept, axis=0)
 
 
 @lru_cache(RECENT_CODINGS)
 def _counted_outcomes(coding: Coding) -> np.ndarray:
-    return coding.outcomes.compress(coding.counted, axis=0).astype(float, copy=False)
+    return _rows_where(coding.counted, coding.outcomes).astype(float, copy=False)
 
 
 @lru_cache(RECENT_CODINGS)
