@@ -33,7 +33,7 @@ FitName = tuple[int, int]  # its K, and its number among the fits at that K
 
 def most_fits(settings: Settings) -> int:
     """After so many fits, a verdict that could still turn is too close to call."""
-    rounds = 4 if settings.engine == "native" else 1  # the other engines take far longer
+    rounds = 3 if settings.engine == "native" else 1  # the other engines take far longer
     return settings.most_fits or rounds * chance.FITS_PER_ROUND
 
 

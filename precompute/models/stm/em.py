@@ -9,12 +9,7 @@ from precompute.models.fit import Fit
 from precompute.models.stm.algebra import TILE
 from precompute.models.stm.blocks import Blocks, aligned, round_up
 from precompute.models.stm.estep import expect
-from precompute.models.stm.mstep import (
-    SMALLEST_PROBABILITY,
-    balance_groups,
-    update_prior,
-    update_topics,
-)
+from precompute.models.stm.mstep import SMALLEST_PROBABILITY, maximise
 from precompute.models.stm.newton import workspace
 
 STEADY_STEPS = 3
@@ -27,7 +22,14 @@ PLAIN_STEPS = 6
 class State:
     """A model in the kernels' layout, with the buffers that every step reuses."""
 
-    def __init__(self, blocks: Blocks, design: np.ndarray, start: Fit, hold_topics: bool) -> None:
+    def __init__(
+        self,
+        blocks: Blocks,
+        design: np.ndarray,
+        start: Fit,
+        hold_topics: bool,
+        groups: np.ndarray | None = None,
+    ) -> None:
         topics, words = start.beta.shape
         n, columns = topics - 1, design.shape[1]
         self.blocks, self.chunks = blocks, blocks.chunks(topics)
@@ -39,11 +41,11 @@ class State:
         self.design = blocks.pack(np.c_[design[:, 0], centred @ self.rotation])
         intercept, slopes = start.gamma[0], start.gamma[1:]
         rotated = np.vstack([intercept + self.means @ slopes, self.rotation.T @ slopes])
-        self.coefficients, self.coefficients_ahead = _in_tiles(rotated), _in_tiles(rotated)
-        self.beta, self.beta_ahead = aligned(2, words, round_up(topics))
-        self.beta[:, :topics] = self.beta_ahead[:, :topics] = start.beta.T.clip(
-            SMALLEST_PROBABILITY
-        )
+        self.gammas = np.array([_in_tiles(rotated)] * 2)  # EM's own, and the one ahead
+        self.betas = aligned(2, words, round_up(topics))  # likewise
+        self.betas[:, :, :topics] = start.beta.T.clip(SMALLEST_PROBABILITY)
+        self.groups = np.array([] if groups is None else groups, int)
+        self.group_sums = aligned(self.groups.max(initial=0) + 1, round_up(topics))
         self.sigma = np.array(start.sigma, float, order="C")
         self.precision = _in_tiles(np.linalg.inv(self.sigma))
         self.log_determinant = np.linalg.slogdet(self.sigma)[1]
@@ -70,8 +72,8 @@ class State:
             blocks.words,
             blocks.counts,
             self.design,
-            self.beta_ahead,
-            self.coefficients_ahead,
+            self.betas[1],
+            self.gammas[1],
             self.sigma,
             self.precision,
             exact,
@@ -101,27 +103,27 @@ class State:
             other.result()
         return float(self.bounds.sum() - len(self.blocks.order) * self.log_determinant / 2)
 
-    def maximise_prior(self, sigma_prior: float, momentum: float) -> None:
-        self.log_determinant = update_prior(
-            self.second.sum(axis=0),
-            self.cross.sum(axis=0),
-            self.spread,
+    def maximise(self, sigma_prior: float, momenta: tuple[float, float]) -> None:
+        self.log_determinant = maximise(
+            self.word_sums,
+            self.second,
+            self.cross,
             self.eta,
+            self.spread,
+            self.groups,
+            self.group_sums,
             float(sigma_prior),
-            self.coefficients_ahead,
+            momenta,
+            self.betas,
+            self.gammas,
             self.sigma,
             self.precision,
         )
-        change = self.coefficients_ahead - self.coefficients
-        self.coefficients += change
-        self.coefficients_ahead += momentum * change
 
     def result(self, bound: float, steps: int, converged: bool) -> Fit:
         n = len(self.sigma)
-        beta, coefficients = (
-            self.beta[:, : n + 1].T.astype(float, order="C"),
-            self.coefficients[:, :n],
-        )
+        beta = self.betas[0, :, : n + 1].T.astype(float, order="C")
+        coefficients = self.gammas[0, :, :n]
         slopes = self.rotation @ coefficients[1:]
         gamma = np.vstack([coefficients[0] - self.means @ slopes, slopes])
         beta /= beta.sum(axis=1, keepdims=True)
@@ -162,7 +164,7 @@ def run_em(
     `exact` takes R's steps, with every mode found exactly and no momentum. Either way, EM has the
     same fixed points.
     """
-    state = State(blocks, design, start, hold_topics)
+    state = State(blocks, design, start, hold_topics, word_groups)
     bound, steady, steps = -np.inf, 0, 0
     with ThreadPoolExecutor(threads) as pool:
         while steps < max_steps and steady < STEADY_STEPS:
@@ -173,12 +175,7 @@ def run_em(
             momentum = 0.0 if plain else GAMMA_MOMENTUM if hold_topics else TOPIC_MOMENTUM
             change = (1 - momentum) * abs(bound - previous)
             steady = steady + 1 if change < tolerance * abs(bound) else 0
-            if not hold_topics:
-                if word_groups is not None:
-                    scratch = aligned(word_groups.max() + 1, round_up(start.k))
-                    balance_groups(state.word_sums, state.beta_ahead, word_groups, scratch)
-                update_topics(state.word_sums, momentum, state.beta, state.beta_ahead)
-            state.maximise_prior(sigma_prior, 0.0 if plain else GAMMA_MOMENTUM)
+            state.maximise(sigma_prior, (0.0, 0.0) if plain else (TOPIC_MOMENTUM, GAMMA_MOMENTUM))
             steps += 1
     return state.result(bound, steps, steady == STEADY_STEPS)
 

@@ -7,6 +7,7 @@ topic's regression is then a loop over columns.
 
 import numpy as np
 
+from precompute.models.stm.algebra import clear
 from precompute.models.stm.compiling import helper, kernel
 from precompute.models.stm.lanes import LANES, Rows, as_rows, exp, fill, larger, log, smaller, total
 
@@ -28,39 +29,34 @@ def _normalise(rows: Rows, first: int, end: int, step: int) -> None:
         rows[place] = larger(rows[place] / norm, SMALLEST_PROBABILITY)
 
 
-@kernel
-def balance_groups(
-    word_sums: np.ndarray, ahead: np.ndarray, groups: np.ndarray, scratch: np.ndarray
+@helper
+def _balance_groups(counts: np.ndarray, groups: np.ndarray, scratch: np.ndarray) -> None:
+    """Rescale expected counts, so that all topics give each group of words the same probability."""
+    tiles, rows, used = counts.shape[1] // LANES, as_rows(counts), as_rows(scratch)
+    clear(used, len(scratch) * tiles)
+    for word in range(len(counts)):
+        for t in range(tiles):
+            used[groups[word] * tiles + t] += rows[word * tiles + t]
+    for group in range(len(scratch)):
+        whole = 0.0
+        for t in range(tiles):
+            whole += total(used[group * tiles + t])
+        for t in range(tiles):
+            used[group * tiles + t] = whole / larger(used[group * tiles + t], 1e-12)
+    for word in range(len(counts)):
+        for t in range(tiles):
+            rows[word * tiles + t] *= used[groups[word] * tiles + t]
+
+
+@helper
+def _update_topics(
+    word_sums: np.ndarray,
+    groups: np.ndarray,
+    scratch: np.ndarray,
+    momentum: float,
+    beta: np.ndarray,
+    ahead: np.ndarray,
 ) -> None:
-    """Rescale the E-step's sums, so that all topics give each group of words the same probability.
-
-    With `update_topics`, this is the M-step under that constraint. `scratch` is (groups, wide).
-    """
-    chunks, words, wide = word_sums.shape
-    tiles, sums, beta, used = wide // LANES, as_rows(word_sums), as_rows(ahead), as_rows(scratch)
-    scratch[:] = 0
-    for chunk in range(chunks):
-        for word in range(words):
-            for t in range(tiles):
-                place = word * tiles + t
-                used[groups[word] * tiles + t] += sums[chunk * words * tiles + place] * beta[place]
-    for group in scratch:
-        group[:] = group.sum() / np.maximum(group, 1e-12)
-    for chunk in range(chunks):
-        for word in range(words):
-            for t in range(tiles):
-                sums[(chunk * words + word) * tiles + t] *= used[groups[word] * tiles + t]
-
-
-@kernel
-def update_topics(
-    word_sums: np.ndarray, momentum: float, beta: np.ndarray, ahead: np.ndarray
-) -> None:
-    """Overwrite `beta` with EM's new topics, and `ahead` with those for the next E-step.
-
-    Those run on by `momentum` times the change in log beta. `word_sums`, (chunks, vocabulary,
-    wide), are the E-step's under `ahead`; the others are (vocabulary, wide).
-    """
     chunks, words, wide = word_sums.shape
     tiles, sums, old, new = wide // LANES, as_rows(word_sums), as_rows(beta), as_rows(ahead)
     size = words * tiles
@@ -69,6 +65,8 @@ def update_topics(
         for chunk in range(1, chunks):
             weight += sums[chunk * size + place]
         new[place] *= weight
+    if len(groups):
+        _balance_groups(ahead, groups, scratch)
     for t in range(tiles):
         _normalise(new, t, size, tiles)
     for place in range(size):
@@ -118,8 +116,8 @@ def _invert(matrix: np.ndarray) -> float:
     return log_determinant
 
 
-@kernel
-def update_prior(
+@helper
+def _update_prior(
     second: np.ndarray,
     cross: np.ndarray,
     spread: np.ndarray,
@@ -157,4 +155,50 @@ def update_prior(
     for k in range(n):
         for j in range(n):
             precision[k, j] = inverse[k, j]
+    return log_determinant
+
+
+@helper
+def _add(sums: np.ndarray, more: np.ndarray) -> None:
+    """A loop, which numba compiles sooner than it does `sums += more`."""
+    for i in range(len(sums)):
+        for j in range(sums.shape[1]):
+            sums[i, j] += more[i, j]
+
+
+@kernel
+def maximise(
+    word_sums: np.ndarray,
+    second: np.ndarray,
+    cross: np.ndarray,
+    etas: np.ndarray,
+    spread: np.ndarray,
+    groups: np.ndarray,
+    scratch: np.ndarray,
+    sigma_prior: float,
+    momenta: tuple[float, float],
+    betas: np.ndarray,
+    gammas: np.ndarray,
+    sigma: np.ndarray,
+    precision: np.ndarray,
+) -> float:
+    """Overwrite the last four arguments, from `expect`'s sums, and return sigma's log determinant.
+
+    `betas` and `gammas` each hold two: EM's own, and the one ahead that the E-step takes. That one
+    runs on by its momentum times the last change, in log beta or in gamma.
+    `groups` has each word's, or is empty, and `scratch` has a row for each group.
+    """
+    if word_sums.size:
+        _update_topics(word_sums, groups, scratch, momenta[0], betas[0], betas[1])
+    own, ahead = gammas[0], gammas[1]
+    for chunk in range(1, len(second)):
+        _add(second[0], second[chunk])
+        _add(cross[0], cross[chunk])
+    log_determinant = _update_prior(
+        second[0], cross[0], spread, etas, sigma_prior, ahead, sigma, precision
+    )
+    for c in range(len(own)):
+        for k in range(len(sigma)):
+            change, own[c, k] = ahead[c, k] - own[c, k], ahead[c, k]
+            ahead[c, k] += momenta[1] * change
     return log_determinant
