@@ -134,7 +134,7 @@ class Settings(Cleaning):
         le=9999,
     )
     most_fits: int | None = option(
-        "The most fits behind a verdict that is too close to call; by default 180, or 45 with R "
+        "The most fits behind a verdict that is too close to call; by default 135, or 45 with R "
         "or LDA.",
         None,
         "N",

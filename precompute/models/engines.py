@@ -5,7 +5,7 @@ from importlib import import_module
 
 from precompute.models.fit import Fit
 
-VERSION = 4  # part of every cache key: raise it when a change moves any task's numbers
+VERSION = 5  # part of every cache key: raise it when a change moves any task's numbers
 MODULES = {"native": "stm.engine", "r": "r", "lda": "lda"}
 
 

@@ -15,7 +15,7 @@ from precompute.run.training import StartAtK, Training
 from precompute.study.model import without_tokens
 from precompute.text.corpus import lengths
 
-MOST_ETA_KEPT = 100_000  # numbers in one varied fit, of which a verdict holds some 200 in memory
+MOST_ETA_KEPT = 100_000  # numbers in one varied fit, of which a verdict holds some 150 in memory
 
 
 def fit_cost(sample: Sample, k: int) -> float:

@@ -6,11 +6,13 @@ from dataclasses import replace
 import pandas as pd
 
 from precompute import limits
+from precompute.analysis.effects import RATIO
 from precompute.coding import Coding
 from precompute.coding.records import Record, records
 from precompute.errors import listed
 from precompute.explore import trends
 from precompute.explore.effects import STANCE, all_variables, effects, side_names
+from precompute.level import LEVEL
 from precompute.prose.sentences import percent, who
 from precompute.story import wording
 from precompute.story.reasons import steadiness
@@ -24,8 +26,8 @@ MOST_GROUPS = 12  # on a slide of the default story
 SECTION = "Differences between groups"
 CLEAR = (
     "Each group was compared with the largest. A difference is called clear where p, adjusted for "
-    "all the comparisons (Holm), is at most 0.05 and one figure is at least 1.2 times the other. "
-    "These are associations, not causes."
+    f"all the comparisons (Holm), is at most {LEVEL} and one figure is at least {RATIO} times the "
+    "other. These are associations, not causes."
 )
 
 

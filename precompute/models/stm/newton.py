@@ -43,7 +43,7 @@ from precompute.models.stm.lanes import (
 # A Newton step's gain is twice the rise that it promises in the log posterior. The search ends
 # after a step that gains less than this. Between EM steps a mode moves little, and the next step
 # goes on from where this one stopped, so a rough search has the same fixed point as an exact one.
-EXACT_GAIN, ROUGH_GAIN = 1e-6, 1.0
+EXACT_GAIN, ROUGH_GAIN = 1e-6, 3.0
 ROUNDING_GAIN = 1e-4  # under it, a step that seems to lose is only rounding
 MOST_NEWTON_STEPS = 100
 MOST_HALVINGS = 8
