@@ -55,7 +55,7 @@ def render(view: View) -> list[Any]:
 
 @remembered(4)
 def _hover_texts(study: Study, positions: tuple[int, ...], hidden: tuple[str, ...]) -> list[str]:
-    return [wrapped(text) or "(no text)" for text in quotes.texts(study).iloc[list(positions)]]
+    return [wrapped(text) or "(no text)" for text in quotes.texts_at(study, positions, hidden)]
 
 
 def drawable(view: View, points: pd.DataFrame) -> pd.DataFrame:
@@ -173,9 +173,7 @@ def _plane(view: View) -> tuple[Any, Any]:
         _table(points),
         (pair[0]["name"], pair[1]["name"]),
         boundary,
-        examples.assign(
-            hover=[wrapped(text) for text in quotes.texts(study).iloc[examples["position"]]]
-        ),
+        examples.assign(hover=_hover_texts(study, tuple(examples["position"]), study.notes.hidden)),
         view.groups,
         _polygon(view),
     )

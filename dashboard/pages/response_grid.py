@@ -1,5 +1,6 @@
 """One page of the Responses table, and the card that reads one answer passage by passage."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -11,8 +12,8 @@ from components.text import shorten
 from components.widgets import go, side_mark
 from dashboard.pages.shared import side_card
 from dashboard.view import View
-from precompute.explore.quotes import texts
-from precompute.explore.responses import category_names, readable, values_by_row
+from precompute.explore.quotes import texts_at
+from precompute.explore.responses import can_read, category_names, values_by_row
 from precompute.prose.sentences import percent
 from precompute.sharing import quote_keys
 from precompute.survey.respondents import KEPT, NEITHER_SIDE
@@ -25,15 +26,21 @@ WRAPS = {"wrapText": True, "autoHeight": True}
 AS_MARKUP = {"cellRenderer": "MarkupCell"}  # assets/grid.js
 
 
+def shown_texts(view: View, positions: Iterable[int]) -> list[str]:
+    """Only the owner sees hidden answers."""
+    return texts_at(view.study, positions, () if view.editable else view.study.notes.hidden)
+
+
 def response_grid(view: View, positions: np.ndarray, likeness: np.ndarray | None) -> Content:
     study, coding = view.study, view.coding
-    shown, can_read = texts(study, with_hidden=view.editable), readable(study)
+    shown = shown_texts(view, positions)
     values = values_by_row(study, coding, coding.place(view.category.id))
     ids, statuses = study.rows["id"], study.rows["status"]
 
-    def row(position: int, key: str, names: list[str]) -> dict[str, str]:
-        text, side, status = shown.iat[position], study.stances[position], statuses.iat[position]
-        tools = can_read[position] and _tools(view, position, key, len(sentences(text[:2000])) > 1)
+    def row(position: int, text: str, key: str, names: list[str]) -> dict[str, str]:
+        side, status = study.stances[position], statuses.iat[position]
+        has_parts = len(sentences(text[:2000])) > 1
+        tools = can_read(study, position) and _tools(view, position, key, has_parts)
         aside = "" if status in (KEPT, NEITHER_SIDE) else f"Left out: {status}"
         unlisted = NO_REASON_READ if np.isnan(values[position]) and text else "None"
         return {
@@ -46,9 +53,8 @@ def response_grid(view: View, positions: np.ndarray, likeness: np.ndarray | None
             "likeness": "" if likeness is None else f"{likeness[position]:.2f}",
         }
 
-    rows = map(
-        row, positions.tolist(), quote_keys(study, positions), category_names(coding, positions)
-    )
+    keys, names = quote_keys(study, positions), category_names(coding, positions)
+    rows = map(row, positions.tolist(), shown, keys, names)
     return data_grid(
         "responses",
         _columns(view, likeness is not None),
@@ -98,7 +104,7 @@ def passages_card(view: View) -> Content:
     """The address's `item`, with each passage beside the topic that it belongs to."""
     study = view.study
     position = view.number("item", 0, 0, len(study.rows)) - 1
-    if position < 0 or not readable(study)[position]:
+    if position < 0 or not can_read(study, position):
         return None
     from precompute.explore.similar import passage_topics  # loads the engine
 

@@ -11,11 +11,17 @@ from components.widgets import go, message
 from dashboard.page import Page, Section
 from dashboard.pages import scoring
 from dashboard.pages.answer_list import list_head, lists, page_of, pager
-from dashboard.pages.response_grid import passages_card, response_grid
+from dashboard.pages.response_grid import passages_card, response_grid, shown_texts
 from dashboard.pages.shared import controls, grid
 from dashboard.view import View
-from precompute.explore.quotes import texts
-from precompute.explore.responses import NO_CATEGORY, Filter, filter_rows, readable, values_by_row
+from precompute.explore.responses import (
+    NO_CATEGORY,
+    Filter,
+    can_read,
+    filter_rows,
+    readable,
+    values_by_row,
+)
 from precompute.study.meaning import can_search, search
 from precompute.study.reader import Study, remembered
 from precompute.survey.respondents import KEPT, NEITHER_SIDE
@@ -110,7 +116,7 @@ def _menus(view: View, by_likeness: bool) -> dict[str, tuple[str, Mapping[str, s
 def _example(view: View) -> int | None:
     """The position of the answer that the list is to be like."""
     row = view.number("like", 0, 0, len(view.study.rows))
-    return row - 1 if row and readable(view.study)[row - 1] else None
+    return row - 1 if row and can_read(view.study, row - 1) else None
 
 
 def _likeness(view: View) -> np.ndarray | None:
@@ -163,7 +169,7 @@ def _listing(view: View, positions: np.ndarray, likeness: np.ndarray | None) -> 
     example, total = _example(view), len(positions)
     like = example is not None and tag(
         "p",
-        f"Like “{shorten(texts(view.study, view.editable).iat[example], 160)}” ",
+        f"Like “{shorten(shown_texts(view, [example])[0], 160)}” ",
         go("Show all again", like=None),
         class_="reading",
     )

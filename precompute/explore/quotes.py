@@ -15,6 +15,7 @@ from precompute.study.reader import Study, remembered
 from precompute.survey.respondents import NEITHER
 from precompute.text.screening import WITHHELD
 
+UNREADABLE = "", HIDDEN, WITHHELD
 SURE_ENOUGH_TO_QUOTE = 0.8  # the least chance that an answer has the code that it illustrates
 LONGEST_RETYPED = 500  # characters; longer answers count as the same only if they are identical
 
@@ -77,7 +78,7 @@ def quotes_at(
         for position in map(int, positions):
             side, text = study.stances[position], study.answer(position)
             alike = {(side, groups[position]), (side, text)}  # sharing can make two texts the same
-            if not (alike & seen or hidden[position] or text in ("", HIDDEN, WITHHELD)):
+            if not (alike & seen or hidden[position] or text in UNREADABLE):
                 seen |= alike
                 yield position
 

@@ -6,11 +6,10 @@ import numpy as np
 import pandas as pd
 
 from precompute.coding import Coding
-from precompute.explore.quotes import texts
-from precompute.sharing import HIDDEN, marked
+from precompute.explore.quotes import UNREADABLE, texts
+from precompute.sharing import marked
 from precompute.study.reader import Study, remembered
 from precompute.text.campaigns import CAMPAIGN_COPY
-from precompute.text.screening import WITHHELD
 from precompute.text.search import folded, matches
 
 NO_CATEGORY = -1
@@ -63,7 +62,12 @@ def _searchable(study: Study) -> pd.Series:
 
 def readable(study: Study) -> np.ndarray:
     """Which rows have a text that this reader of the study may see."""
-    return ~study.answers.isin(["", HIDDEN, WITHHELD]).to_numpy()
+    return ~study.answers.isin(UNREADABLE).to_numpy()
+
+
+def can_read(study: Study, position: int) -> bool:
+    """`readable` for one row, so that a shared study need not screen the others."""
+    return study.answer(position) not in UNREADABLE
 
 
 def values_by_row(study: Study, coding: Coding, column: int) -> np.ndarray:
