@@ -26,6 +26,8 @@ class Jobs:
         """A fit of the entry's file or, with `files`, an update of its study from those."""
         job = Job(options=options, files=list(files))
         with self.lock:
+            if entry.id in self.running and (last := entry.job) and last.state != "running":
+                self.running.pop(entry.id).communicate()  # its work is done, and it is exiting
             if entry.id in self.running and entry.job == job:
                 return  # asked twice
             if entry.id in self.running or is_being_written(entry.folder):

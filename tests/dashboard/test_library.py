@@ -1,6 +1,8 @@
 """The user's studies and their jobs."""
 
 import io
+import subprocess
+import sys
 
 import pytest
 from click.testing import CliRunner
@@ -80,6 +82,15 @@ def test_a_cancelled_refit_can_be_abandoned(site, own_study):
     assert "Keep the earlier results" in to_html(draw(View(site, address)).banner)
     do(site, address, "abandon_fit")
     assert draw(View(site, address)).banner is None
+
+
+def test_a_refit_starts_while_the_finished_fits_process_is_still_exiting(site):
+    entry, lingers = upload(site), [sys.executable, "-c", "import sys; sys.stdin.read()"]
+    entry.save(Job(options={"k": "2-4"}, state="done"))
+    site.jobs.running[entry.id] = finished = subprocess.Popen(lingers, stdin=subprocess.PIPE)
+    site.jobs.start(entry, {"k": "2-3"})
+    assert (finished.poll(), entry.job.options) == (0, {"k": "2-3"})
+    site.jobs.cancel(entry)
 
 
 def test_starting_the_same_fit_twice_starts_it_once(site):
