@@ -1,6 +1,6 @@
 """Do verdicts and percentages come back with another seed, or with a few rows fewer?
 
-python -m benchmarks.repeatability [verdicts] [intervals] [words|meaning]
+python -m benchmarks.repeatability [verdicts] [other_seeds] [intervals] [words|meaning]
 """
 
 from dataclasses import replace
@@ -57,11 +57,11 @@ def without_covariates(inputs):
     return changed(inputs, design=inputs.samples[COMBINED].design[:, :1])
 
 
-def verdicts(read):
+def verdicts(read, seeds=range(SEEDS)):
     for name in "wealth tax", "carbon tax":
         file, options = surveys(read)[name]
         tables, unchanged = {}, 0
-        for seed in range(SEEDS):
+        for seed in seeds:
             inputs = survey_inputs(file, **options, seed=seed)
             table = study_verdicts(inputs, cache := TopicsInMemory())
             tables[f"seed {seed}, K {table['k_from'].iloc[0]}-{table['k_to'].iloc[0]}"] = table
@@ -82,6 +82,11 @@ def verdicts(read):
         turned = values.eq(BEYOND).any(axis=1) & values.eq(UNCLEAR).any(axis=1)
         print(f"Beyond chance at one seed, and no clear difference at another: {turned.sum()}")
         print(f"The answers cloud is the same without covariates at {unchanged} seeds", flush=True)
+
+
+def other_seeds(read):
+    """The rule for a verdict was settled with the first five seeds in view, but not these."""
+    verdicts(read, range(SEEDS, 2 * SEEDS))
 
 
 def percentages(inputs, model, refits=None):
@@ -144,4 +149,4 @@ def intervals(read):
 
 
 if __name__ == "__main__":
-    run_chosen([], [verdicts, intervals])
+    run_chosen([], [verdicts, other_seeds, intervals])
