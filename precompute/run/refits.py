@@ -1,6 +1,5 @@
 """Refits on nine answers in ten. They score each K, and show how far its topics can move."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -23,10 +22,13 @@ from precompute.run.second_step import (
 from precompute.run.tasks import Inputs, Task, TopicTask
 from precompute.study.model import Model
 
+FEWEST_SIDE_SPLITS = 3
+
 
 def split_count(inputs: Inputs, family: str) -> int:
-    """The two sides share the splits between them: no interval or verdict rests on theirs."""
-    return math.ceil(inputs.settings.splits / (1 if family == COMBINED else 2))
+    """A side alone has a third of the splits, since no interval or verdict rests on its own."""
+    splits = inputs.settings.splits
+    return splits if family == COMBINED else max(splits // 3, min(splits, FEWEST_SIDE_SPLITS))
 
 
 def refits_cost(inputs: Inputs, family: str) -> float:
