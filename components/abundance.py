@@ -11,6 +11,8 @@ from components.text import safe
 from components.theme import figure
 from components.traces import broken_line
 
+FIXED = {"automargin": False}  # the ticks' width is known, and measuring it takes a second pass
+
 
 def _bundle(
     table: pd.DataFrame, by: str, value: str, chosen: str, names: tuple[str, str]
@@ -45,8 +47,9 @@ def topic_abundance_chart(table: pd.DataFrame, topic: pd.Series) -> Chart:
         "Rank-abundance of words.",
         figure(
             _bundle(table, "topic", "probability", topic["topic"], (topic["name"], "Other topics")),
-            xaxis=axis("Rank of the word", type="log", dtick=1),
-            yaxis=axis("Probability", type="log", range=[-5, 0], dtick=1, tickformat="~%"),
+            xaxis=axis("Rank of the word", type="log", dtick=1, **FIXED),
+            yaxis=axis("Probability", type="log", range=[-5, 0], dtick=1, tickformat="~%", **FIXED),
+            margin={"l": 72},
         ),
         table,
         420,
@@ -61,8 +64,8 @@ def document_abundance_chart(table: pd.DataFrame) -> Chart:
         "Rank-abundance of topics.",
         figure(
             _bundle(table, "answer", "share", "mean", ("Mean of all answers", "A few at random")),
-            xaxis=axis("Rank of the topic", tickformat="d"),
-            yaxis=axis("Share", tickformat=".0%"),
+            xaxis=axis("Rank of the topic", tickformat="d", **FIXED),
+            yaxis=axis("Share", tickformat=".0%", **FIXED),
         ),
         table,
         420,
