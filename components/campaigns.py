@@ -9,6 +9,7 @@ from components.markup import Content, tag
 from components.quotes import whole
 from components.text import shorten
 from components.widgets import go, panel, side_mark
+from precompute.coding.records import records
 from precompute.prose.sentences import percent
 
 MOST_SHOWN, SHOWN_CHARACTERS = 8, 360
@@ -48,7 +49,7 @@ def campaigns_panel(
         "Campaigns",
         "Many people sent these same words, or lightly edited them. Each campaign counts as one "
         "answer in the reasons and their tests. Every sender still counts toward their side.",
-        tag("div", map(letter, campaigns.head(MOST_SHOWN).to_dict("records")), class_="quotes"),
+        tag("div", map(letter, records(campaigns.head(MOST_SHOWN))), class_="quotes"),
         len(rest) > 0
         and tag("p", f"{len(rest):,} smaller ones have {rest.sum():,} senders.", class_="small"),
     )

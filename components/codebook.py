@@ -8,6 +8,7 @@ from dash.development.base_component import Component
 
 from components.markup import Content, tag
 from components.widgets import bar, table
+from precompute.coding.records import records
 from precompute.prose.sentences import interval, percent
 
 
@@ -62,7 +63,7 @@ def agreement_table(agreement: pd.DataFrame, advice: list[Content]) -> Content:
             ),
             verdict,
         ]
-        for row, verdict in zip(agreement.to_dict("records"), advice, strict=True)
+        for row, verdict in zip(records(agreement), advice, strict=True)
     )
     return table("The machine against the check", header, rows, [1, 2, 3], "agreement")
 
@@ -94,6 +95,6 @@ def readers_table(pair: pd.DataFrame) -> Content:
             _part(row["agreement"]),
             "" if pd.isna(row["kappa"]) else f"{row['kappa']:.2f}",
         ]
-        for row in pair.to_dict("records")
+        for row in records(pair)
     )
     return table("Two readers", header, rows, [1, 2, 3, 4])

@@ -1,7 +1,6 @@
 """The report's tree. Every level waits in a template, which assets/report/report.js swaps in."""
 
 from collections import defaultdict
-from typing import Any
 
 from components.chart import heading
 from components.markup import Content, tag
@@ -9,6 +8,7 @@ from components.widgets import side_mark
 from dashboard.pages.shared import last_level_shown, tree
 from dashboard.view import View
 from precompute.coding import Coding
+from precompute.coding.records import Record, records
 from precompute.explore.codings import coding_of
 from precompute.explore.quotes import showcase
 from precompute.explore.sides import prevalence, sides
@@ -25,7 +25,7 @@ def tree_explorer(view: View) -> Content:
         chart, coding = tree(study, k, last_level_shown(study, k)), coding_of(study, k, "topics")
         topics = study.topics(k).sort_values("prevalence", ascending=False)
         figures = _figures(view, coding)
-        articles = (_topic(view, one, figures[one["topic"]]) for one in topics.to_dict("records"))
+        articles = (_topic(view, one, figures[one["topic"]]) for one in records(topics))
         drawing = tag("div", chart.figure, class_="drawing")
         levels.append(tag("template", drawing, tag("div", articles, class_="topics"), data_k=k))
     slider = tag(
@@ -41,20 +41,20 @@ def tree_explorer(view: View) -> Content:
 def _figures(view: View, coding: Coding) -> dict[str, list[Content]]:
     """By topic: its percentage among everyone, and on each side."""
     study, figures = view.study, defaultdict(list)
-    for row in prevalence(study, coding).dropna(subset="share").to_dict("records"):
+    for row in records(prevalence(study, coding).dropna(subset="share")):
         said, span = (
             coding.phrase(percent(row["share"]), "everyone"),
             interval(row["low"], row["high"]),
         )
         figures[row["topic"]].append(tag("p", f"{said} ({span})"))
     if study.sided:
-        for row in sides(study, coding).dropna(subset="share").to_dict("records"):
+        for row in records(sides(study, coding).dropna(subset="share")):
             said = f"{view.groups[row['side']]}: {percent(row['share'])}"
             figures[row["topic"]].append(tag("p", side_mark(row["side"], said)))
     return figures
 
 
-def _topic(view: View, topic: dict[Any, Any], figures: list[Content]) -> Content:
+def _topic(view: View, topic: Record, figures: list[Content]) -> Content:
     study, code = view.study, topic["topic"]
     facts = [
         tag("h2", topic["name"]),

@@ -18,6 +18,7 @@ from precompute.codebook.names import LONGEST_DEFINITION
 from precompute.codebook.suggestions import typical_first
 from precompute.codebook.workspace import workspace
 from precompute.coding import Coding
+from precompute.coding.records import records
 from precompute.explore.sides import prevalence, sides
 from precompute.prose.sentences import interval, percent
 
@@ -117,7 +118,7 @@ def _by_side(view: View, coding: Coding, category: str) -> Content:
             tag("b", percent(row["share"])),
             tag("span", interval(row["low"], row["high"])),
         )
-        for row in rows.to_dict("records")
+        for row in records(rows)
     )
     return tag("ul", by_side, class_="by-side")
 
